@@ -1,0 +1,1 @@
+//! Floating-point results against exact values.

@@ -1,0 +1,43 @@
+//! The library's one error type.
+
+use crate::limits::Limit;
+
+/// The result of anything that can be given bad input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is malformed, or outside the function's domain.
+    #[error("{0}")]
+    Invalid(String),
+    /// The sizes of the arguments do not fit together.
+    #[error("{0}")]
+    Shape(String),
+    /// A divisor is exactly zero.
+    #[error("division by zero")]
+    DivisionByZero,
+    /// A linear system has no solution.
+    #[error("the system has no solution; `lstsq` gives the nearest one")]
+    NoSolution,
+    /// The request is beyond a stated limit.
+    #[error("too large: {0}")]
+    Limit(Limit),
+    /// The question is well posed, but exact arithmetic did not settle it.
+    #[error("undecided: {0}")]
+    Undecided(String),
+}
+
+/// Returns [`Error::Invalid`], or the variant named, unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $variant:ident: $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::Error::$variant(format!($($message)+)).into());
+        }
+    };
+    ($condition:expr, $($message:tt)+) => {
+        $crate::error::require!($condition, Invalid: $($message)+)
+    };
+}
+pub(crate) use require;

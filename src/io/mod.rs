@@ -1,0 +1,1 @@
+//! Readers for the matrix and tree files that users bring.

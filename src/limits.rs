@@ -1,0 +1,66 @@
+//! The sizes past which a request is refused. `docs/limits.md` lists them for users.
+
+use std::fmt;
+
+use crate::{Error, Result};
+
+/// A stated limit on the size of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit {
+    what: &'static str,
+    most: u64,
+}
+
+impl Limit {
+    pub(crate) const fn new(what: &'static str, most: u64) -> Self {
+        Self { what, most }
+    }
+
+    /// The largest size that is accepted.
+    pub const fn most(self) -> u64 {
+        self.most
+    }
+
+    pub(crate) fn check(self, requested: impl TryInto<u64>) -> Result<()> {
+        match requested.try_into() {
+            Ok(requested) if requested <= self.most => Ok(()),
+            _ => Err(Error::Limit(self)),
+        }
+    }
+
+    /// Checks a product without overflowing on the way.
+    pub(crate) fn check_product(self, factors: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.check(
+            factors
+                .into_iter()
+                .fold(1_u128, |product, factor| product.saturating_mul(factor as u128)),
+        )
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the limit on {} is {}", self.what, self.most)
+    }
+}
+
+pub(crate) const DECIMAL_EXPONENT: Limit = Limit::new("a decimal exponent", 100_000);
+pub(crate) const DECIMAL_DIGITS: Limit = Limit::new("the digits of a decimal", 1_000_000);
+pub(crate) const NUMBER_BITS: Limit = Limit::new("the bits of a number", 1 << 23);
+pub(crate) const REAL_DEPTH: Limit = Limit::new("nested operations on irrational numbers", 500);
+pub(crate) const MATRIX_SIDE: Limit = Limit::new("the rows or columns of a matrix", 10_000_000);
+pub(crate) const MATRIX_ENTRIES: Limit = Limit::new("the entries of a matrix", 200_000_000);
+pub(crate) const MATRIX_BITS: Limit =
+    Limit::new("the bits of a matrix over one denominator", 1 << 34);
+pub(crate) const ELIMINATION_SIDE: Limit =
+    Limit::new("the shorter side of a matrix to eliminate", 4096);
+pub(crate) const PRODUCT_STEPS: Limit =
+    Limit::new("the multiplications in a matrix product", 200_000_000_000);
+pub(crate) const TREE_LEAVES: Limit = Limit::new("the leaves of a tree loss", 10_000);
+pub(crate) const TREE_LEVELS: Limit = Limit::new("the levels of a regular tree", 100);
+pub(crate) const RANKED_ITEMS: Limit =
+    Limit::new("the items of a ranking that is listed in full", 9);
+pub(crate) const CLOSED_FORM_ITEMS: Limit =
+    Limit::new("the items of a ranking in closed form", 10_000);
+pub(crate) const PAIRS: Limit =
+    Limit::new("the pairs of predictions left after symmetry", 5_000_000);

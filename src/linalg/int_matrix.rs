@@ -1,0 +1,271 @@
+//! Matrices of integers, kept in machine words while every entry fits in one.
+
+use crate::number::{Integer, integer};
+
+/// Entries by rows. `Big` only if some entry needs it, so that equal matrices compare equal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Entries {
+    Words(Vec<i64>),
+    Big(Vec<Integer>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct IntMatrix {
+    rows: usize,
+    cols: usize,
+    /// The bit length of the largest magnitude, from which each kernel proves it cannot overflow.
+    bits: u64,
+    pub(super) entries: Entries,
+}
+
+impl IntMatrix {
+    pub(crate) fn from_words(rows: usize, cols: usize, words: Vec<i64>) -> Self {
+        assert_eq!(words.len(), rows * cols);
+        let magnitudes = words.iter().fold(0, |all, word| all | word.unsigned_abs());
+        let bits = u64::from(u64::BITS - magnitudes.leading_zeros());
+        Self { rows, cols, bits, entries: Entries::Words(words) }
+    }
+
+    pub(crate) fn new(rows: usize, cols: usize, entries: Vec<Integer>) -> Self {
+        assert_eq!(entries.len(), rows * cols);
+        match entries.iter().map(i64::try_from).collect() {
+            Ok(words) => Self::from_words(rows, cols, words),
+            Err(_) => {
+                let bits = entries.iter().map(integer::bits).max().unwrap_or(0);
+                Self { rows, cols, bits, entries: Entries::Big(entries) }
+            }
+        }
+    }
+
+    pub(crate) fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut entry: impl FnMut(usize, usize) -> Integer,
+    ) -> Self {
+        Self::new(rows, cols, (0..rows * cols).map(|at| entry(at / cols, at % cols)).collect())
+    }
+
+    pub(crate) fn identity(size: usize) -> Self {
+        let mut words = vec![0; size * size];
+        words.iter_mut().step_by(size + 1).for_each(|word| *word = 1);
+        Self::from_words(size, size, words)
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub(crate) fn cols(&self) -> usize {
+        self.cols
+    }
+
+    pub(crate) fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    fn position(&self, row: usize, col: usize) -> usize {
+        assert!(
+            row < self.rows && col < self.cols,
+            "({row}, {col}) is outside a {}×{} matrix",
+            self.rows,
+            self.cols
+        );
+        row * self.cols + col
+    }
+
+    pub(crate) fn get(&self, row: usize, col: usize) -> Integer {
+        let at = self.position(row, col);
+        match &self.entries {
+            Entries::Words(words) => words[at].into(),
+            Entries::Big(entries) => entries[at].clone(),
+        }
+    }
+
+    pub(crate) fn row(&self, row: usize) -> Vec<Integer> {
+        (0..self.cols).map(|col| self.get(row, col)).collect()
+    }
+
+    /// Whether two entries are equal, without copying either.
+    pub(crate) fn same_entry(&self, first: (usize, usize), second: (usize, usize)) -> bool {
+        let (first, second) = (self.position(first.0, first.1), self.position(second.0, second.1));
+        match &self.entries {
+            Entries::Words(words) => words[first] == words[second],
+            Entries::Big(entries) => entries[first] == entries[second],
+        }
+    }
+
+    pub(crate) fn is_diagonal(&self) -> bool {
+        (0..self.rows).all(|row| (0..self.cols).all(|col| row == col || self.get(row, col) == 0))
+    }
+
+    /// A matrix of the given shape, filled from the positions listed.
+    fn gather(&self, rows: usize, cols: usize, positions: impl Iterator<Item = usize>) -> Self {
+        fn collect<T: Clone>(
+            entries: &[T],
+            len: usize,
+            positions: impl Iterator<Item = usize>,
+        ) -> Vec<T> {
+            let mut gathered = Vec::with_capacity(len);
+            positions.for_each(|at| gathered.push(entries[at].clone()));
+            gathered
+        }
+        match &self.entries {
+            Entries::Words(words) => {
+                Self::from_words(rows, cols, collect(words, rows * cols, positions))
+            }
+            Entries::Big(entries) => {
+                Self::new(rows, cols, collect(entries, rows * cols, positions))
+            }
+        }
+    }
+
+    pub(crate) fn select(&self, rows: &[usize], cols: &[usize]) -> Self {
+        assert!(cols.iter().all(|&col| col < self.cols));
+        let positions =
+            rows.iter().flat_map(|&row| cols.iter().map(move |&col| row * self.cols + col));
+        self.gather(rows.len(), cols.len(), positions)
+    }
+
+    pub(crate) fn select_rows(&self, rows: &[usize]) -> Self {
+        self.select(rows, &Vec::from_iter(0..self.cols))
+    }
+
+    pub(crate) fn select_cols(&self, cols: &[usize]) -> Self {
+        self.select(&Vec::from_iter(0..self.rows), cols)
+    }
+
+    pub(crate) fn transpose(&self) -> Self {
+        let positions =
+            (0..self.cols).flat_map(|col| (0..self.rows).map(move |row| row * self.cols + col));
+        self.gather(self.cols, self.rows, positions)
+    }
+
+    /// Blocks of `cols` columns, one under another.
+    pub(super) fn stack(blocks: Vec<Self>, cols: usize) -> Self {
+        let rows = blocks.iter().map(Self::rows).sum();
+        let mut words = Vec::with_capacity(rows * cols);
+        for block in &blocks {
+            match &block.entries {
+                Entries::Words(more) => words.extend(more),
+                Entries::Big(_) => {
+                    return Self::new(
+                        rows,
+                        cols,
+                        blocks.into_iter().flat_map(Self::into_entries).collect(),
+                    );
+                }
+            }
+        }
+        Self::from_words(rows, cols, words)
+    }
+
+    pub(super) fn into_entries(self) -> Vec<Integer> {
+        match self.entries {
+            Entries::Words(words) => words.into_iter().map(Integer::from).collect(),
+            Entries::Big(entries) => entries,
+        }
+    }
+
+    pub(crate) fn scaled(&self, factor: &Integer) -> Self {
+        match (&self.entries, i64::try_from(factor)) {
+            (Entries::Words(words), Ok(small)) if self.bits + integer::bits(factor) < 64 => {
+                Self::from_words(
+                    self.rows,
+                    self.cols,
+                    words.iter().map(|word| word * small).collect(),
+                )
+            }
+            _ => Self::from_fn(self.rows, self.cols, |row, col| self.get(row, col) * factor),
+        }
+    }
+
+    /// The greatest common divisor of `seed` and every entry.
+    pub(super) fn gcd_with(&self, seed: &Integer) -> Integer {
+        match &self.entries {
+            Entries::Big(entries) => integer::gcd([seed].into_iter().chain(entries)),
+            Entries::Words(words) => {
+                let mut divisor = integer::gcd([seed]);
+                let mut words = words.iter().filter(|&&word| word != 0);
+                while divisor != 1
+                    && let Some(&word) = words.next()
+                {
+                    divisor = integer::gcd([&divisor, &word.into()]);
+                }
+                divisor
+            }
+        }
+    }
+
+    /// Every entry divided by a positive common divisor.
+    pub(super) fn divided(&self, divisor: &Integer) -> Self {
+        match (&self.entries, i64::try_from(divisor)) {
+            (Entries::Words(words), Ok(small)) => Self::from_words(
+                self.rows,
+                self.cols,
+                words.iter().map(|word| word / small).collect(),
+            ),
+            _ => Self::from_fn(self.rows, self.cols, |row, col| {
+                integer::div_exact(&self.get(row, col), divisor)
+            }),
+        }
+    }
+
+    /// Each row divided by its greatest common divisor, and those divisors (1 for a zero row).
+    pub(crate) fn primitive_rows(&self) -> (Self, Vec<Integer>) {
+        let divisors: Vec<Integer> =
+            (0..self.rows).map(|row| integer::gcd(&self.row(row)).max(integer::ONE)).collect();
+        if divisors.iter().all(|divisor| *divisor == 1) {
+            return (self.clone(), divisors);
+        }
+        let entry = |row, col| integer::div_exact(&self.get(row, col), &divisors[row]);
+        (Self::from_fn(self.rows, self.cols, entry), divisors)
+    }
+
+    /// Σ weight · row, over the `(row, weight)` terms.
+    pub(crate) fn combine_rows(&self, terms: &[(usize, Integer)]) -> Vec<Integer> {
+        let weight_bits = terms.iter().map(|(_, weight)| integer::bits(weight)).max().unwrap_or(0);
+        let span = |row: usize| row * self.cols..(row + 1) * self.cols;
+        let terms_bits = u64::from(usize::BITS - terms.len().leading_zeros());
+        let terms = terms.iter().filter(|(_, weight)| *weight != 0);
+        if let Entries::Words(words) = &self.entries
+            && self.bits + weight_bits + terms_bits < 128
+        {
+            let mut totals = vec![0_i128; self.cols];
+            for (row, weight) in terms {
+                let weight = i128::try_from(weight).expect("the weight has fewer than 128 bits");
+                for (total, &word) in totals.iter_mut().zip(&words[span(*row)]) {
+                    *total = total.wrapping_add(weight.wrapping_mul(word.into()));
+                }
+            }
+            return totals.into_iter().map(Integer::from).collect();
+        }
+        let mut totals = vec![integer::ZERO; self.cols];
+        for (row, weight) in terms {
+            for (total, at) in totals.iter_mut().zip(span(*row)) {
+                match &self.entries {
+                    Entries::Words(words) if words[at] == 0 => {}
+                    Entries::Words(words) => integer::add_product(total, weight, &words[at].into()),
+                    Entries::Big(entries) => integer::add_product(total, weight, &entries[at]),
+                }
+            }
+        }
+        totals
+    }
+
+    /// The entries over `denominator`, by rows, each to within a few ULPs.
+    pub(crate) fn approximate(&self, denominator: &Integer) -> Vec<f64> {
+        match (&self.entries, i64::try_from(denominator)) {
+            (Entries::Words(words), Ok(small)) => {
+                words.iter().map(|&word| word as f64 / small as f64).collect()
+            }
+            _ => (0..self.rows * self.cols)
+                .map(|at| {
+                    integer::approximate_ratio(
+                        &self.get(at / self.cols, at % self.cols),
+                        denominator,
+                    )
+                })
+                .collect(),
+        }
+    }
+}

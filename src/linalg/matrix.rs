@@ -1,0 +1,258 @@
+//! The rational matrix: construction, access and arithmetic.
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::IntMatrix;
+use crate::error::require;
+use crate::number::{Integer, integer};
+use crate::{Rational, Result, limits};
+
+/// An immutable matrix of rationals. Cloning it is cheap.
+///
+/// ```
+/// use calibrex::{Matrix, Rational};
+///
+/// let hilbert = Matrix::from_fn(3, 3, |i, j| Rational::new(1, (i + j + 1) as i64))?;
+/// assert_eq!(hilbert.det()?, Rational::new(1, 2160));
+/// assert_eq!(hilbert.times(&hilbert.pinv()?)?, Matrix::identity(3)?);
+/// # Ok::<(), calibrex::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Matrix {
+    numerators: Arc<IntMatrix>,
+    /// Positive, and the least that serves, so that equal matrices compare equal.
+    denominator: Integer,
+}
+
+impl Matrix {
+    pub(crate) fn check_size(rows: usize, cols: usize) -> Result<()> {
+        limits::MATRIX_ENTRIES.check_product([rows, cols])?;
+        limits::MATRIX_SIDE.check(rows.max(cols))
+    }
+
+    /// Integers over a denominator that is not zero.
+    pub(crate) fn from_integers(numerators: IntMatrix, denominator: Integer) -> Self {
+        assert!(denominator != 0);
+        if denominator < 0 {
+            return Self::from_integers(numerators.scaled(&-integer::ONE), -denominator);
+        }
+        let common = numerators.gcd_with(&denominator);
+        let numerators = if common == 1 { numerators } else { numerators.divided(&common) };
+        Self {
+            numerators: Arc::new(numerators),
+            denominator: integer::div_exact(&denominator, &common),
+        }
+    }
+
+    /// The matrix with these entries, listed by rows.
+    pub fn new(rows: usize, cols: usize, entries: &[Rational]) -> Result<Self> {
+        Self::check_size(rows, cols)?;
+        require!(entries.len() == rows * cols, Shape: "{} entries do not fill a {rows}×{cols} matrix", entries.len());
+        let (numerators, denominator) = integer::clear_denominators(entries)?;
+        Ok(Self { numerators: Arc::new(IntMatrix::new(rows, cols, numerators)), denominator })
+    }
+
+    /// The matrix whose entry in row `i` and column `j` is `entry(i, j)`.
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut entry: impl FnMut(usize, usize) -> Rational,
+    ) -> Result<Self> {
+        Self::check_size(rows, cols)?;
+        Self::new(rows, cols, &(0..rows * cols).map(|at| entry(at / cols, at % cols)).collect_vec())
+    }
+
+    /// The matrix with these rows, which must have one length.
+    pub fn from_rows<T: Into<Rational>>(
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
+    ) -> Result<Self> {
+        let (mut entries, mut count, mut width) = (Vec::new(), 0, None);
+        for row in rows {
+            let before = entries.len();
+            entries.extend(row.into_iter().map(Into::into));
+            let length = entries.len() - before;
+            let width = *width.get_or_insert(length);
+            require!(length == width, Shape: "row {count} has {length} entries, but row 0 has {width}");
+            count += 1;
+        }
+        Self::new(count, width.unwrap_or(0), &entries)
+    }
+
+    /// The matrix with this one column.
+    pub fn from_column(entries: &[Rational]) -> Result<Self> {
+        Self::new(entries.len(), 1, entries)
+    }
+
+    /// The identity matrix; as scores, it leaves every score free.
+    pub fn identity(size: usize) -> Result<Self> {
+        Self::check_size(size, size)?;
+        Ok(IntMatrix::identity(size).into())
+    }
+
+    pub(crate) fn numerators(&self) -> &IntMatrix {
+        &self.numerators
+    }
+
+    pub(crate) fn denominator(&self) -> &Integer {
+        &self.denominator
+    }
+
+    /// The length of the longest numerator, or of the denominator.
+    pub(crate) fn bits(&self) -> u64 {
+        self.numerators.bits().max(integer::bits(&self.denominator))
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.numerators.rows()
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.numerators.cols()
+    }
+
+    /// The shape as messages give it: `2×3`.
+    pub(crate) fn shape(&self) -> String {
+        format!("{}×{}", self.rows(), self.cols())
+    }
+
+    /// One entry.
+    ///
+    /// # Panics
+    ///
+    /// If an index is out of range, as a slice does. So do [`row`](Self::row) and
+    /// [`column`](Self::column).
+    pub fn get(&self, row: usize, col: usize) -> Rational {
+        Rational::ratio(self.numerators.get(row, col), self.denominator.clone())
+    }
+
+    /// One row.
+    pub fn row(&self, row: usize) -> Vec<Rational> {
+        (0..self.cols()).map(|col| self.get(row, col)).collect()
+    }
+
+    /// One column.
+    pub fn column(&self, col: usize) -> Vec<Rational> {
+        (0..self.rows()).map(|row| self.get(row, col)).collect()
+    }
+
+    /// Every entry, by rows.
+    pub fn entries(&self) -> impl Iterator<Item = Rational> + '_ {
+        (0..self.rows()).flat_map(|row| self.row(row))
+    }
+
+    /// Every entry, by rows, to within a few ULPs.
+    pub(crate) fn approximate(&self) -> Vec<f64> {
+        self.numerators.approximate(&self.denominator)
+    }
+
+    pub(crate) fn select_cols(&self, cols: &[usize]) -> Self {
+        Self::from_integers(self.numerators.select_cols(cols), self.denominator.clone())
+    }
+
+    /// The transpose.
+    pub fn transpose(&self) -> Self {
+        Self {
+            numerators: Arc::new(self.numerators.transpose()),
+            denominator: self.denominator.clone(),
+        }
+    }
+
+    /// Every entry times `factor`.
+    pub fn scale(&self, factor: &Rational) -> Self {
+        Self::from_integers(
+            self.numerators.scaled(&factor.numer()),
+            &self.denominator * factor.denom(),
+        )
+    }
+
+    /// The numerators of both matrices over their least common denominator, and that denominator.
+    fn align(&self, other: &Self) -> ([IntMatrix; 2], Integer) {
+        let common = integer::lcm(&self.denominator, &other.denominator);
+        let over_common = |matrix: &Self| {
+            matrix.numerators.scaled(&integer::div_exact(&common, &matrix.denominator))
+        };
+        ([self, other].map(over_common), common)
+    }
+
+    /// The sum of two matrices of one shape.
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        require!(
+            (self.rows(), self.cols()) == (other.rows(), other.cols()),
+            Shape: "the shapes {} and {} differ", self.shape(), other.shape()
+        );
+        let ([left, right], common) = self.align(other);
+        let sum = IntMatrix::from_fn(self.rows(), self.cols(), |row, col| {
+            left.get(row, col) + right.get(row, col)
+        });
+        Ok(Self::from_integers(sum, common))
+    }
+
+    /// The difference of two matrices of one shape.
+    pub fn minus(&self, other: &Self) -> Result<Self> {
+        self.plus(&other.scale(&-Rational::ONE))
+    }
+
+    /// The matrix product.
+    pub fn times(&self, other: &Self) -> Result<Self> {
+        require!(
+            self.cols() == other.rows(),
+            Shape: "cannot multiply a {} matrix by a {} matrix", self.shape(), other.shape()
+        );
+        Self::check_size(self.rows(), other.cols())?;
+        limits::PRODUCT_STEPS.check_product([self.rows(), self.cols(), other.cols()])?;
+        let bits = self.bits() + other.bits();
+        limits::NUMBER_BITS.check(bits)?;
+        limits::MATRIX_BITS.check_product([self.rows(), other.cols(), bits as usize])?;
+        Ok(Self::from_integers(
+            self.numerators.times(&other.numerators),
+            &self.denominator * &other.denominator,
+        ))
+    }
+
+    /// The product with a column vector.
+    pub fn apply(&self, vector: &[Rational]) -> Result<Vec<Rational>> {
+        require!(
+            self.cols() == vector.len(),
+            Shape: "cannot multiply a {} matrix by a vector of length {}", self.shape(), vector.len()
+        );
+        Ok(self.times(&Self::from_column(vector)?)?.column(0))
+    }
+
+    /// The columns of `self`, followed by those of `other`.
+    pub fn hcat(&self, other: &Self) -> Result<Self> {
+        require!(
+            self.rows() == other.rows(),
+            Shape: "cannot put a {} matrix beside a {} matrix", self.shape(), other.shape()
+        );
+        Self::check_size(self.rows(), self.cols() + other.cols())?;
+        let (blocks, common) = self.align(other);
+        let stacked =
+            IntMatrix::stack(blocks.iter().map(IntMatrix::transpose).collect(), self.rows());
+        Ok(Self::from_integers(stacked.transpose(), common))
+    }
+}
+
+impl From<IntMatrix> for Matrix {
+    fn from(numerators: IntMatrix) -> Self {
+        Self { numerators: Arc::new(numerators), denominator: integer::ONE }
+    }
+}
+
+impl fmt::Display for Matrix {
+    /// Writes the rows as the claim language reads them: `[[1, 1/2], [0, 3]]`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows = (0..self.rows()).map(|row| format!("[{}]", self.row(row).iter().format(", ")));
+        write!(f, "[{}]", rows.format(", "))
+    }
+}
+
+impl fmt::Debug for Matrix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {self}", self.shape())
+    }
+}

@@ -1,0 +1,23 @@
+//! Exact matrices. Every operation accepts rank-deficient and empty input.
+//!
+//! A [`Matrix`] is a matrix of integers over one denominator. Residues modulo a prime guess
+//! pivots and digits; an exact product confirms each guess, and fraction-free elimination is the
+//! fallback when primes are unlucky.
+
+mod bareiss;
+mod dixon;
+mod echelon;
+mod int_matrix;
+mod matrix;
+mod modular;
+mod product;
+mod reconstruct;
+mod solve;
+mod vector;
+
+pub(crate) use int_matrix::IntMatrix;
+pub use matrix::Matrix;
+pub use vector::{delta, dot, norm_inf, norm_sq};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,3 @@
+//! The `calibrex` command.
+
+fn main() {}

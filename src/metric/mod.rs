@@ -1,0 +1,1 @@
+//! Exact metrics on real scores.

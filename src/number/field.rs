@@ -1,0 +1,28 @@
+//! What a closed form needs of its scalars.
+
+use std::ops::{Add, Mul, Sub};
+
+use super::Rational;
+use crate::Result;
+
+/// Exact scalars. A formula written over this trait is the same code on numbers and on symbols,
+/// so that a proof about the one is a proof about the other.
+pub(crate) trait Field:
+    Clone + From<Rational> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
+    fn divide(&self, divisor: &Self) -> Result<Self>;
+
+    fn constant(value: i64) -> Self {
+        Rational::from(value).into()
+    }
+
+    fn squared(self) -> Self {
+        self.clone() * self
+    }
+}
+
+impl Field for Rational {
+    fn divide(&self, divisor: &Self) -> Result<Self> {
+        self.checked_div(divisor)
+    }
+}

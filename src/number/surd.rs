@@ -1,0 +1,200 @@
+//! Quadratic irrationals, held exactly.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Neg;
+
+use super::{Enclosure, Rational};
+
+/// The number a + b√c with rational a, b and c: a root of a rational quadratic.
+///
+/// Two quadratic pieces of a calibration function can meet at such a point. Any two of these
+/// numbers compare exactly.
+#[derive(Clone, Debug)]
+pub struct Surd {
+    rational: Rational,
+    coefficient: Rational,
+    /// Positive and not a square, unless the coefficient is zero: then it is zero too.
+    radicand: Rational,
+}
+
+/// The sign of x + y, given the sign of each and, if need be, of x² − y².
+fn sign_of_sum(x: Ordering, y: Ordering, squares: impl FnOnce() -> Ordering) -> Ordering {
+    if x.is_eq() || y != x.reverse() {
+        return x.then(y);
+    }
+    if x.is_gt() { squares() } else { squares().reverse() }
+}
+
+impl Surd {
+    /// a + b√c, for c ≥ 0.
+    pub(crate) fn new(a: Rational, b: Rational, c: Rational) -> Self {
+        assert!(!c.is_negative(), "a surd is real");
+        match c.exact_sqrt() {
+            Some(root) => (a + b * root).into(),
+            None => Self::with_radicand(a, b, &c),
+        }
+    }
+
+    /// As [`new`](Self::new), for a radicand taken from another surd.
+    fn with_radicand(rational: Rational, coefficient: Rational, radicand: &Rational) -> Self {
+        let radicand = if coefficient.is_zero() { Rational::ZERO } else { radicand.clone() };
+        Self { rational, coefficient, radicand }
+    }
+
+    /// The a, b and c of a + b√c. A rational number has b = c = 0.
+    pub fn parts(&self) -> (&Rational, &Rational, &Rational) {
+        (&self.rational, &self.coefficient, &self.radicand)
+    }
+
+    /// The value, if it is rational.
+    pub fn as_rational(&self) -> Option<&Rational> {
+        self.coefficient.is_zero().then_some(&self.rational)
+    }
+
+    /// (b√c)².
+    fn root_squared(&self) -> Rational {
+        self.coefficient.square() * &self.radicand
+    }
+
+    /// How the number compares with zero.
+    pub fn sign(&self) -> Ordering {
+        sign_of_sum(self.rational.sign(), self.coefficient.sign(), || {
+            self.rational.square().cmp(&self.root_squared())
+        })
+    }
+
+    /// Both irrational parts as multiples of one square root, and its radicand.
+    fn over_one_root<'a>(&'a self, other: &'a Self) -> Option<(Rational, &'a Rational)> {
+        if self.coefficient.is_zero() || self.radicand == other.radicand {
+            return Some((other.coefficient.clone(), &other.radicand));
+        }
+        let ratio = (&other.radicand / &self.radicand).exact_sqrt()?;
+        Some((&other.coefficient * ratio, &self.radicand))
+    }
+
+    /// The sum, if it is again a quadratic irrational over one root.
+    pub(crate) fn checked_add(&self, other: &Self) -> Option<Self> {
+        let (coefficient, radicand) = self.over_one_root(other)?;
+        Some(Self::with_radicand(
+            &self.rational + &other.rational,
+            &self.coefficient + coefficient,
+            radicand,
+        ))
+    }
+
+    /// The product, if it is again a quadratic irrational over one root.
+    pub(crate) fn checked_mul(&self, other: &Self) -> Option<Self> {
+        let Some((coefficient, radicand)) = self.over_one_root(other) else {
+            let pure_roots = self.rational.is_zero() && other.rational.is_zero();
+            let coefficient = &self.coefficient * &other.coefficient;
+            return pure_roots
+                .then(|| Self::new(Rational::ZERO, coefficient, &self.radicand * &other.radicand));
+        };
+        Some(Self::with_radicand(
+            &self.rational * &other.rational + &self.coefficient * &coefficient * radicand,
+            &self.rational * coefficient + &self.coefficient * &other.rational,
+            radicand,
+        ))
+    }
+
+    /// `factor * self + offset`.
+    pub(crate) fn affine(&self, factor: &Rational, offset: &Rational) -> Self {
+        Self::with_radicand(
+            &self.rational * factor + offset,
+            &self.coefficient * factor,
+            &self.radicand,
+        )
+    }
+
+    /// 1/self, unless the number is zero.
+    pub(crate) fn reciprocal(&self) -> Option<Self> {
+        let scale =
+            Rational::ONE.checked_div(&(self.rational.square() - self.root_squared())).ok()?;
+        Some(Self::with_radicand(
+            &self.rational * &scale,
+            -&self.coefficient * scale,
+            &self.radicand,
+        ))
+    }
+
+    /// An enclosure whose irrational part is good to about `bits` bits.
+    pub(crate) fn enclosure_at(&self, bits: u64) -> Enclosure {
+        let root = Enclosure::point(self.radicand.clone()).sqrt(bits);
+        root.map_monotone(|root| &self.rational + &self.coefficient * root)
+    }
+
+    /// A short rational strictly between this number and a larger one.
+    pub(crate) fn rational_before(&self, larger: &Self) -> Rational {
+        assert!(self < larger, "the interval must not be empty");
+        let mut bits = 32;
+        loop {
+            let (low, high) = (self.enclosure_at(bits), larger.enclosure_at(bits));
+            if low.upper() < high.lower() {
+                return Rational::simplest_between(low.upper(), high.lower());
+            }
+            bits *= 2;
+        }
+    }
+}
+
+impl From<Rational> for Surd {
+    fn from(rational: Rational) -> Self {
+        Self { rational, coefficient: Rational::ZERO, radicand: Rational::ZERO }
+    }
+}
+
+impl Neg for &Surd {
+    type Output = Surd;
+    fn neg(self) -> Surd {
+        Surd::with_radicand(-&self.rational, -&self.coefficient, &self.radicand)
+    }
+}
+
+impl Ord for Surd {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let (Some(left), Some(right)) = (self.as_rational(), other.as_rational()) {
+            return left.cmp(right);
+        }
+        // The difference is x + y, with x = (a − a′) + b√c and y = −b′√c′.
+        let x = self.affine(&Rational::ONE, &-&other.rational);
+        sign_of_sum(x.sign(), other.coefficient.sign().reverse(), || {
+            let rational = x.rational.square() + x.root_squared() - other.root_squared();
+            Self::with_radicand(
+                rational,
+                Rational::from(2) * &x.rational * &x.coefficient,
+                &x.radicand,
+            )
+            .sign()
+        })
+    }
+}
+
+impl PartialOrd for Surd {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Surd {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Surd {}
+
+impl fmt::Display for Surd {
+    /// Writes `a + sqrt(c)` or `a - sqrt(c)`: one spelling for each number, which the claim
+    /// language reads back.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rational, square) = (&self.rational, self.root_squared());
+        match (rational.is_zero(), self.coefficient.sign()) {
+            (_, Ordering::Equal) => rational.fmt(f),
+            (true, Ordering::Greater) => write!(f, "sqrt({square})"),
+            (true, Ordering::Less) => write!(f, "-sqrt({square})"),
+            (false, Ordering::Greater) => write!(f, "{rational} + sqrt({square})"),
+            (false, Ordering::Less) => write!(f, "{rational} - sqrt({square})"),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Certified eigenvalues and singular values.

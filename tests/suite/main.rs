@@ -1,0 +1,8 @@
+//! The integration tests, in one binary so that they link once.
+
+mod analysis;
+mod audit;
+mod certificates;
+mod files;
+mod support;
+mod symbolic;
