@@ -2,7 +2,12 @@
 
 mod analysis;
 mod audit;
+mod calibration;
 mod certificates;
+mod core;
 mod files;
+mod hinge;
+mod language;
+mod optimize;
 mod support;
 mod symbolic;

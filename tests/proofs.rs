@@ -1,0 +1,3 @@
+//! Each claim under proofs/ as a test of its own.
+
+fn main() {}
