@@ -1,1 +1,23 @@
-//! The optimize module.
+//! Exact linear and convex quadratic programs.
+//!
+//! Every [`Outcome`] carries a witness, which is checked against the program before it is
+//! returned. The solvers pivot on integers, and terminate on degenerate input.
+
+mod complementarity;
+mod constraints;
+mod dictionary;
+mod linear;
+mod outcome;
+mod quadratic;
+mod simplex;
+
+pub(crate) use complementarity::{Complementarity, lemke};
+pub use constraints::{Constraints, Domain, Relation};
+pub use linear::LinearProgram;
+pub use outcome::Outcome;
+pub use quadratic::QuadraticProgram;
+pub(crate) use simplex::Simplex;
+
+use crate::Limit;
+
+const TABLEAU_ENTRIES: Limit = Limit::new("the entries of a pivoting tableau", 16_000_000);
