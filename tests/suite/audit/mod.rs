@@ -1,1 +1,3 @@
-//! Tests: audit.
+//! Spectra, metrics, and audits of floating-point code.
+
+mod spectrum;
