@@ -3,23 +3,38 @@
 //! A loss matrix has a row for each prediction and a column for each label. Rows and columns
 //! come in lexicographic order.
 
+mod abstain;
+mod f1;
 mod hamming;
 mod hierarchy;
+mod jaccard;
 mod map;
 mod names;
+mod ordinal;
+mod overlap;
+mod pairwise;
+mod precision;
 mod ranking;
 mod regular_tree;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod zero_one;
 
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub use abstain::{abstain_loss, abstain_scores};
+pub use f1::{f1_loss, f1_scores};
 pub use hamming::{hamming_loss, hamming_scores};
 pub use hierarchy::{Edge, Tree};
+pub use jaccard::jaccard_loss;
 pub use map::{map_loss, map_scores, sort_cross, sort_gram, sort_scores};
 pub(crate) use names::{Names, bit_vectors, permutations};
+pub use ordinal::{ordinal_loss, ordinal_scores};
+pub use pairwise::{pairwise_loss, pairwise_scores};
+pub use precision::{precision_loss, precision_scores};
 pub use regular_tree::{tree_blocks, tree_bound, tree_max_distance, tree_mean_distance};
 pub(crate) use symmetry::{Permutation, Symmetry};
 pub use tree::{tree_loss, tree_scores};

@@ -1,1 +1,3 @@
-//! Tests.
+//! Polyhedral surrogates, and the families of losses beyond the paper's.
+
+mod families;
