@@ -1,0 +1,48 @@
+//! Floats that another program saved, read back as that program held them.
+
+use std::path::Path;
+
+use super::grid::{Entry, Grid};
+use super::{Loaded, Options, source, spelling};
+use crate::error::require;
+use crate::{Rational, Result};
+
+/// A scalar, a vector or a matrix of floats, NaN and infinities included.
+#[derive(Clone, Debug)]
+pub(crate) struct Floats {
+    /// No sides for a scalar, one for a vector, two for a matrix. Delimited text always has two.
+    pub(crate) shape: Vec<usize>,
+    /// By rows. Narrower floats are widened, which is exact.
+    pub(crate) values: Vec<f64>,
+    /// The bytes of each float in a `.npy` file: 2, 4 or 8. Other files do not say.
+    pub(crate) float_bytes: Option<usize>,
+}
+
+/// The float nearest to a text, rounded once.
+fn nearest(text: &str, single: bool) -> Result<f64> {
+    if let Some(value) = spelling::non_finite(text) {
+        return Ok(value);
+    }
+    let decimal = if single { text.parse::<f32>().map(f64::from) } else { text.parse() };
+    decimal.or_else(|_| {
+        let fraction: Rational = text.parse().map_err(|_| spelling::not_a_number(text))?;
+        Ok(if single { fraction.to_f32().into() } else { fraction.to_f64() })
+    })
+}
+
+/// Reads floats from any format that [`load`](super::load) reads. Text gives the nearest `f32`
+/// if `single` is set, and the nearest `f64` otherwise; a `.npy` file gives its own bits.
+pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Result<Loaded<Floats>> {
+    let mut convert = |entry: Entry| match entry {
+        Entry::Text(text) => nearest(text, single),
+        Entry::Float(value) => Ok(value),
+        Entry::Integer(value) => {
+            require!(value as f64 as i128 == value, "no float holds the integer {value}");
+            Ok(value as f64)
+        }
+    };
+    source::read(path, |bytes, warnings| {
+        let grid = Grid::read(bytes, options, &mut convert, warnings)?;
+        Ok(Floats { shape: grid.shape, values: grid.entries, float_bytes: grid.float_bytes })
+    })
+}

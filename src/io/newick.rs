@@ -1,0 +1,159 @@
+//! Trees in the Newick format. The parser keeps no stack but the tree, so any depth is safe.
+
+use std::collections::HashSet;
+
+use super::TREE_NODES;
+use super::source::{fault, place_of, quoted, within};
+use super::spelling::ExactReader;
+use crate::loss::Tree;
+use crate::{Error, Rational, Result};
+
+struct Node {
+    name: String,
+    parent: Option<usize>,
+    length: Option<Rational>,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    rest: &'a str,
+    nodes: Vec<Node>,
+    leaves: HashSet<String>,
+    numbers: ExactReader,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        let numbers = ExactReader::default();
+        Self { text, rest: text, nodes: Vec::new(), leaves: HashSet::new(), numbers }
+    }
+
+    /// The place at which `rest` was what is left.
+    fn place(&self, rest: &str) -> String {
+        place_of(self.text, (self.text.len() - rest.len()).min(self.text.trim_end().len()))
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        fault(self.place(self.rest), cause)
+    }
+
+    /// Passes over white space and `[comments]`.
+    fn skip_blanks(&mut self) -> Result<()> {
+        self.rest = self.rest.trim_start();
+        while self.rest.starts_with('[') {
+            let end =
+                self.rest.find(']').ok_or_else(|| self.fault("the comment is never closed"))?;
+            self.rest = self.rest[end + 1..].trim_start();
+        }
+        Ok(())
+    }
+
+    fn eat(&mut self, mark: char) -> Result<bool> {
+        self.skip_blanks()?;
+        Ok(self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some())
+    }
+
+    fn bare_word(&mut self) -> &'a str {
+        let end = self.rest.find(['(', ')', '[', ']', ',', ':', ';', '\n']);
+        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        word.trim_end()
+    }
+
+    /// A name, which may be empty. Within quotes, a doubled quote stands for one.
+    fn name(&mut self) -> Result<String> {
+        let Some(quote) = self.rest.chars().next().filter(|letter| matches!(letter, '\'' | '"'))
+        else {
+            return Ok(self.bare_word().into());
+        };
+        let mut parts = Vec::new();
+        while let Some(inside) = self.rest.strip_prefix(quote) {
+            let (part, rest) =
+                inside.split_once(quote).ok_or_else(|| self.fault("the quote is never closed"))?;
+            parts.push(part);
+            self.rest = rest;
+        }
+        Ok(parts.join(&quote.to_string()))
+    }
+
+    /// Reads the `name:length` of a node.
+    fn describe(&mut self, node: usize, is_leaf: bool) -> Result<()> {
+        self.skip_blanks()?;
+        let start = self.rest;
+        let mut name = self.name()?;
+        if is_leaf && name.is_empty() {
+            name = format!("leaf {}", self.leaves.len());
+        }
+        if is_leaf && !self.leaves.insert(name.clone()) {
+            return Err(fault(self.place(start), format!("a second leaf named {}", quoted(&name))));
+        }
+        self.nodes[node].name = name;
+        if self.eat(':')? {
+            self.skip_blanks()?;
+            let (start, word) = (self.rest, self.bare_word());
+            let length = self.numbers.read(word).map_err(|e| within(self.place(start), e))?;
+            if length.is_negative() {
+                return Err(fault(self.place(start), format!("the length {word} is negative")));
+            }
+            self.nodes[node].length = Some(length);
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, parent: Option<usize>) -> Result<usize> {
+        self.nodes.push(Node { name: String::new(), parent, length: None });
+        TREE_NODES.check(self.nodes.len())?;
+        Ok(self.nodes.len() - 1)
+    }
+
+    fn tree(&mut self) -> Result<()> {
+        let mut node = self.add_node(None)?;
+        loop {
+            while self.eat('(')? {
+                node = self.add_node(Some(node))?;
+            }
+            self.describe(node, true)?;
+            loop {
+                let Some(parent) = self.nodes[node].parent else { return self.end() };
+                if self.eat(',')? {
+                    node = self.add_node(Some(parent))?;
+                    break;
+                }
+                if !self.eat(')')? {
+                    return Err(self.fault("expected `,` or `)`"));
+                }
+                node = parent;
+                self.describe(node, false)?;
+            }
+        }
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let is_closed = self.eat(';')?;
+        self.skip_blanks()?;
+        match self.rest {
+            "" => Ok(()),
+            _ if is_closed => Err(self.fault("text follows the `;`: a file holds one tree")),
+            _ => Err(self.fault("expected `;`, since every `(` is closed")),
+        }
+    }
+}
+
+pub(super) fn recognizes(text: &str) -> bool {
+    Parser::new(text).eat('(').unwrap_or(false)
+}
+
+pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Tree> {
+    let mut parser = Parser::new(text);
+    parser.tree()?;
+    let edges = &parser.nodes[1..];
+    let unmeasured = edges.iter().filter(|node| node.length.is_none()).count();
+    if (1..edges.len()).contains(&unmeasured) {
+        let count = edges.len();
+        warnings.push(format!("{unmeasured} of the {count} edges have no length, and count as 1"));
+    }
+    let with_length = |Node { name, parent, length }| {
+        (name, parent, parent.map_or(Rational::ZERO, |_| length.unwrap_or(Rational::ONE)))
+    };
+    Tree::from_parents(parser.nodes.into_iter().map(with_length).collect())
+}

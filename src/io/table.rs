@@ -1,0 +1,123 @@
+//! An exact matrix from a file, with its names.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::grid::{Entry, Grid};
+use super::source::{fault, quoted};
+use super::spelling::ExactReader;
+use super::{Options, rounding};
+use crate::error::require;
+use crate::loss::Loss;
+use crate::{Matrix, Rational, Result};
+
+/// A matrix from a file, with the names of its rows and columns if the file has them. A vector
+/// is one column.
+#[derive(Clone, Debug)]
+pub struct Table {
+    matrix: Matrix,
+    row_names: Option<Vec<String>>,
+    column_names: Option<Vec<String>>,
+    /// 0 for a scalar, 1 for a vector, 2 for a matrix.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) axes: usize,
+    path: PathBuf,
+    /// In delimited text, the line of each row.
+    lines: Vec<usize>,
+}
+
+impl Table {
+    pub(super) fn read(
+        path: &Path,
+        bytes: &[u8],
+        options: &Options,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let snap = options.snap.as_ref();
+        require!(
+            !snap.is_some_and(Rational::is_negative),
+            "the option `snap` must not be negative"
+        );
+        let mut reader = ExactReader::default();
+        let mut convert = |entry: Entry| {
+            let exact = match entry {
+                Entry::Text(text) => reader.read(text)?,
+                Entry::Float(value) => value.try_into()?,
+                Entry::Integer(value) => value.into(),
+            };
+            Ok(snap.map(|tolerance| exact.simplest_within(tolerance)).unwrap_or(exact))
+        };
+        let grid = Grid::read(bytes, options, &mut convert, warnings)?;
+        let (rows, cols) = grid.sides();
+        let Grid { shape, entries, row_names, column_names, lines, .. } = grid;
+        let matrix = Matrix::new(rows, cols, &entries)?;
+        if snap.is_none() {
+            warnings.extend(rounding::rank_warning(&matrix, &entries));
+        }
+        let table =
+            Self { matrix, row_names, column_names, axes: shape.len(), path: path.into(), lines };
+        warnings.extend(table.name_warning());
+        Ok(table)
+    }
+
+    /// Names are labels only, so the user should hear when they suggest another matrix.
+    fn name_warning(&self) -> Option<String> {
+        let (rows, columns) = (self.row_names(), self.column_names());
+        let repeated = |names: Option<&[String]>| names?.iter().duplicates().next().cloned();
+        if let Some(name) = repeated(rows).or_else(|| repeated(columns)) {
+            return Some(format!("the name {} is used twice", quoted(&name)));
+        }
+        (rows != columns && rows?.iter().sorted().eq(columns?.iter().sorted())).then(|| {
+            "the rows and the columns have the same names in different orders, and are kept so"
+                .into()
+        })
+    }
+
+    /// The numbers.
+    pub fn matrix(&self) -> &Matrix {
+        &self.matrix
+    }
+
+    /// The names in the first column.
+    pub fn row_names(&self) -> Option<&[String]> {
+        self.row_names.as_deref()
+    }
+
+    /// The names in the header.
+    pub fn column_names(&self) -> Option<&[String]> {
+        self.column_names.as_deref()
+    }
+
+    /// The table as a loss: a row for each prediction and a column for each label. A negative
+    /// entry is an error that names its place.
+    pub fn into_loss(self) -> Result<Loss> {
+        if let Some((at, entry)) = self.matrix.entries().find_position(Rational::is_negative) {
+            let (row, col) = (at / self.matrix.cols(), at % self.matrix.cols());
+            let place = match self.lines.get(row) {
+                Some(line) => {
+                    format!(
+                        "line {line}, column {}",
+                        col + 1 + usize::from(self.row_names.is_some())
+                    )
+                }
+                None => format!("row {}, column {}", row + 1, col + 1),
+            };
+            let cause = format!("{place}: the loss is {entry}, and must not be negative");
+            return Err(fault(self.path.display(), cause));
+        }
+        self.into_named()
+    }
+
+    /// The matrix with its names, whatever its signs.
+    pub(crate) fn into_named(self) -> Result<Loss> {
+        let mut loss = Loss::from(self.matrix);
+        if let Some(names) = self.row_names {
+            loss = loss.with_prediction_names(names)?;
+        }
+        if let Some(names) = self.column_names {
+            loss = loss.with_label_names(names)?;
+        }
+        Ok(loss)
+    }
+}
