@@ -20,9 +20,8 @@ impl Polynomial {
             let exponents = rest.terms().map(|(monomial, _)| monomial.exponent(variable));
             let Some(common @ 1..) = exponents.min() else { continue };
             factors.insert(Self::variable(variable), common);
-            let lower = |term: &Monomial| {
-                term.with_exponent(variable, term.exponent(variable) - common)
-            };
+            let lower =
+                |term: &Monomial| term.with_exponent(variable, term.exponent(variable) - common);
             rest = rest.terms().map(|(term, value)| (lower(term), value.clone())).collect();
         }
         let mut pending = vec![rest];

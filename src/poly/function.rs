@@ -162,7 +162,12 @@ impl RationalFunction {
         let size = self.size() + 1;
         let written = (size <= WRITTEN_SIZE)
             .then(|| (Arc::new(Expression::Power(self.expression(), exponent)), size));
-        Ok(Self(Arc::new(Parts { value, divisors: self.divisors().clone(), written, passed: None })))
+        Ok(Self(Arc::new(Parts {
+            value,
+            divisors: self.divisors().clone(),
+            written,
+            passed: None,
+        })))
     }
 
     /// The function as it was written, or its normal form if that was long.
@@ -184,7 +189,8 @@ impl RationalFunction {
 
     fn size(&self) -> usize {
         let Quotient { numerator, denominator } = &self.0.value;
-        let normal = || 1 + denominator.keys().chain([numerator]).map(Polynomial::len).sum::<usize>();
+        let normal =
+            || 1 + denominator.keys().chain([numerator]).map(Polynomial::len).sum::<usize>();
         self.0.written.as_ref().map_or_else(normal, |&(_, size)| size)
     }
 

@@ -25,6 +25,10 @@ impl Work {
         Self(Cell::new(steps))
     }
 
+    pub(crate) fn left(&self) -> u64 {
+        self.0.get()
+    }
+
     #[must_use]
     pub(crate) fn spend(&self, steps: usize) -> Option<()> {
         let left = self.0.get().checked_sub(steps as u64);

@@ -52,6 +52,11 @@ impl Monomial {
         Self(pairs.map(|pair| pair.reduce(Add::add)).collect())
     }
 
+    pub(crate) fn sqrt(&self) -> Option<Self> {
+        let halves = self.0.iter().map(|exponent| (exponent % 2 == 0).then_some(exponent / 2));
+        halves.collect::<Option<_>>().map(Self)
+    }
+
     fn over(&self, divisor: &Self) -> Option<Self> {
         let exponents = self.0.iter().zip_longest(&divisor.0).map(|pair| match pair {
             EitherOrBoth::Both(own, other) => own.checked_sub(*other),

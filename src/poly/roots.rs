@@ -156,9 +156,10 @@ pub(crate) fn isolate(polynomials: &[Univariate], work: &Work) -> Option<Vec<Roo
         }
         let Some((&first, others)) = zeros.split_first() else { continue };
         if single {
-            let polynomial = others.iter().try_fold(polynomials[first].clone(), |gcd, &index| {
-                gcd.remainders(&polynomials[index], work)?.pop()
-            })?;
+            let polynomial =
+                others.iter().try_fold(polynomials[first].clone(), |gcd, &index| {
+                    gcd.remainders(&polynomials[index], work)?.pop()
+                })?;
             if Sturm::new(&polynomial, work)?.count(&low, &high, work)? == 1 {
                 roots.push(Root { low, high, zeros, polynomial });
                 continue;

@@ -1,1 +1,51 @@
-//! The prove module.
+//! Decides formulas over the real numbers.
+//!
+//! ```text
+//! let mut domain = Domain::default();
+//! let x = domain.declare("x", Bound::Excluded(0.into()), Bound::Unbounded)?;
+//! let y = domain.declare("y", Bound::Included(0.into()), Bound::Included(1.into()))?;
+//! domain.assume(Formula::compare(&y, Relation::Less, &x));
+//!
+//! // Scalars are `RationalFunction`s: +, −, ×, `divide`, `pow`, and every formula over `Field`.
+//! let goal = Formula::compare(&y.divide(&x)?, Relation::Less, &RationalFunction::constant(1));
+//! match domain.decide(&goal)? {
+//!     Decision::Proved(theorem) => write(theorem.certificate()?),
+//!     Decision::Refuted(counterexample) => ..,
+//!     Decision::Contradictory | Decision::Undecided => ..,
+//! }
+//! write(domain.smt(&goal));
+//! ```
+//!
+//! To resolve max(a, b), ask [`Domain::dominates`] both ways. If neither holds, split: decide once
+//! on a clone of the domain that assumes a ≥ b, and once on one that assumes a < b, where
+//! `Contradictory` only means that the case does not arise. Or put all the cases in one formula,
+//! as implications, and get one certificate. A value that is dropped on the way takes its divisors
+//! with it, so keep [`Formula::defined`] of it in the goal.
+//!
+//! # Method
+//!
+//! The negation of the formula becomes a tree of polynomial sign conditions (`problem`). In one
+//! variable, Sturm sequences decide it (`line`). Otherwise it is split into cases (`tableau`), and
+//! each case is either given a rational point (`search`) or closed by an identity that sums
+//! non-negative terms, one of them positive, to zero (`identity`). Those come from a change of
+//! `coordinates`, followed by a look at the coefficients, Pólya's multiplier or completed squares
+//! (`positivity`), or by a linear program (`handelman`). Every identity is expanded again before it
+//! counts, and every counterexample is evaluated in the formula as it was written.
+
+mod coordinates;
+mod domain;
+mod formula;
+mod handelman;
+mod identity;
+mod line;
+mod positivity;
+mod problem;
+mod search;
+mod tableau;
+mod text;
+
+pub(crate) use domain::{Counterexample, Decision, Domain, Point, Theorem};
+pub(crate) use formula::{Formula, Relation};
+
+#[cfg(test)]
+mod tests;

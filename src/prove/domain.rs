@@ -1,0 +1,200 @@
+//! Variables, what is assumed of them, and the decision.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::problem::Problem;
+use super::tableau::{Effort, Outcome, Proof, Tableau};
+use super::{Formula, Relation};
+use crate::poly::{Polynomial, RationalFunction, Root, Work};
+use crate::{Limit, Rational, Result};
+
+const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
+const FULL_STEPS: u64 = 30_000_000;
+const QUICK_STEPS: u64 = 300_000;
+
+/// A set of real points. Clones are cheap, and share the variables declared so far.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Domain {
+    pub(super) names: Vec<String>,
+    assumptions: Vec<Formula>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Decision {
+    /// The domain has a point, and at each the goal is defined and true.
+    Proved(Theorem),
+    Refuted(Counterexample),
+    /// The domain is empty.
+    Contradictory,
+    Undecided,
+}
+
+/// A statement with its proof.
+#[derive(Clone, Debug)]
+pub(crate) struct Theorem {
+    pub(super) names: Vec<String>,
+    pub(super) statement: Formula,
+    pub(super) problem: Problem,
+    pub(super) proof: Proof,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Counterexample {
+    pub(crate) point: Point,
+    /// Whether the goal or an assumption divides by zero there. If not, the goal is false.
+    pub(crate) divides_by_zero: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Point {
+    /// A value for each variable, in the order of declaration.
+    Rational(Vec<Rational>),
+    /// The variable is the only root of the polynomial between `low` and `high`, which is
+    /// irrational. No other variable matters.
+    Root { variable: usize, polynomial: Polynomial, low: Rational, high: Rational },
+}
+
+impl Point {
+    pub(super) fn root(variable: usize, root: Root) -> Self {
+        Self::Root {
+            variable,
+            polynomial: root.polynomial(variable),
+            low: root.low,
+            high: root.high,
+        }
+    }
+}
+
+impl Domain {
+    /// A new variable between two bounds.
+    pub(crate) fn declare(
+        &mut self,
+        name: &str,
+        low: Bound<Rational>,
+        high: Bound<Rational>,
+    ) -> Result<RationalFunction> {
+        VARIABLES.check(self.names.len() + 1)?;
+        let variable = RationalFunction::variable(self.names.len());
+        self.names.push(name.to_owned());
+        for (bound, closed, open) in
+            [(low, Relation::AtLeast, Relation::Greater), (high, Relation::AtMost, Relation::Less)]
+        {
+            let (relation, end) = match bound {
+                Bound::Included(end) => (closed, end),
+                Bound::Excluded(end) => (open, end),
+                Bound::Unbounded => continue,
+            };
+            self.assume(Formula::compare(&variable, relation, &end.into()));
+        }
+        Ok(variable)
+    }
+
+    /// Keeps the points where this holds. It must be defined wherever the earlier assumptions hold.
+    pub(crate) fn assume(&mut self, assumption: Formula) {
+        self.assumptions.push(assumption);
+    }
+
+    /// Proves the goal on the whole domain or refutes it, with bounded work. In one variable,
+    /// only that bound can leave it undecided.
+    pub(crate) fn decide(&self, goal: &Formula) -> Result<Decision> {
+        let statement = self.statement(goal);
+        let (_, guarded) = self.solve(&self.guard(goal), Effort::Full)?;
+        if let Outcome::Holds(point) = guarded {
+            return Ok(refutation(&statement, point, true));
+        }
+        let (problem, outcome) = self.solve(&statement, Effort::Full)?;
+        let proof = match (guarded, outcome) {
+            (_, Outcome::Holds(point @ Point::Rational(_))) => {
+                return Ok(refutation(&statement, point, false));
+            }
+            (_, Outcome::Holds(root)) => {
+                // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
+                let defined = statement.reaches_no_zero(&mut BTreeSet::new());
+                return Ok(match self.solve(&defined, Effort::Full)?.1 {
+                    Outcome::Holds(zero) => refutation(&statement, zero, true),
+                    Outcome::Closed(_) => refutation(&statement, root, false),
+                    Outcome::Open => Decision::Undecided,
+                });
+            }
+            (Outcome::Closed(_), Outcome::Closed(proof)) => proof,
+            _ => return Ok(Decision::Undecided),
+        };
+        Ok(match self.is_inhabited()? {
+            Some(true) => {
+                Decision::Proved(Theorem { names: self.names.clone(), statement, problem, proof })
+            }
+            Some(false) => Decision::Contradictory,
+            None => Decision::Undecided,
+        })
+    }
+
+    /// Whether the domain has a point: `Some(true)` if one was found, `Some(false)` if it is proved
+    /// that there is none.
+    pub(crate) fn is_inhabited(&self) -> Result<Option<bool>> {
+        let empty = self.statement(&Formula::constant(false));
+        Ok(match self.solve(&empty, Effort::Full)?.1 {
+            Outcome::Holds(Point::Rational(point)) => {
+                empty.at(&point).filter(|&holds| !holds).map(|_| true)
+            }
+            Outcome::Holds(Point::Root { .. }) => Some(true),
+            Outcome::Closed(_) => Some(false),
+            Outcome::Open => None,
+        })
+    }
+
+    /// A cheap test: `true` is a proof that the goal holds on the whole domain, and `false` says
+    /// nothing. It is complete for linear formulas of moderate size.
+    pub(crate) fn entails(&self, goal: &Formula) -> bool {
+        [self.statement(goal), self.guard(goal)].iter().all(|formula| {
+            matches!(self.solve(formula, Effort::Quick), Ok((_, Outcome::Closed(_))))
+        })
+    }
+
+    /// Whether `a` and `b` are defined and a ≥ b on the whole domain, as far as `entails` sees.
+    pub(crate) fn dominates(&self, a: &RationalFunction, b: &RationalFunction) -> bool {
+        self.entails(&Formula::compare(a, Relation::AtLeast, b))
+    }
+
+    pub(super) fn statement(&self, goal: &Formula) -> Formula {
+        if self.assumptions.is_empty() {
+            return goal.clone();
+        }
+        Formula::all(self.assumptions.iter().cloned()).implies(goal)
+    }
+
+    /// A proof of the statement allows a division by zero where the truth does not depend on it.
+    /// This rules those out too, if reading from left to right reaches them.
+    pub(super) fn guard(&self, goal: &Formula) -> Formula {
+        let assumed = Formula::all(self.assumptions.iter().cloned());
+        let known = &mut BTreeSet::new();
+        let conjuncts = match goal {
+            Formula::All(members) => members,
+            _ => std::slice::from_ref(goal),
+        };
+        let branching = conjuncts.iter().filter(|member| !matches!(member, Formula::Compare(_)));
+        let in_goal = Formula::all(branching.map(|member| member.reaches_no_zero(known)));
+        let in_goal = (!in_goal.is_empty_conjunction()).then(|| self.statement(&in_goal));
+        Formula::all([assumed.reaches_no_zero(&mut BTreeSet::new())].into_iter().chain(in_goal))
+    }
+
+    fn solve(&self, formula: &Formula, effort: Effort) -> Result<(Problem, Outcome)> {
+        let problem = Problem::new(formula)?;
+        let work = &Work::new(if effort == Effort::Full { FULL_STEPS } else { QUICK_STEPS });
+        let outcome =
+            Tableau { problem: &problem, dimension: self.names.len(), effort, work }.solve();
+        Ok((problem, outcome))
+    }
+}
+
+/// A rational point counts only if the statement, evaluated as it was written, fails there.
+fn refutation(statement: &Formula, point: Point, divides_by_zero: bool) -> Decision {
+    let divides_by_zero = match &point {
+        Point::Rational(values) => match statement.at(values) {
+            Some(true) => return Decision::Undecided,
+            truth => truth.is_none(),
+        },
+        Point::Root { .. } => divides_by_zero,
+    };
+    Decision::Refuted(Counterexample { point, divides_by_zero })
+}

@@ -1,0 +1,129 @@
+//! Identities found by a linear program over products of the facts (Handelman 1988), with or
+//! without squares of binomials. At degree 1 this is Farkas' lemma, and complete.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::coordinates::Coordinates;
+use super::identity::{Identity, Summand};
+use super::problem::Sign;
+use crate::Rational;
+use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
+use crate::poly::{Monomial, Polynomial, Work};
+
+/// No program has more candidates than this.
+const COLUMNS: usize = 1500;
+
+/// The products of generators, with repetition, up to a total degree. No generator has degree 0.
+fn products<T: Clone>(generators: &[(T, u32)], degree: u32) -> Option<Vec<(Vec<(T, u32)>, u32)>> {
+    let mut products = vec![(Vec::new(), 0)];
+    for (generator, step) in generators {
+        for index in 0..products.len() {
+            let (factors, used) = products[index].clone();
+            for exponent in 1..=(degree - used) / step {
+                let factors = [&factors[..], &[(generator.clone(), exponent)]].concat();
+                products.push((factors, used + exponent * step));
+            }
+            if products.len() > COLUMNS {
+                return None;
+            }
+        }
+    }
+    Some(products)
+}
+
+impl Coordinates {
+    /// The summands up to a degree, each with weight 1.
+    fn candidates(&self, degree: u32, with_squares: bool) -> Option<Vec<Summand>> {
+        let variables = Vec::from_iter(self.variables().into_iter().map(|variable| (variable, 1)));
+        let monomial = |powers: Vec<(usize, u32)>| {
+            powers.iter().fold(Monomial::default(), |term, &(v, n)| term.with_exponent(v, n))
+        };
+        let monomials =
+            products(&variables, degree)?.into_iter().map(|(p, _)| monomial(p)).collect_vec();
+        let up_to = |degree: u32| monomials.iter().filter(move |term| term.degree() <= degree);
+        let varying =
+            self.others.iter().filter(|fact| (1..=degree).contains(&fact.polynomial.degree()));
+        let (equations, inequalities): (Vec<_>, Vec<_>) =
+            varying.partition(|fact| fact.sign == Sign::Zero);
+        let mut candidates = Vec::new();
+        for fact in equations {
+            for (term, sign) in up_to(degree - fact.polynomial.degree()).cartesian_product([1, -1])
+            {
+                let factor = Polynomial::from_iter([(term.clone(), Rational::from(sign))]);
+                candidates.push(Summand::Multiple { factor, fact: fact.id });
+            }
+        }
+        let generators =
+            inequalities.iter().map(|fact| (fact.id, fact.polynomial.degree())).collect_vec();
+        for (facts, used) in products(&generators, degree)? {
+            for term in up_to(degree - used) {
+                let Some(summand) = self.summand(Rational::ONE, term, facts.clone()) else {
+                    continue;
+                };
+                if let Summand::Product { root, facts, .. } = &summand
+                    && with_squares
+                    && root.degree() == 0
+                {
+                    let halves = up_to((degree - used - term.degree()) / 2).collect_vec();
+                    for (index, &a) in halves.iter().enumerate().take(COLUMNS.isqrt()) {
+                        for (&b, sign) in halves[..index].iter().cartesian_product([1, -1]) {
+                            let root = Polynomial::from_iter([
+                                (a.clone(), Rational::ONE),
+                                (b.clone(), sign.into()),
+                            ]);
+                            candidates.push(Summand::Product {
+                                weight: Rational::ONE,
+                                root,
+                                facts: facts.clone(),
+                            });
+                        }
+                    }
+                }
+                candidates.push(summand);
+                if candidates.len() > COLUMNS {
+                    return None;
+                }
+            }
+        }
+        Some(candidates)
+    }
+
+    pub(super) fn by_products(
+        &self,
+        degree: u32,
+        with_squares: bool,
+        work: &Work,
+    ) -> Option<Identity> {
+        let candidates = self.candidates(degree, with_squares)?;
+        let axes = self.variables().into_iter().filter_map(|variable| self.axis(variable));
+        let known = self.others.iter().chain(axes).cloned().collect_vec();
+        let columns: Vec<_> =
+            candidates.iter().map(|summand| summand.expand(&known, work)).collect::<Option<_>>()?;
+        let rows =
+            BTreeSet::from_iter(columns.iter().flat_map(|(p, _)| p.terms().map(|(term, _)| term)));
+        let words =
+            1 + columns.iter().map(|(polynomial, _)| polynomial.bits()).max()? as usize / 64;
+        // The pivots are not counted one by one: this is about what they cost.
+        work.spend(rows.len() * columns.len() * (1 + rows.len() * words * words / 4))?;
+
+        let mut constraints = Constraints::new(columns.iter().map(|_| Domain::NonNegative));
+        for term in rows {
+            let coefficients = columns.iter().map(|(polynomial, _)| polynomial.coefficient(term));
+            constraints.add(coefficients, Relation::Equal, 0).ok()?;
+        }
+        let positive = columns.iter().map(|&(_, sign)| i64::from(sign == Sign::Positive));
+        constraints.add(positive, Relation::Equal, 1).ok()?;
+        let program = LinearProgram::new(columns.iter().map(|_| 0), constraints).ok()?;
+        let Outcome::Optimal { point, .. } = program.solve().ok()? else { return None };
+        let used = candidates.into_iter().zip(point).filter(|(_, weight)| weight.is_positive());
+        let weighted = used.map(|(summand, weight)| match summand {
+            Summand::Product { root, facts, .. } => Summand::Product { weight, root, facts },
+            Summand::Multiple { factor, fact } => {
+                Summand::Multiple { factor: factor.scale(&weight), fact }
+            }
+        });
+        Some(weighted.collect())
+    }
+}

@@ -1,0 +1,206 @@
+//! Formulas are written here in prefix notation, over the variables a, b, c, ….
+
+use std::ops::Bound;
+
+use itertools::{Itertools, iproduct};
+
+use super::{Decision, Domain, Formula, Point, Relation};
+use crate::Rational;
+use crate::number::Field;
+use crate::poly::RationalFunction;
+
+type Tokens<'a> = std::str::SplitWhitespace<'a>;
+
+fn scalar(tokens: &mut Tokens) -> RationalFunction {
+    match tokens.next().unwrap() {
+        "+" => scalar(tokens) + scalar(tokens),
+        "-" => scalar(tokens) - scalar(tokens),
+        "*" => scalar(tokens) * scalar(tokens),
+        "/" => scalar(tokens).divide(&scalar(tokens)).unwrap(),
+        "^" => scalar(tokens).pow(tokens.next().unwrap().parse().unwrap()).unwrap(),
+        token => match "abcdef".find(token) {
+            Some(variable) => RationalFunction::variable(variable),
+            None => token.parse::<Rational>().unwrap().into(),
+        },
+    }
+}
+
+const RELATIONS: [(&str, Relation); 6] = [
+    ("<", Relation::Less),
+    ("<=", Relation::AtMost),
+    ("==", Relation::Equal),
+    ("!=", Relation::NotEqual),
+    (">=", Relation::AtLeast),
+    (">", Relation::Greater),
+];
+
+fn formula(tokens: &mut Tokens) -> Formula {
+    match tokens.next().unwrap() {
+        "and" => Formula::all([formula(tokens), formula(tokens)]),
+        "or" => Formula::any([formula(tokens), formula(tokens)]),
+        "not" => formula(tokens).negated(),
+        token => {
+            let (_, relation) = RELATIONS.into_iter().find(|(name, _)| *name == token).unwrap();
+            Formula::compare(&scalar(tokens), relation, &scalar(tokens))
+        }
+    }
+}
+
+/// Assumptions and then the goal, with commas between.
+fn parse(text: &str) -> (Domain, Formula) {
+    let mut domain = Domain::default();
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        domain.declare(name, Bound::Unbounded, Bound::Unbounded).unwrap();
+    }
+    let mut parts = text.split(',').map(|part| formula(&mut part.split_whitespace())).collect_vec();
+    let goal = parts.pop().unwrap();
+    parts.into_iter().for_each(|assumption| domain.assume(assumption));
+    (domain, goal)
+}
+
+fn verdict(domain: &Domain, goal: &Formula) -> String {
+    match domain.decide(goal).unwrap() {
+        Decision::Proved(theorem) => {
+            theorem.certificate().unwrap();
+            "proved".into()
+        }
+        Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
+        Decision::Refuted(found) if matches!(found.point, Point::Rational(_)) => "refuted".into(),
+        Decision::Refuted(found) => domain.describe(&found.point),
+        Decision::Contradictory => "contradictory".into(),
+        Decision::Undecided => "undecided".into(),
+    }
+}
+
+fn expect(expected: &str, claims: &[&str]) {
+    let verdicts = claims.iter().map(|text| {
+        let (domain, goal) = parse(text);
+        (text, verdict(&domain, &goal))
+    });
+    let wrong = verdicts.filter(|(_, verdict)| !verdict.starts_with(expected)).collect_vec();
+    assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
+}
+
+#[test]
+fn true_claims_are_proved() {
+    expect(
+        "proved",
+        &[
+            "== ^ + a b 2 + + * a a * b b * 2 * a b",
+            "> a 0, > b 0, == + / a + a b / b + a b 1",
+            "or == a 0 == / a a 1",
+            "!= a 0, == / a a 1",
+            "> / 1 + * a a 1 0",
+            ">= ^ - * a a 2 2 0",
+            "== * a a 2, < a 3/2",
+            "< a b, < b c, < a c",
+            "== + a b 1, <= * a b 1/4",
+            ">= + * a a * b b * 2 * a b",
+            "> a 0, > b 0, >= + / a b / b a 2",
+            ">= a 0, <= a 1, >= b 0, <= b 1, <= + a b + 1 * a b",
+            "> a 0, >= * a ^ - * b c + a 1 2 0",
+            "> a 0, > b 0, > + - ^ a 4 * * a a * b b ^ b 4 0",
+            ">= a 0, >= b 0, >= c 0, >= + + ^ a 3 ^ b 3 ^ c 3 * 3 * a * b c",
+            "<= ^ + + * a d * b e * c f 2 * + + * a a * b b * c c + + * d d * e e * f f",
+            "== + * a a * b b 1, <= * a b 1/2",
+            "== * a b 0, or == a 0 == b 0",
+            "> a 0, > * a b 0, > b 0",
+            "> a 0, > b 0, > / 1 a / 1 b, < a b",
+            "!= a 0, > + * a a * b b 0",
+            // Motzkin's polynomial, which is no sum of squares, and Schur's inequality.
+            ">= + + * ^ a 4 ^ b 2 * ^ a 2 ^ b 4 1 * 3 ^ * a b 2",
+            "> a 0, > b 0, > c 0, >= + + * a * - a b - a c * b * - b a - b c * c * - c a - c b 0",
+        ],
+    );
+}
+
+#[test]
+fn claims_that_fail_on_a_thin_set_are_refuted() {
+    expect(
+        "refuted",
+        &[
+            ">= a -1, <= a 1, > * a a 0",
+            ">= ^ - a 1/3 2 1e-30",
+            "> ^ - * 12345 a 6789 2 0",
+            ">= + ^ - a 1/3 2 ^ - b 1/7 2 1e-30",
+            "> + * a a * b b * 2 * a b",
+            "> a 0, > b 0, >= + / a b / b a + 2 1e-30",
+            "<= a b, <= b c, < a c",
+            ">= a 0, > b 0, > * a b 0",
+            "> a 0, > b 0, != * 1000003 a + b 1/7",
+        ],
+    );
+    expect("a = the root of a^2 - 2 between", &["> a 0, != * a a 2"]);
+}
+
+#[test]
+fn a_divisor_is_never_lost() {
+    expect(
+        "undefined",
+        &[
+            "== / a a 1",
+            "== * 0 / 1 a 0",
+            "== - / 1 a / 1 a 0",
+            "== / 1 / 1 a a",
+            "== ^ / 1 a 0 1",
+            "or == / a a 1 == a 0",
+            "> / 1 a 0, >= a 0",
+            "!= / 1 - * a a 2 0",
+            "> a 0, > b 0, == / - * a a * b b - a b + a b",
+        ],
+    );
+}
+
+#[test]
+fn an_empty_domain_proves_nothing() {
+    expect(
+        "contradictory",
+        &["> a 1, < a 1, == a 5", "< + * a a * b b 0, == 1 1", "< a b, < b a, < a b"],
+    );
+}
+
+#[test]
+fn dominance_is_one_sided() {
+    let (domain, _) = parse("> a 0, > b a, == 0 0");
+    let [a, b] = [0, 1].map(RationalFunction::variable);
+    assert!(domain.dominates(&b, &a) && domain.dominates(&(&b * &b), &(&a * &b)));
+    assert!(!domain.dominates(&a, &b) && !domain.dominates(&b, &(&a + &a)));
+}
+
+#[test]
+fn an_oversized_value_is_marked_and_never_compared() {
+    let huge = |offset| {
+        let base = RationalFunction::variable(0) + RationalFunction::constant(offset);
+        (0..12).fold(base, |power, _| power.squared())
+    };
+    let (domain, _) = parse("== 0 0");
+    assert!(huge(1).within_limits().is_err() && huge(1) != huge(2));
+    assert!(domain.decide(&Formula::compare(&huge(1), Relation::Equal, &huge(2))).is_err());
+}
+
+#[test]
+fn the_coefficient_of_the_tree_bound_is_at_most_one_for_all_real_branching() {
+    for (depth, s0) in iproduct!(1..=5, 1..=5).filter(|(depth, s0)| s0 <= depth) {
+        let mut domain = Domain::default();
+        let mut declare = |name: &str, low: Bound<Rational>| {
+            let one = |s| domain.declare(&format!("{name}[{s}]"), low.clone(), Bound::Unbounded);
+            (0..depth).map(one).collect::<Result<Vec<_>, _>>().unwrap()
+        };
+        let (alpha, branching) =
+            (declare("alpha", Bound::Excluded(0.into())), declare("d", Bound::Included(2.into())));
+        let [zero, one, two] = [0, 1, 2].map(RationalFunction::constant);
+        let (mut largest, mut mean, mut leaves) = (zero.clone(), zero, one.clone());
+        for level in s0..depth {
+            leaves = leaves * &branching[level];
+            mean = mean + &alpha[level] * (&one - one.divide(&leaves).unwrap());
+            largest = largest + &alpha[level];
+        }
+        let (half, edge) = (largest.divide(&two).unwrap(), &alpha[s0 - 1]);
+        let slope = (largest - &mean + edge).divide(&(&half + edge)).unwrap();
+        let goal = Formula::all([
+            Formula::compare(&half, Relation::AtMost, &mean),
+            Formula::compare(&slope.squared(), Relation::AtMost, &one),
+        ]);
+        assert_eq!(verdict(&domain, &goal), "proved", "depth {depth}, s0 = {s0}");
+    }
+}
