@@ -1,1 +1,7 @@
-//! Tests.
+//! The exact core against naive code on num-rational, which shares no arithmetic with it.
+
+mod families;
+mod irrationals;
+mod matrices;
+mod naive;
+mod rationals;
