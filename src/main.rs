@@ -1,3 +1,5 @@
 //! The `calibrex` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    calibrex::cli::main()
+}

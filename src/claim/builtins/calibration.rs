@@ -1,0 +1,5 @@
+//! Calibration functions and their bounds.
+
+use super::Builtin;
+
+pub(super) const TABLE: &[Builtin] = &[];

@@ -1,0 +1,5 @@
+//! Matrices and trees from files.
+
+use super::Builtin;
+
+pub(super) const TABLE: &[Builtin] = &[];

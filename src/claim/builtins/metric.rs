@@ -1,0 +1,5 @@
+//! Metrics on real scores.
+
+use super::Builtin;
+
+pub(super) const TABLE: &[Builtin] = &[];

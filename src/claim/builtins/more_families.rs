@@ -1,0 +1,5 @@
+//! Losses beyond those of the paper.
+
+use super::Builtin;
+
+pub(super) const TABLE: &[Builtin] = &[];

@@ -1,0 +1,5 @@
+//! Eigenvalues, singular values and condition numbers.
+
+use super::Builtin;
+
+pub(super) const TABLE: &[Builtin] = &[];

@@ -1,0 +1,10 @@
+//! `calibrex figures`.
+
+use super::{Failure, Global, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {}
+
+pub(super) fn run(_arguments: Arguments, _global: Global) -> Result<Status, Failure> {
+    Err(Failure::bad_input("`figures` is not built yet"))
+}
