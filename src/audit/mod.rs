@@ -1,1 +1,96 @@
-//! Floating-point results against exact values.
+//! How far floating-point results are from the truth, and on which small input they go wrong.
+//!
+//! ```
+//! use calibrex::audit::{self, Tolerance, Verdict};
+//! use calibrex::{Rational, assert_audit, assert_close};
+//!
+//! // A ready audit works out the exact answer, and what a stable algorithm may lose.
+//! let (a, b) = ([[2.0, 1.0], [1.0, 3.0]], [1.0, 1.0]);
+//! assert_audit!(audit::solve(&a, &b, [0.4, 0.2]));
+//! assert_eq!(audit::solve(&a, &b, [0.2, 0.4]).verdict(), Verdict::Fail);
+//!
+//! // Or bring your own exact value.
+//! assert_close!(0.1 + 0.2, Rational::new(3, 10), Tolerance::ulps(1));
+//! ```
+//!
+//! Inputs mean their exact bits, and every error is computed exactly. Each audit takes the inputs
+//! first and the result under test last, and gives a [`Report`].
+
+mod array;
+mod bounds;
+mod comparison;
+mod decomposition;
+mod display;
+mod generators;
+mod inverse;
+mod metrics;
+mod precision;
+mod report;
+mod search;
+mod spectral;
+#[cfg(feature = "proptest")]
+mod strategy;
+mod systems;
+mod tolerance;
+
+pub use array::{Array, Exact, Grid, from_fn};
+pub use bounds::{
+    lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
+};
+pub use decomposition::{qr, svd, symmetric_eigen};
+pub use generators::{Generator, Matrices, Rankings, Systems};
+pub use inverse::{pinv, projector};
+pub use metrics::{metric, tree_distance};
+pub use precision::Float;
+pub use report::{Failure, Report, Verdict};
+pub use search::{Outcome, Search, search};
+pub use spectral::{cond, det, eigenvalues, rank, singular_values};
+#[cfg(feature = "proptest")]
+pub use strategy::strategy;
+pub use systems::{lstsq, solve};
+pub use tolerance::{Measure, Tolerance};
+
+/// Compares floats with exact values of the same shape, entry by entry. The tolerance is 4 ULPs
+/// unless [`Report::within`] sets another.
+///
+/// ```
+/// use calibrex::Rational;
+/// use calibrex::audit::{Measure, compare};
+///
+/// let report = compare([0.5_f32, 1.0 / 3.0], [Rational::new(1, 2), Rational::new(1, 3)]);
+/// assert_eq!(report.error(Measure::Ulps).unwrap().to_string(), "1/3");
+/// report.check()?;
+/// # Ok::<(), calibrex::audit::Failure>(())
+/// ```
+pub fn compare(got: impl Array<Entry: Float>, exact: impl Array<Entry: Exact>) -> Report {
+    Report::of("comparison", |report| {
+        report.compare(&array::Computed::read("the result", got)?, exact, Tolerance::ulps(4))
+    })
+}
+
+/// Panics with the report unless an audit, or a [`search`](crate::audit::search()), passes. A
+/// message may follow, as in [`assert!`].
+#[macro_export]
+macro_rules! assert_audit {
+    ($report:expr $(,)?) => {
+        if let ::std::result::Result::Err(failure) = $report.check() {
+            ::std::panic!("{failure}");
+        }
+    };
+    ($report:expr, $($message:tt)+) => {
+        if let ::std::result::Result::Err(failure) = $report.check() {
+            ::std::panic!("{}\n{failure}", ::std::format_args!($($message)+));
+        }
+    };
+}
+
+/// Panics with a report unless floats are within a [`Tolerance`](crate::audit::Tolerance) of exact
+/// values. A message may follow, as in [`assert!`].
+#[macro_export]
+macro_rules! assert_close {
+    ($got:expr, $exact:expr, $tolerance:expr $(, $($message:tt)*)?) => {
+        $crate::assert_audit!(
+            $crate::audit::compare(&$got, &$exact).within($tolerance) $(, $($message)*)?
+        )
+    };
+}

@@ -1,3 +1,18 @@
 //! Spectra, metrics, and audits of floating-point code.
 
+mod comparison;
+mod metrics;
+mod public_data;
+mod ready;
+mod reported_faults;
+mod search;
 mod spectrum;
+
+use calibrex::audit::{Report, Verdict};
+
+#[track_caller]
+fn assert_verdict(report: &Report, verdict: Verdict, phrase: &str) {
+    assert_eq!(report.verdict(), verdict, "{report}");
+    assert_eq!(report.check().is_ok(), verdict == Verdict::Pass);
+    assert!(report.to_string().contains(phrase), "{phrase:?} is not in {report}");
+}

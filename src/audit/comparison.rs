@@ -1,0 +1,167 @@
+//! Computed entries against exact ones: their errors, and the verdict at a tolerance.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::array::{Array, Computed, Exact, Table, Truth, describe};
+use super::report::Finding;
+use super::{Measure, Tolerance, Verdict};
+use crate::number::Enclosure;
+use crate::{Error, Extended, Rational, Real, Result};
+
+/// The working precision of figures that are shown or sorted, and of tolerances that are derived.
+const ESTIMATE_BITS: u64 = 128;
+
+/// A rational just above the number.
+pub(super) fn ceiling(value: &Real) -> Rational {
+    value.enclosure_at(ESTIMATE_BITS).round_outward(ESTIMATE_BITS).upper().clone()
+}
+
+/// The largest magnitude, found without deciding between numbers that may be equal.
+pub(super) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a Real>) -> Real {
+    let (exact, mut others): (Vec<_>, Vec<_>) =
+        values.into_iter().cloned().partition(|value| value.as_surd().is_some());
+    let magnitudes = exact
+        .iter()
+        .filter_map(Real::as_surd)
+        .map(|surd| if surd.sign().is_lt() { -surd } else { surd.clone() });
+    let exact = Real::from(magnitudes.max().unwrap_or_else(|| Rational::ZERO.into()));
+    if others.is_empty() {
+        return exact;
+    }
+    others.push(exact);
+    Real::refinable(move |bits| {
+        let (mut lower, mut upper) = (Rational::ZERO, Rational::ZERO);
+        for value in others.iter().map(|value| value.enclosure_at(bits)) {
+            lower = lower.max(value.lower().clone()).max(-value.upper());
+            upper = upper.max(value.upper().clone()).max(-value.lower());
+        }
+        Enclosure::between(lower, upper)
+    })
+}
+
+/// The largest of errors that may be infinite.
+pub(super) fn largest_error(errors: &[Extended<Real>]) -> Extended<Real> {
+    let finite: Option<Vec<&Real>> = errors.iter().map(Extended::finite).collect();
+    finite.map_or(Extended::Infinity, |errors| largest_magnitude(errors).into())
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Comparison {
+    /// What is compared, where an audit compares several things.
+    pub(super) name: Option<&'static str>,
+    pub(super) got: Computed,
+    pub(super) exact: Vec<Extended<Real>>,
+    pub(super) tolerance: Tolerance,
+    /// The largest finite exact magnitude.
+    pub(super) scale: Real,
+}
+
+impl Comparison {
+    pub(super) fn new(
+        got: &Computed,
+        exact: impl Array<Entry: Exact>,
+        tolerance: Tolerance,
+    ) -> Result<Self, Finding> {
+        let Table { shape, entries: exact } =
+            Table::read("the exact value", exact)?.try_map("the exact value", Truth::truth)?;
+        if got.table.shape != shape {
+            let (got, exact) = (describe(&got.table.shape), describe(&shape));
+            return Err(Finding::fault(format!(
+                "the result is {got}, but the exact value is {exact}"
+            )));
+        }
+        let scale = largest_magnitude(exact.iter().filter_map(Extended::finite));
+        Ok(Self { name: None, got: got.clone(), exact, tolerance, scale })
+    }
+
+    /// |got − exact|. An infinity is right where the exact value is infinite, or rounds to it.
+    fn distance(&self, at: usize) -> Result<Extended<Real>> {
+        let is_right = match (&self.got.table.entries[at], &self.exact[at]) {
+            (Some(Extended::Finite(got)), Extended::Finite(exact)) => {
+                return Ok(largest_magnitude([&(Real::from(got.clone()) - exact)]).into());
+            }
+            (Some(got), Extended::Finite(exact)) => {
+                self.got.precision.round(exact)? == got.to_f64()
+            }
+            (Some(Extended::Infinity), Extended::Infinity)
+            | (Some(Extended::NegativeInfinity), Extended::NegativeInfinity) => true,
+            _ => false,
+        };
+        Ok(if is_right { Real::from(Rational::ZERO).into() } else { Extended::Infinity })
+    }
+
+    /// What `measure` divides the distance by. It is positive.
+    fn unit(&self, at: usize, measure: Measure) -> Result<Real> {
+        let precision = self.got.precision;
+        let size = match (measure, &self.exact[at]) {
+            (Measure::Absolute, _) => return Ok(Rational::ONE.into()),
+            (Measure::Ulps | Measure::Relative, Extended::Finite(exact))
+                if exact.sign()?.is_ne() =>
+            {
+                exact
+            }
+            _ => &self.scale,
+        };
+        let smallest_normal = Rational::power_of_two(precision.least_exponent()).into();
+        let size = largest_magnitude([size, &smallest_normal]);
+        if measure != Measure::Ulps {
+            return Ok(size);
+        }
+        let exponent = |end: &Rational| end.is_positive().then(|| end.binary_exponent());
+        let exponent = size
+            .refine_until(32, |ends| {
+                exponent(ends.lower()).filter(|&low| Some(low) == exponent(ends.upper()))
+            })
+            .ok_or_else(|| Error::Undecided("an exact value may be a power of two".into()))?;
+        Ok(Rational::power_of_two(exponent - precision.fraction_bits()).into())
+    }
+
+    pub(super) fn error_at(&self, at: usize, measure: Measure) -> Result<Extended<Real>> {
+        let Extended::Finite(distance) = self.distance(at)? else { return Ok(Extended::Infinity) };
+        let unit = self.unit(at, measure)?;
+        Ok(Extended::Finite(match distance.as_rational().zip(unit.as_rational()) {
+            Some((distance, unit)) => (distance / unit).into(),
+            None => distance.checked_div(&unit)?,
+        }))
+    }
+
+    pub(super) fn error(&self, measure: Measure) -> Result<Extended<Real>> {
+        let errors: Vec<_> =
+            (0..self.exact.len()).map(|at| self.error_at(at, measure)).try_collect()?;
+        Ok(largest_error(&errors))
+    }
+
+    fn verdict_at(&self, at: usize) -> Verdict {
+        let Ok(limits) = &self.tolerance.limits else { return Verdict::Invalid };
+        let distance = match self.distance(at) {
+            Ok(Extended::Finite(distance)) => distance,
+            Ok(_) => return Verdict::Fail,
+            Err(_) => return Verdict::Undecided,
+        };
+        let verdicts = limits.iter().map(|(measure, limit)| {
+            let allowed = self.unit(at, *measure).map(|unit| unit * Real::from(limit.clone()));
+            allowed.map_or(Verdict::Undecided, |allowed| Verdict::at_most(&distance, &allowed))
+        });
+        verdicts.min().unwrap_or(Verdict::Fail)
+    }
+
+    pub(super) fn verdicts(&self) -> Vec<Verdict> {
+        (0..self.exact.len()).map(|at| self.verdict_at(at)).collect()
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        self.verdicts().into_iter().max().unwrap_or(Verdict::Pass)
+    }
+
+    /// Among the entries with the worst of their `verdicts`, the first with the largest error.
+    pub(super) fn worst(&self, verdicts: &[Verdict]) -> Option<usize> {
+        let measure = self.tolerance.limits.as_ref().map_or(Measure::Ulps, |limits| limits[0].0);
+        let worst = verdicts.iter().max()?;
+        verdicts.iter().positions(|verdict| verdict == worst).max_by_key(|&at| {
+            let error = self.error_at(at, measure).ok();
+            (error.map(|error| error.map(|error| ceiling(&error))), Reverse(at))
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! Audits of metrics, which name the convention that would explain a failure.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::array::{Computed, Table};
+use super::comparison::Comparison;
+use super::report::Finding;
+use super::{Float, Report, Tolerance, Verdict};
+use crate::loss::Tree;
+use crate::metric::{Metric, Scalar, Undefined};
+use crate::{Error, Rational};
+
+/// Audits a ranking metric on n items, to an absolute 8⌈√n⌉ε. If another convention would pass, or
+/// scores rounded to `f32`, the report says so.
+///
+/// ```
+/// use calibrex::audit;
+/// use calibrex::metric::Metric;
+///
+/// let report = audit::metric(Metric::average_precision(), &[1, 0], &[0.5, 0.5], 1.0);
+/// assert_eq!(report.matching_conventions(), [r#"ties="first""#, r#"ties="best""#]);
+/// ```
+pub fn metric(
+    metric: Metric,
+    labels: &[impl Scalar],
+    scores: &[impl Scalar],
+    got: impl Float,
+) -> Report {
+    Report::of(metric, |report| {
+        let labels = report.record("labels", vector(labels))?.entries;
+        let scores = report.record("scores", vector(scores))?.entries;
+        let got = Computed::scalar(got);
+        let roundings = 8 * (scores.len().saturating_sub(1).isqrt() + 1);
+        let tolerance = Tolerance::absolute(got.precision.epsilon() * Rational::from(roundings));
+        let (why, exact) = (metric.why_undefined(), metric.evaluate(&labels, &scores)?);
+        let is_nan = got.table.entries[0].is_none();
+        if let Some(exact) = &exact {
+            report.compare(&got, exact, tolerance)?;
+        }
+        report.conventions = Some(Arc::new(move |tolerance| {
+            explanations(metric, &labels, &scores, &got, tolerance)
+        }));
+        match (exact, metric.undefined) {
+            (None, Undefined::Refuse) => Err(Error::Invalid(why.into()).into()),
+            (None, _) if !is_nan => Err(Finding::fault(format!("{why}, so NaN is due"))),
+            _ => Ok(()),
+        }
+    })
+}
+
+fn vector<T: Clone>(entries: &[T]) -> Table<T> {
+    Table { shape: vec![entries.len()], entries: entries.to_vec() }
+}
+
+/// The scores in single precision, if they are finite.
+fn to_f32(scores: &[impl Scalar]) -> Option<Vec<f32>> {
+    scores.iter().map(|score| Some(score.exact().ok()?.to_f32())).collect()
+}
+
+/// The changes that would make the result pass: of conventions, or else also of the scores' type.
+fn explanations(
+    metric: Metric,
+    labels: &[impl Scalar],
+    scores: &[impl Scalar],
+    got: &Computed,
+    tolerance: &Tolerance,
+) -> Vec<String> {
+    let mut changes = matching(metric, labels, scores, got, tolerance);
+    if changes.is_empty()
+        && let Some(narrowed) = to_f32(scores)
+    {
+        changes = matching(metric, labels, &narrowed, got, tolerance);
+        changes.iter_mut().for_each(|change| change.insert(0, "scores rounded to f32".into()));
+    }
+    changes.iter().map(|change| change.join(" and ")).collect()
+}
+
+/// The smallest sets of changes to the conventions under which the result passes.
+fn matching(
+    metric: Metric,
+    labels: &[impl Scalar],
+    scores: &[impl Scalar],
+    got: &Computed,
+    tolerance: &Tolerance,
+) -> Vec<Vec<String>> {
+    let passes = |variant: &Metric| match variant.evaluate(labels, scores) {
+        Ok(Some(exact)) => Comparison::new(got, exact, tolerance.clone())
+            .is_ok_and(|comparison| comparison.verdict() == Verdict::Pass),
+        Ok(None) => variant.undefined == Undefined::Nan && got.table.entries[0].is_none(),
+        Err(_) => false,
+    };
+    let variants = match metric.with_undefined(Undefined::Refuse).evaluate(labels, scores) {
+        Ok(None) => Undefined::ALL.iter().map(|&choice| metric.with_undefined(choice)).collect(),
+        _ => metric.variants().collect_vec(),
+    };
+    variants
+        .into_iter()
+        .filter(passes)
+        .map(|variant| variant.changes_from(&metric))
+        .min_set_by_key(Vec::len)
+}
+
+/// Audits the length of the path between two nodes of a tree, to a relative 30ε for each level.
+pub fn tree_distance(tree: &Tree, a: &str, b: &str, got: impl Float) -> Report {
+    Report::of(format!("tree_distance({a:?}, {b:?})"), |report| {
+        let got = Computed::scalar(got);
+        report.note(format!("the path turns at {:?}", tree.lowest_common_ancestor(a, b)?));
+        let tolerance = Tolerance::relative(got.precision.allowance(tree.depth()));
+        report.compare(&got, tree.distance(a, b)?, tolerance)
+    })
+}

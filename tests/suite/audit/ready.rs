@@ -1,0 +1,243 @@
+//! The ready audits: sound algorithms raise no alarm, and unsound ones do.
+
+use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
+use calibrex::audit::{self, Array, Matrices, Report, Search, Tolerance};
+use calibrex::calibration::Setting;
+use calibrex::loss::{map_loss, map_scores, sort_scores};
+use calibrex::metric::Metric;
+use calibrex::{Matrix, assert_audit};
+use faer::linalg::solvers::{DenseSolveCore, Solve, SolveLstsq};
+use faer::{Col, ColRef, Mat, MatRef, Side};
+
+use super::assert_verdict;
+use crate::support::q;
+
+const NINTHS: [[f64; 3]; 3] = [[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]];
+const IDENTITY: [[f64; 2]; 2] = [[1.0, 0.0], [0.0, 1.0]];
+
+fn mat(rows: &[Vec<f64>]) -> Mat<f64> {
+    Mat::from_fn(rows.len(), rows[0].len(), |i, j| rows[i][j])
+}
+
+fn grid(matrix: MatRef<'_, f64>) -> impl Array<Entry = f64> {
+    audit::from_fn(matrix.nrows(), matrix.ncols(), move |i, j| matrix[(i, j)])
+}
+
+fn list(column: ColRef<'_, f64>) -> Vec<f64> {
+    column.iter().copied().collect()
+}
+
+fn floats(matrix: &Matrix) -> Vec<Vec<f64>> {
+    (0..matrix.rows())
+        .map(|row| matrix.row(row).iter().map(|entry| entry.to_f64()).collect())
+        .collect()
+}
+
+#[track_caller]
+fn raises_no_alarm(matrices: Matrices<f64>, audit: impl Fn(&[Vec<f64>], Mat<f64>) -> Report) {
+    let outcome = Search::new(matrices).with_cases(200).run(|a| audit(a, mat(a)));
+    assert_audit!(outcome);
+    assert!(outcome.skipped == 0 && outcome.undecided <= 30, "{outcome}");
+}
+
+#[test]
+fn stable_factorisations_pass() {
+    raises_no_alarm(Matrices::new(1..=5, 1..=5), |a, m| {
+        let svd = m.svd().unwrap();
+        audit::svd(a, grid(svd.U()), list(svd.S().column_vector()), grid(svd.V().transpose()))
+    });
+    raises_no_alarm(Matrices::new(1..=5, 1..=5), |a, m| {
+        let qr = m.qr();
+        audit::qr(a, grid(qr.compute_thin_Q().as_ref()), grid(qr.thin_R()))
+    });
+    raises_no_alarm(Matrices::symmetric(1..=5), |a, m| {
+        let eigen = m.self_adjoint_eigen(Side::Lower).unwrap();
+        audit::symmetric_eigen(a, list(eigen.S().column_vector()), grid(eigen.U()))
+    });
+}
+
+#[test]
+fn stable_functions_of_a_matrix_pass() {
+    raises_no_alarm(Matrices::new(1..=4, 1..=4), |a, m| {
+        audit::pinv(a, grid(m.svd().unwrap().pseudoinverse().as_ref()))
+    });
+    raises_no_alarm(Matrices::tall(1..=4), |a, m| {
+        let svd = m.thin_svd().unwrap();
+        let values = list(svd.S().column_vector());
+        let u =
+            svd.U().subcols(0, values.iter().filter(|&&value| value > 1e-15 * values[0]).count());
+        audit::projector(a, grid((u * u.transpose()).as_ref()))
+    });
+    raises_no_alarm(Matrices::square(1..=4).with_condition_below(1e15), |a, m| {
+        audit::det(a, m.determinant())
+    });
+    raises_no_alarm(Matrices::tall(2..=4).with_condition_below(1e40), |a, m| {
+        let values = m.singular_values().unwrap();
+        audit::cond(a, values[0] / values[values.len() - 1])
+    });
+}
+
+#[test]
+fn stable_solvers_pass_and_shortcuts_do_not() {
+    let column = |b: &[f64]| Col::from_fn(b.len(), |i| b[i]);
+    let square = || Matrices::square(2..=4).with_condition_below(1e14).with_rhs();
+    assert_audit!(audit::search(square(), |(a, b)| audit::solve(
+        a,
+        b,
+        list(mat(a).partial_piv_lu().solve(column(b)).as_ref())
+    )));
+    let by_inverse = audit::search(square(), |(a, b)| {
+        audit::solve(a, b, list((mat(a).partial_piv_lu().inverse() * column(b)).as_ref()))
+    });
+    assert_verdict(by_inverse.report().unwrap(), Fail, "the algorithm is at fault");
+
+    let tall = |limit| Matrices::tall(2..=4).with_condition_below(limit).with_rhs();
+    assert_audit!(audit::search(tall(1e14), |(a, b)| audit::lstsq(
+        a,
+        b,
+        list(mat(a).qr().solve_lstsq(column(b)).as_ref())
+    )));
+    let by_normal_equations = audit::search(tall(1e7), |(a, b)| {
+        let m = mat(a);
+        audit::lstsq(
+            a,
+            b,
+            list((m.transpose() * &m).partial_piv_lu().solve(m.transpose() * column(b)).as_ref()),
+        )
+    });
+    assert_verdict(by_normal_equations.report().unwrap(), Fail, "the algorithm is at fault");
+}
+
+#[test]
+fn a_hard_problem_is_told_from_a_wrong_algorithm() {
+    let (a, b) = ([[1.0, 1.0], [1.0, 1.0 + f64::EPSILON]], [2.0, 2.0]);
+    let far_but_stable = audit::solve(a, b, [1.0, 1.0]);
+    assert_verdict(&far_but_stable, Pass, "condition  1.8e16");
+    assert!(far_but_stable.backward_error().unwrap().to_f64().unwrap() < 1e-16);
+    assert_verdict(&far_but_stable.within(Tolerance::normwise(1e-6)), Fail, "the problem's");
+    // Elimination without pivoting.
+    let unstable = audit::solve([[1e-20, 1.0], [1.0, 1.0]], [1.0, 2.0], [0.0, 1.0]);
+    assert_verdict(&unstable, Fail, "the backward error 0.25");
+}
+
+#[test]
+fn signs_orders_and_bases_are_free() {
+    let twice = [[2.0, 0.0], [0.0, 2.0]];
+    assert_audit!(audit::symmetric_eigen(twice, [2.0, 2.0], [[0.6, 0.8], [0.8, -0.6]]));
+    assert_audit!(audit::symmetric_eigen([[1, 0], [0, 3]], [3.0, 1.0], [[0.0, -1.0], [1.0, 0.0]]));
+    assert_verdict(
+        &audit::symmetric_eigen([[0; 2]; 2], [0.0; 2], [[1.0; 2]; 2]),
+        Fail,
+        "BROKEN     VᵀV",
+    );
+    assert_verdict(
+        &audit::svd([[-1]], [[1.0]], [-1.0], [[1.0]]),
+        Fail,
+        "BROKEN     the singular values",
+    );
+    assert_verdict(
+        &audit::qr([[1, 0], [1, 1]], IDENTITY, [[1.0, 0.0], [1.0, 1.0]]),
+        Fail,
+        "BROKEN     R is",
+    );
+    assert_verdict(&audit::qr(twice, twice, IDENTITY), Fail, "BROKEN     QᵀQ");
+    assert_verdict(
+        &audit::qr(twice, IDENTITY, [[2.0, f64::NAN], [0.0, 2.0]]),
+        Fail,
+        "r[0][1]: NaN",
+    );
+    assert_verdict(
+        &audit::svd(twice, [[1.0], [0.0]], [2.0, 2.0], IDENTITY),
+        Fail,
+        "u is a 2×1 matrix",
+    );
+}
+
+#[test]
+fn rank_is_judged_at_a_threshold() {
+    assert_verdict(&audit::rank(NINTHS, 1e-10, 2), Pass, "and exactly 3");
+    assert_verdict(&audit::rank(NINTHS, 1e-10, 3), Fail, "σ2 = 0.107");
+    assert_verdict(&audit::rank(NINTHS, 0.0, 2), Undecided, "within rounding");
+    assert_verdict(&audit::rank(NINTHS, 0.0, 1), Fail, "cannot explain");
+}
+
+#[test]
+fn a_cut_off_may_drop_noise_and_nothing_else() {
+    let meant = Matrix::from_rows([[1, 2, 3], [4, 5, 6], [7, 8, 9]]).unwrap().scale(&q("0.1"));
+    assert_verdict(&audit::pinv(NINTHS, floats(&meant.pinv().unwrap())), Pass, "numerical rank 2");
+    assert_verdict(
+        &audit::projector(NINTHS, floats(&meant.projector().unwrap())),
+        Pass,
+        "numerical rank 2",
+    );
+    assert_verdict(&audit::pinv(NINTHS, [[0.0; 3]; 3]), Fail, "at fault");
+    assert_verdict(&audit::pinv(NINTHS, NINTHS), Fail, "at fault");
+    assert_verdict(
+        &audit::pinv([[1.0, 0.0], [0.0, 1e-9]], [[1.0, 0.0], [0.0, 0.0]]),
+        Fail,
+        "has rank 1",
+    );
+    assert_verdict(&audit::projector([[1, 1], [1, 1]], IDENTITY), Fail, "has rank 2");
+    assert_verdict(&audit::projector([[1], [1]], [[1.0, 0.0], [1.0, 0.0]]), Fail, "at fault");
+}
+
+#[test]
+fn scalars_are_held_to_what_their_conditioning_allows() {
+    assert_verdict(&audit::det(NINTHS, 0.0), Pass, "not even the sign");
+    assert_verdict(&audit::det(NINTHS, 1e-10), Fail, "1e-10");
+    assert_verdict(&audit::det([[1e20, 0.0], [0.0, 1.0]], 1.001e20), Fail, "0.001 relative");
+    assert_verdict(&audit::cond(NINTHS, f64::INFINITY), Pass, "the problem's");
+    assert_verdict(&audit::cond([[1, 1], [1, 1]], 6e16), Pass, "the problem's");
+    for wrong in [f64::INFINITY, f64::NAN, -1e20, 2.0] {
+        assert_eq!(audit::cond(IDENTITY, wrong).verdict(), Fail);
+    }
+}
+
+#[test]
+fn bad_input_is_invalid() {
+    assert_verdict(
+        &audit::solve([[1, 1], [1, 1]], [1, 1], [1.0, 0.0]),
+        Invalid,
+        "exactly singular",
+    );
+    assert_verdict(&audit::solve(IDENTITY, [1], [1.0]), Invalid, "of length 2, not 1");
+    assert_verdict(&audit::det([[1.0, f64::NAN]], 1.0), Invalid, "a[0][1]: NaN");
+    assert_verdict(&audit::det([1.0], 1.0), Invalid, "must be a matrix");
+    assert_verdict(&audit::eigenvalues([[1, 2], [3, 4]], [1.0, 1.0]), Invalid, "symmetric");
+}
+
+#[test]
+fn scores_that_collide_in_f32_are_named() {
+    let report = audit::metric(Metric::auc(), &[1, 0], &[0.7 + 1e-9, 0.7], 0.5);
+    assert_eq!(report.matching_conventions(), ["scores rounded to f32"]);
+    assert!(
+        audit::metric(Metric::auc(), &[1, 0], &[0.8, 0.7], 0.5).matching_conventions().is_empty()
+    );
+}
+
+#[test]
+fn xi_and_the_bounds_allow_rounding_and_no_more() {
+    let consistent = Setting::new(map_loss(3).unwrap(), &map_scores(3).unwrap()).unwrap();
+    assert_audit!(audit::xi(&consistent, 0, 1, 1, 3e-16));
+    assert_verdict(&audit::xi(&consistent, 0, 1, 1, 1e-9), Fail, "exact      0");
+
+    let sorting = Setting::new(map_loss(4).unwrap(), &sort_scores(4).unwrap()).unwrap();
+    let eq_12 = sorting.lower_bound(&q("1/4")).unwrap().value.to_f64();
+    let eq_13 = sorting.lower_bound_at(&q("1/4"), &q("1")).unwrap().value.to_f64();
+    assert_audit!(audit::lower_bound(&sorting, 0.25, eq_12));
+    assert_audit!(audit::lower_bound_at(&sorting, 0.25, 1, eq_13));
+    assert_verdict(&audit::lower_bound(&sorting, 0.25, eq_12 * (1.0 + 1e-8)), Fail, "at no ε");
+    assert_verdict(&audit::lower_bound(&sorting, 0.01, 1e-33), Pass, "at some ε");
+    assert_verdict(&audit::lower_bound(&sorting, 0.25, f64::INFINITY), Fail, "inf");
+}
+
+#[test]
+fn the_tree_bound_may_be_taken_on_either_side_of_its_jump() {
+    let (branching, alpha) = ([2, 2, 2], [0.7, 0.1, 0.2]);
+    assert_audit!(audit::tree_max_distance(&branching, alpha, 1, 0.1 + 0.2));
+    assert_audit!(audit::tree_mean_distance(&branching, alpha, 1, 0.1 / 2.0 + 0.2 * 0.75));
+    assert_verdict(&audit::tree_mean_distance(&branching, alpha, 1, 0.15), Fail, "let alpha");
+    // The float 0.1 + 0.2 is above the exact sum, where the bound is no longer 0.
+    assert_verdict(&audit::tree_bound(&branching, alpha, 1, 0.1 + 0.2, 0.0), Pass, "at some ε");
+    assert_verdict(&audit::tree_bound(&branching, alpha, 1, 0.31, 0.0), Fail, "at no ε");
+}
