@@ -50,7 +50,7 @@ fn line(f: &mut fmt::Formatter<'_>, label: &str, text: impl fmt::Display) -> fmt
 }
 
 impl Comparison {
-    fn got_at(&self, at: usize) -> String {
+    pub(super) fn got_at(&self, at: usize) -> String {
         let text = |value: Rational| {
             self.got.precision.literal(&value).unwrap_or_else(|| value.to_decimal(20))
         };

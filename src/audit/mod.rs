@@ -17,7 +17,6 @@
 //! first and the result under test last, and gives a [`Report`].
 
 mod array;
-mod bounds;
 mod comparison;
 mod decomposition;
 mod display;
@@ -33,10 +32,9 @@ mod strategy;
 mod systems;
 mod tolerance;
 
+#[cfg(feature = "cli")]
+pub(crate) use array::Table;
 pub use array::{Array, Exact, Grid, from_fn};
-pub use bounds::{
-    lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
-};
 pub use decomposition::{qr, svd, symmetric_eigen};
 pub use generators::{Generator, Matrices, Rankings, Systems};
 pub use inverse::{pinv, projector};
@@ -64,7 +62,7 @@ pub use tolerance::{Measure, Tolerance};
 /// ```
 pub fn compare(got: impl Array<Entry: Float>, exact: impl Array<Entry: Exact>) -> Report {
     Report::of("comparison", |report| {
-        report.compare(&array::Computed::read("the result", got)?, exact, Tolerance::ulps(4))
+        report.compare(&array::Computed::read("the result", got)?, exact, Tolerance::default())
     })
 }
 

@@ -212,13 +212,30 @@ impl Report {
         (!errors.is_empty()).then(|| largest_error(&errors))
     }
 
-    /// The indices of the entry that is furthest from passing.
-    pub fn worst_entry(&self) -> Option<Vec<usize>> {
+    /// The entry that is furthest from passing, in the first comparison with the worst verdict.
+    fn worst(&self) -> Option<(&Comparison, usize)> {
         let judged =
             self.comparisons.iter().rev().map(|comparison| (comparison, comparison.verdicts()));
         let (comparison, verdicts) =
             judged.max_by_key(|(_, verdicts)| verdicts.iter().max().copied())?;
-        Some(comparison.got.table.index(comparison.worst(&verdicts)?))
+        Some((comparison, comparison.worst(&verdicts)?))
+    }
+
+    /// The indices of the entry that is furthest from passing.
+    pub fn worst_entry(&self) -> Option<Vec<usize>> {
+        self.worst().map(|(comparison, at)| comparison.got.table.index(at))
+    }
+
+    /// The computed and the exact value of that entry.
+    #[cfg(feature = "cli")]
+    pub(crate) fn worst_values(&self) -> Option<(String, &Extended<Real>)> {
+        self.worst().map(|(comparison, at)| (comparison.got_at(at), &comparison.exact[at]))
+    }
+
+    /// Gives the report a subject that names its inputs too.
+    #[cfg(feature = "cli")]
+    pub(crate) fn about(self, subject: String) -> Self {
+        Self { subject, inputs: Vec::new(), ..self }
     }
 
     /// How much the input would have to change, relative to its norm, for the result to be exact.

@@ -92,6 +92,13 @@ impl Tolerance {
     }
 }
 
+impl Default for Tolerance {
+    /// 4 ULPs.
+    fn default() -> Self {
+        Self::ulps(4)
+    }
+}
+
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe =

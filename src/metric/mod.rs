@@ -165,6 +165,15 @@ impl Metric {
         Ok(())
     }
 
+    pub(crate) fn name(&self) -> &'static str {
+        match self.kind {
+            Kind::AveragePrecision => "average_precision",
+            Kind::Auc => "auc",
+            Kind::Precision => "precision_at",
+            Kind::Ndcg => "ndcg",
+        }
+    }
+
     /// Why the metric is 0/0, when it is.
     pub(crate) fn why_undefined(&self) -> &'static str {
         match self.kind {
@@ -213,12 +222,7 @@ impl Metric {
 impl fmt::Display for Metric {
     /// Writes the name, and the conventions that are not the default: `ndcg(k=5, ties="first")`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.kind {
-            Kind::AveragePrecision => "average_precision",
-            Kind::Auc => "auc",
-            Kind::Precision => "precision_at",
-            Kind::Ndcg => "ndcg",
-        })?;
+        f.write_str(self.name())?;
         let mut arguments = Vec::from_iter(self.cutoff.map(|k| format!("k={k}")));
         arguments.extend(self.changes_from(&Self::new(self.kind)));
         if arguments.is_empty() { Ok(()) } else { write!(f, "({})", arguments.join(", ")) }
