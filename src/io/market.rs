@@ -52,13 +52,22 @@ impl Line<'_> {
     }
 }
 
+/// The banner counts even out of place: without it, the file would pass for a table of indices.
+fn find_banner(text: &str) -> Option<String> {
+    let is_banner = |line: &&str| {
+        let starts = |at: usize| line.get(at..at + BANNER.len());
+        line.find("%%").and_then(starts).is_some_and(|word| word.eq_ignore_ascii_case(BANNER))
+    };
+    text.lines().find(is_banner).map(str::to_lowercase)
+}
+
 pub(super) fn recognizes(text: &str) -> bool {
-    text.trim_start().get(..BANNER.len()).is_some_and(|start| start.eq_ignore_ascii_case(BANNER))
+    find_banner(text).is_some()
 }
 
 /// Whether entries come with their indices, whether they come without values, and the symmetry.
 fn read_banner(text: &str) -> Result<(bool, bool, Symmetry)> {
-    let banner = text.trim_start().lines().next().unwrap_or_default().to_lowercase();
+    let banner = find_banner(text).unwrap_or_default();
     let unknown = || {
         Error::Invalid(
             "the first line must be `%%MatrixMarket matrix`, then `array` or `coordinate`, then \

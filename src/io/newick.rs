@@ -134,13 +134,20 @@ impl<'a> Parser<'a> {
         match self.rest {
             "" => Ok(()),
             _ if is_closed => Err(self.fault("text follows the `;`: a file holds one tree")),
+            _ if self.nodes.len() == 1 => {
+                Err(self.fault("text comes before the tree: pass over it with the option `skip`"))
+            }
             _ => Err(self.fault("expected `;`, since every `(` is closed")),
         }
     }
 }
 
+/// Whether the text starts as Newick does, or ends so below a title.
 pub(super) fn recognizes(text: &str) -> bool {
-    Parser::new(text).eat('(').unwrap_or(false)
+    let is_one_statement = text
+        .split_once(';')
+        .is_some_and(|(tree, rest)| tree.contains('(') && rest.trim().is_empty());
+    is_one_statement || Parser::new(text).eat('(').unwrap_or(false)
 }
 
 pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Tree> {

@@ -8,6 +8,9 @@ use super::{Decimal, Delimiter, FILE_BITS};
 use crate::error::require;
 use crate::{Error, Rational, Result};
 
+/// The unbreakable spaces with which spreadsheets group thousands.
+const GAPS: [char; 2] = ['\u{a0}', '\u{202f}'];
+
 /// The float that a word such as `NaN`, `-Inf` or R's `NA` stands for.
 pub(super) fn non_finite(text: &str) -> Option<f64> {
     let word = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -58,7 +61,8 @@ impl Decimal {
                 unsigned(part).split_once(['e', 'E', 'd', 'D']).unwrap_or((unsigned(part), "0"));
             let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
             whole.len() + fraction.len() > 0
-                && (is_digits(whole) || is_grouped(whole, grouping))
+                && (is_digits(whole)
+                    || GAPS.iter().chain([&grouping]).any(|&mark| is_grouped(whole, mark)))
                 && is_digits(fraction)
                 && is_integer(exponent)
         })
@@ -67,7 +71,7 @@ impl Decimal {
     /// A number as Rust spells it. Any other text is left as it is, for its error.
     pub(super) fn standardize(self, text: &str) -> Cow<'_, str> {
         let (point, grouping) = self.marks();
-        if !text.contains([',', grouping, '−', 'd', 'D']) || !self.spells(text) {
+        if text.is_ascii() && !text.contains([',', grouping, 'd', 'D']) || !self.spells(text) {
             return text.into();
         }
         let standard = |letter| match letter {
@@ -76,7 +80,8 @@ impl Decimal {
             _ if letter == point => '.',
             _ => letter,
         };
-        text.chars().filter(|&letter| letter != grouping).map(standard).collect::<String>().into()
+        let is_kept = |letter: &char| *letter != grouping && !GAPS.contains(letter);
+        text.chars().filter(is_kept).map(standard).collect::<String>().into()
     }
 
     /// The mark that these cells use, each given by its record and column.

@@ -19,6 +19,7 @@ fn matrix_market_has_every_storage_and_symmetry() {
         ("Coordinate Pattern Symmetric", "2 2 2;2 1;2 2", "0 1; 1 1"),
     ] {
         assert_reads(read(market(kind, body)), expected);
+        assert_reads(read(format!("% Above the banner.\n{}", market(kind, body))), expected);
     }
 }
 

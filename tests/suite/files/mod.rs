@@ -1,6 +1,7 @@
 //! Reading matrices and trees from files.
 
 mod formats;
+mod language;
 mod public_data;
 mod text;
 mod trees;

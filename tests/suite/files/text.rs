@@ -100,6 +100,7 @@ fn a_mark_that_may_group_thousands_needs_the_option() {
     assert_refused(read("1.234\t0,5\n"), &["`decimal`"]);
     assert_reads(read("1,234;0,5\n"), "1.234 .5");
     assert_reads(read("1.234,5;0,5\n"), "1234.5 .5");
+    assert_reads(read("1\u{a0}234,5;0,5\n"), "1234.5 .5");
     assert_reads(read("1.234,5\n"), "1.234 5");
     assert_refused(read_with("0.5;1\n", &options(|o| o.decimal = Some(Decimal::Comma))), &["0.5"]);
 

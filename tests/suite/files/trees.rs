@@ -66,6 +66,7 @@ fn what_was_assumed_is_reported() {
 fn faults_name_their_place() {
     for (text, place, cause) in [
         ("(a,\n(b,c);", "line 2, column 6", "expected `,` or `)`"),
+        ("Title\n(a,b);", "line 2, column 1", "`skip`"),
         ("(a,b));", "line 1, column 6", "expected `;`"),
         ("(a,b);\n(c,d);", "line 2, column 1", "one tree"),
         ("(a,b:-1);", "line 1, column 6", "negative"),
