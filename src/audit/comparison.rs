@@ -155,6 +155,17 @@ impl Comparison {
         self.verdicts().into_iter().max().unwrap_or(Verdict::Pass)
     }
 
+    /// About how many times over its tolerance the worst entry is, if it fails.
+    pub(super) fn excess(&self) -> f64 {
+        let verdicts = self.verdicts();
+        let Some(at) = self.worst(&verdicts).filter(|&at| verdicts[at] == Verdict::Fail) else { return 0.0 };
+        let excesses = self.tolerance.limits.iter().flatten().filter_map(|(measure, limit)| {
+            let error = ceiling(self.error_at(at, *measure).ok()?.finite()?);
+            Some(error.checked_div(limit).ok()?.to_f64())
+        });
+        excesses.fold(f64::INFINITY, f64::min)
+    }
+
     /// Among the entries with the worst of their `verdicts`, the first with the largest error.
     pub(super) fn worst(&self, verdicts: &[Verdict]) -> Option<usize> {
         let measure = self.tolerance.limits.as_ref().map_or(Measure::Ulps, |limits| limits[0].0);

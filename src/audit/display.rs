@@ -12,19 +12,19 @@ use crate::{Extended, Rational, Real};
 /// Longer inputs are left to [`Report::input_statements`].
 const LONGEST_INPUT: usize = 10_000;
 /// Longer fractions are shown only as decimals.
-const LONGEST_FRACTION_BITS: u64 = 64;
+const LONGEST_FRACTION_BITS: u64 = 40;
 
-/// Three significant digits, without trailing zeros.
-pub(super) fn brief(value: &Rational) -> String {
-    if value.is_integer() && value.bits() < 20 {
-        return value.to_string();
-    }
-    let decimal = value.to_decimal(3);
+/// A decimal without its trailing zeros.
+fn trimmed(decimal: &str) -> String {
     let (digits, exponent) = decimal.split_at(decimal.find('e').unwrap_or(decimal.len()));
     let has_point = digits.contains('.');
-    let digits =
-        if has_point { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
+    let digits = if has_point { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
     format!("{digits}{exponent}")
+}
+
+/// Three significant digits, or all those of a small integer.
+pub(super) fn brief(value: &Rational) -> String {
+    if value.is_integer() && value.bits() < 20 { value.to_string() } else { trimmed(&value.to_decimal(3)) }
 }
 
 pub(super) fn figure(value: &Real) -> String {
@@ -40,7 +40,7 @@ fn in_full(value: &Real) -> String {
     let decimal = value.to_decimal(20).unwrap_or_else(|_| value.to_string());
     match value.as_rational().filter(|fraction| fraction.bits() <= LONGEST_FRACTION_BITS) {
         Some(integer) if integer.is_integer() => integer.to_string(),
-        Some(fraction) => format!("{decimal} = {fraction}"),
+        Some(fraction) => format!("{} ({fraction})", trimmed(&decimal)),
         None => decimal,
     }
 }
@@ -157,7 +157,7 @@ impl fmt::Display for Report {
                 &finding.reason,
             )?;
         }
-        if let Some(stability) = &self.stability {
+        if let Some(stability) = self.stability.as_ref().filter(|_| self.accuracy() != Verdict::Pass) {
             line(f, "stability", &stability.reason)?;
         } else if let Some(error) = &self.backward_error {
             line(f, "stability", format!("the backward error is {}", figure(error)))?;

@@ -5,15 +5,16 @@ use super::comparison::ceiling;
 use super::display::brief;
 use super::report::Finding;
 use super::spectral::count_above;
-use super::{Float, Report, Tolerance, Verdict};
+use super::{Float, Measure, Report, Tolerance, Verdict};
 use crate::metric::Scalar;
-use crate::{Matrix, Rational, Real, Result, spectrum};
+use crate::{Matrix, Rational, Result, spectrum};
 
 /// Audits the orthogonal projector P on the column span of A.
 ///
-/// P must be symmetric and idempotent with PA = A, to within 30nε times the condition number, and
-/// keep no fewer directions than the numerical rank and no more than the exact rank. So the
-/// projector of a nearby matrix of lower rank passes.
+/// P passes within 30nεκ of the exact projector, normwise. It also passes if it is symmetric and
+/// idempotent with PA = A to that accuracy, with a rank between the numerical and the exact rank
+/// of A: so the projector of a nearby matrix of lower rank is right. The residual in these
+/// equations stands for the backward error. An error above 1/1000 that κ explains is undecided.
 pub fn projector(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
     Report::of("projector", |report| {
         let (a, got) = (report.input_matrix(a)?, Computed::read("the projector", got)?);
@@ -30,7 +31,7 @@ pub fn projector(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) ->
 
 /// Audits the pseudo-inverse X of A, or the inverse.
 ///
-/// X must meet Penrose's four conditions, and is judged as a [`projector`] is: a cut-off may drop
+/// X is judged as a [`projector`] is, with Penrose's four conditions as its equations. A cut-off may drop
 /// the singular values that rounding cannot tell from zero, and no others.
 pub fn pinv(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
     Report::of("pinv", |report| {
@@ -63,8 +64,9 @@ fn relative_change(original: &Matrix, multiple: &Matrix) -> Result<Rational> {
         .unwrap_or_default())
 }
 
-/// Judges a result by its `residual` in the defining equations, and by the rank of the projector
-/// that it implies. `growth` is the condition number that the result itself shows.
+/// Judges a result by its distance from the exact one, or else by its `residual` in the defining
+/// equations and the rank of the `projector` that it implies. `growth` is the condition number
+/// that the result itself shows.
 fn weigh(
     report: &mut Report,
     a: &Matrix,
@@ -79,39 +81,30 @@ fn weigh(
     let condition_at = |rank: usize| {
         rank.checked_sub(1).map_or(Rational::ONE, |last| &norm / ceiling(&values[last]))
     };
-    // Past this residual a result has too few digits to be called right, whatever the condition.
-    let passable =
-        (allowed * condition_at(numerical)).min(Rational::new(1, 1000).max(allowed.clone()));
+    // Past this error a result has too few digits to be called right, whatever the condition.
+    let passable = (allowed * condition_at(numerical)).min(Rational::new(1, 1000).max(allowed.clone()));
     let explicable = allowed * condition_at(numerical).max(growth.min(condition_at(exact)));
+    report.comparisons[0].tolerance = Tolerance::normwise(passable.clone());
+    let distance = report.comparisons[0].error(Measure::Normwise)?.map(|error| ceiling(&error));
+    let is_explicable = residual <= explicable || (numerical == exact && distance <= explicable.clone().into());
     let trace: Rational = (0..projector.rows()).map(|at| projector.get(at, at)).sum();
     let kept = (trace + Rational::new(1, 2)).floor();
     let keeps_rank = Rational::from(numerical) <= kept && kept <= exact.into();
 
-    let size = brief(&residual);
-    let (verdict, reason) = if residual > explicable {
-        let allowed = brief(&explicable);
-        (
-            Verdict::Fail,
-            format!("the residual {size} is beyond {allowed}: the algorithm is at fault"),
-        )
+    let (verdict, reason) = if !is_explicable {
+        (Verdict::Fail, format!("is beyond {}: the algorithm is at fault", brief(&explicable)))
     } else if residual > passable {
-        (
-            Verdict::Undecided,
-            format!("the residual {size} is large, but so is the condition number"),
-        )
+        (Verdict::Undecided, "is large, but so is the condition number".into())
     } else if keeps_rank {
-        let allowed = brief(&passable);
-        (
-            Verdict::Pass,
-            format!("the residual {size} is within {allowed}: any larger error is the problem's"),
-        )
+        (Verdict::Pass, format!("is within {}: the rest is due to conditioning", brief(&passable)))
     } else {
-        (Verdict::Fail, format!("the result has rank {kept}: the algorithm is at fault"))
+        (Verdict::Fail, format!("is small, but the result has rank {kept}"))
     };
-    if numerical < exact || !keeps_rank {
+    if numerical < a.rows().min(a.cols()) {
         report.note(format!("the exact rank is {exact}, and the numerical rank {numerical}"));
     }
-    (report.stability, report.backward_error) =
-        (Some(Finding { verdict, reason }), Some(Real::from(residual)));
+    let reason = format!("the residual {} {reason}", brief(&residual));
+    report.stability = Some(Finding { verdict, reason });
+    report.backward_error = Some(residual.into());
     Ok(())
 }

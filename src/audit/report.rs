@@ -94,6 +94,8 @@ pub struct Report {
     pub(super) stability: Option<Finding>,
     pub(super) chosen_tolerance: Option<Tolerance>,
     pub(super) backward_error: Option<Real>,
+    /// About how many times the backward error is what would excuse the result.
+    pub(super) backward_excess: f64,
     /// The matrix whose condition number is reported. It is costly, so it waits until asked for.
     pub(super) matrix: Option<Matrix>,
     pub(super) conventions: Option<Arc<Conventions>>,
@@ -113,6 +115,7 @@ impl Report {
             stability: None,
             chosen_tolerance: None,
             backward_error: None,
+backward_excess: f64::INFINITY,
             matrix: None,
             conventions: None,
             inputs: Vec::new(),
@@ -188,14 +191,27 @@ impl Report {
         if self.chosen_tolerance.as_ref().is_some_and(|tolerance| tolerance.limits.is_err()) {
             return Verdict::Invalid;
         }
-        let accuracy =
-            self.comparisons.iter().map(Comparison::verdict).max().unwrap_or(Verdict::Pass);
+        let accuracy = self.accuracy();
         let excused = self.excuse().map_or(accuracy, |stability| accuracy.min(stability.verdict));
         self.findings.iter().map(|finding| finding.verdict).fold(excused, Verdict::max)
     }
 
-    pub(super) fn excuse(&self) -> Option<&Finding> {
+    /// The verdict on the distance from the exact answer alone.
+    pub(super) fn accuracy(&self) -> Verdict {
+        self.comparisons.iter().map(Comparison::verdict).max().unwrap_or(Verdict::Pass)
+    }
+
+    fn excuse(&self) -> Option<&Finding> {
         self.stability.as_ref().filter(|_| self.chosen_tolerance.is_none())
+    }
+
+    /// About how many times over its tolerance a failed audit is. It only ranks failures.
+    pub(super) fn excess(&self) -> f64 {
+        if self.findings.iter().any(|finding| finding.verdict == Verdict::Fail) {
+            return f64::INFINITY;
+        }
+        let excess = self.comparisons.iter().map(Comparison::excess).fold(0.0, f64::max);
+        self.excuse().map_or(excess, |_| excess.min(self.backward_excess))
     }
 
     /// `Ok` if the audit passed, and on no other verdict. It works with `?` in a test that returns

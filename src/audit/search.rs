@@ -8,8 +8,12 @@ use super::{Failure, Generator, Report, Verdict};
 
 /// Shrinking stops after this many audits.
 const SHRINKING_BUDGET: usize = 5_000;
+/// A failure this many times over its tolerance ends the search for a worse one.
+const GLARING: f64 = 1e6;
 
-/// Runs `audit` on every small input and on 500 seeded hard ones, and shrinks the first failure.
+/// Runs `audit` on every small input and on 500 seeded hard ones, and shrinks the worst failure.
+///
+/// Shrinking keeps the failure about as bad, since one that barely fails convinces nobody.
 ///
 /// The closure runs the code under test and audits its result. It may return `None` for an input
 /// that the code declines; that, like an invalid audit, is skipped. A panic is a failure.
@@ -76,43 +80,51 @@ impl<G: Generator> Search<G> {
         };
         let mut seeds = fastrand::Rng::with_seed(self.seed);
         let hard = (0..self.cases).map(|_| self.generator.hard(seeds.u64(..)));
-        let mut outcome =
-            Outcome { passed: 0, undecided: 0, skipped: 0, counterexample: None, report: None };
+        let mut outcome = Outcome { passed: 0, undecided: 0, skipped: 0, failed: 0, counterexample: None, report: None };
+        let mut worst: Option<(G::Input, Report)> = None;
+        let mut largest_excess = 0.0;
         for input in self.generator.small().into_iter().chain(hard) {
-            let report = audit(&input);
-            match report.as_ref().map_or(Verdict::Invalid, Report::verdict) {
+            let Some(report) = audit(&input) else {
+                outcome.skipped += 1;
+                continue;
+            };
+            match report.verdict() {
                 Verdict::Pass => outcome.passed += 1,
                 Verdict::Undecided => outcome.undecided += 1,
                 Verdict::Invalid => outcome.skipped += 1,
                 Verdict::Fail => {
-                    let (input, report) = self.shrink(input, report, audit);
-                    return Outcome { counterexample: Some(input), report, ..outcome };
+                    outcome.failed += 1;
+                    let excess = report.excess().min(GLARING);
+                    if worst.is_none() || excess > largest_excess {
+                        (largest_excess, worst) = (excess, Some((input, report)));
+                    }
+                    if excess >= GLARING { break } else { continue }
                 }
             }
             // Until a case passes, the last report is the best account of why none does.
-            outcome.report = report.or(outcome.report).filter(|_| outcome.passed == 0);
+            outcome.report = (outcome.passed == 0).then_some(report);
         }
-        outcome
+        let Some(failure) = worst else { return outcome };
+        let is_as_bad = |report: &Report| report.verdict() == Verdict::Fail && report.excess() >= largest_excess / 2.0;
+        let (input, report) = self.shrink(failure, |input| audit(input).filter(is_as_bad));
+        Outcome { counterexample: Some(input), report: Some(report), ..outcome }
     }
 
-    /// Moves to a simpler failing input for as long as there is one.
+    /// Moves to a simpler input on which the audit `fails`, for as long as there is one.
     fn shrink(
         &self,
-        mut input: G::Input,
-        mut report: Option<Report>,
-        mut audit: impl FnMut(&G::Input) -> Option<Report>,
-    ) -> (G::Input, Option<Report>) {
-        let mut candidates = self.generator.simpler(&input).into_iter();
+        mut failure: (G::Input, Report),
+        mut fails: impl FnMut(&G::Input) -> Option<Report>,
+    ) -> (G::Input, Report) {
+        let mut candidates = self.generator.simpler(&failure.0).into_iter();
         for _ in 0..SHRINKING_BUDGET {
             let Some(candidate) = candidates.next() else { break };
-            if let Some(failed) =
-                audit(&candidate).filter(|report| report.verdict() == Verdict::Fail)
-            {
+            if let Some(report) = fails(&candidate) {
                 candidates = self.generator.simpler(&candidate).into_iter();
-                (input, report) = (candidate, Some(failed));
+                failure = (candidate, report);
             }
         }
-        (input, report)
+        failure
     }
 }
 
@@ -121,8 +133,10 @@ impl<G: Generator> Search<G> {
 #[must_use = "a search asserts nothing by itself: call `check`, or use `assert_audit!`"]
 #[non_exhaustive]
 pub struct Outcome<I> {
-    /// The inputs that passed, before any failure.
+    /// The inputs that passed.
     pub passed: usize,
+    /// Those that failed. The search stops at one that is a million times over its tolerance.
+    pub failed: usize,
     /// Those on which the audit was undecided.
     pub undecided: usize,
     /// Those that were declined, or on which the audit was invalid.
@@ -160,11 +174,11 @@ impl<I> Outcome<I> {
 
 impl<I> fmt::Display for Outcome<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { passed, undecided, skipped, .. } = self;
+        let Self { passed, failed, undecided, skipped, .. } = self;
         let verdict = self.verdict();
         write!(
             f,
-            "search: {verdict}, after {passed} inputs passed, {undecided} undecided, {skipped} skipped"
+            "search: {verdict} ({passed} inputs passed, {failed} failed, {undecided} undecided, {skipped} skipped)"
         )?;
         self.report.iter().try_for_each(|report| write!(f, "\n{report}"))
     }

@@ -1,6 +1,7 @@
 //! Audits of linear systems and least squares, by backward error.
 
 use super::array::{Array, Computed, Table, describe};
+use super::comparison::ceiling;
 use super::display::{brief, figure};
 use super::report::Finding;
 use super::{Float, Report, Tolerance, Verdict};
@@ -100,14 +101,16 @@ impl Report {
     /// Lets a backward error up to `allowed` excuse the distance from the exact answer.
     pub(super) fn weigh_backward_error(&mut self, error: Real, allowed: &Rational) {
         let verdict = Verdict::at_most(&error, &allowed.clone().into());
+        self.backward_excess = (ceiling(&error) / allowed).to_f64();
         let (size, allowed) = (figure(&error), brief(allowed));
         let reason = if verdict == Verdict::Pass {
             format!(
-                "the backward error {size} is within {allowed}: any larger error is the problem's"
+                "the backward error {size} is within {allowed}: the rest is due to conditioning"
             )
         } else {
             format!("the backward error {size} is beyond {allowed}: the algorithm is at fault")
         };
-        (self.stability, self.backward_error) = (Some(Finding { verdict, reason }), Some(error));
+        self.stability = Some(Finding { verdict, reason });
+        self.backward_error = Some(error);
     }
 }

@@ -124,7 +124,7 @@ fn a_failure_prints_its_input_bit_for_bit() {
         .with_input("x", [[0.1_f32, -0.0], [1e-45, f32::NEG_INFINITY]]);
     let expected = "comparison: failed
   got        0.10000000149011612 (f64)
-  exact      0.10000000000000000000 = 1/10
+  exact      0.1 (1/10)
   error      1.07e8 ULPs, 1.49e-8 relative, 1.49e-9 absolute
   tolerance  4 ULPs
   note       the result fits in f32, and is about as accurate as f32 is

@@ -112,7 +112,7 @@ fn a_hard_problem_is_told_from_a_wrong_algorithm() {
     let far_but_stable = audit::solve(a, b, [1.0, 1.0]);
     assert_verdict(&far_but_stable, Pass, "condition  1.8e16");
     assert!(far_but_stable.backward_error().unwrap().to_f64().unwrap() < 1e-16);
-    assert_verdict(&far_but_stable.within(Tolerance::normwise(1e-6)), Fail, "the problem's");
+    assert_verdict(&far_but_stable.within(Tolerance::normwise(1e-6)), Fail, "due to conditioning");
     // Elimination without pivoting.
     let unstable = audit::solve([[1e-20, 1.0], [1.0, 1.0]], [1.0, 2.0], [0.0, 1.0]);
     assert_verdict(&unstable, Fail, "the backward error 0.25");
@@ -184,8 +184,8 @@ fn scalars_are_held_to_what_their_conditioning_allows() {
     assert_verdict(&audit::det(NINTHS, 0.0), Pass, "not even the sign");
     assert_verdict(&audit::det(NINTHS, 1e-10), Fail, "1e-10");
     assert_verdict(&audit::det([[1e20, 0.0], [0.0, 1.0]], 1.001e20), Fail, "0.001 relative");
-    assert_verdict(&audit::cond(NINTHS, f64::INFINITY), Pass, "the problem's");
-    assert_verdict(&audit::cond([[1, 1], [1, 1]], 6e16), Pass, "the problem's");
+    assert_verdict(&audit::cond(NINTHS, f64::INFINITY), Pass, "due to conditioning");
+    assert_verdict(&audit::cond([[1, 1], [1, 1]], 6e16), Pass, "due to conditioning");
     for wrong in [f64::INFINITY, f64::NAN, -1e20, 2.0] {
         assert_eq!(audit::cond(IDENTITY, wrong).verdict(), Fail);
     }
