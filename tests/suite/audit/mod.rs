@@ -1,6 +1,8 @@
 //! Spectra, metrics, and audits of floating-point code.
 
+mod command;
 mod comparison;
+mod examples;
 mod metrics;
 mod public_data;
 mod ready;
