@@ -9,7 +9,8 @@ use calibrex::metric::{Metric, Ties};
 
 /// The items, from the highest score down.
 fn ranked(labels: &[u8], scores: &[f64]) -> Vec<(f64, f64)> {
-    let mut items: Vec<_> = scores.iter().zip(labels).map(|(&score, &label)| (score, label.into())).collect();
+    let mut items: Vec<_> =
+        scores.iter().zip(labels).map(|(&score, &label)| (score, label.into())).collect();
     items.sort_by(|a, b| b.0.partial_cmp(&a.0).expect("no score is NaN"));
     items
 }

@@ -1,6 +1,6 @@
 //! Computed entries against exact ones: their errors, and the verdict at a tolerance.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use itertools::Itertools;
 
@@ -39,6 +39,16 @@ pub(super) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a Real>) 
         }
         Enclosure::between(lower, upper)
     })
+}
+
+/// The least and the most that ⌊log₂ `size`⌋ may be, for a [`largest_magnitude`] of which one term
+/// is a positive rational.
+fn binary_exponents(size: &Real) -> [i64; 2] {
+    let of_ends = |ends: &Enclosure| [ends.lower(), ends.upper()].map(Rational::binary_exponent);
+    let settled = |ends: &Enclosure| {
+        ends.lower().is_positive().then(|| of_ends(ends)).filter(|[low, high]| low == high)
+    };
+    size.refine_until(32, settled).unwrap_or_else(|| of_ends(&size.enclosure_at(ESTIMATE_BITS)))
 }
 
 /// The largest of errors that may be infinite.
@@ -92,35 +102,35 @@ impl Comparison {
         Ok(if is_right { Real::from(Rational::ZERO).into() } else { Extended::Infinity })
     }
 
-    /// What `measure` divides the distance by. It is positive.
-    fn unit(&self, at: usize, measure: Measure) -> Result<Real> {
+    /// What `measure` divides the distance by: one positive number, or the extremes that are left
+    /// when enclosures cannot tell an exact value from zero or from a power of two.
+    fn units(&self, at: usize, measure: Measure) -> Vec<Real> {
         let precision = self.got.precision;
-        let size = match (measure, &self.exact[at]) {
-            (Measure::Absolute, _) => return Ok(Rational::ONE.into()),
-            (Measure::Ulps | Measure::Relative, Extended::Finite(exact))
-                if exact.sign()?.is_ne() =>
-            {
-                exact
-            }
-            _ => &self.scale,
+        let sizes = match (measure, &self.exact[at]) {
+            (Measure::Absolute, _) => return vec![Rational::ONE.into()],
+            (Measure::Ulps | Measure::Relative, Extended::Finite(exact)) => match exact.sign() {
+                Ok(Ordering::Equal) => vec![&self.scale],
+                Ok(_) => vec![exact],
+                Err(_) => vec![exact, &self.scale],
+            },
+            _ => vec![&self.scale],
         };
         let smallest_normal = Rational::power_of_two(precision.least_exponent()).into();
-        let size = largest_magnitude([size, &smallest_normal]);
+        let sizes = sizes.into_iter().map(|size| largest_magnitude([size, &smallest_normal]));
         if measure != Measure::Ulps {
-            return Ok(size);
+            return sizes.collect();
         }
-        let exponent = |end: &Rational| end.is_positive().then(|| end.binary_exponent());
-        let exponent = size
-            .refine_until(32, |ends| {
-                exponent(ends.lower()).filter(|&low| Some(low) == exponent(ends.upper()))
-            })
-            .ok_or_else(|| Error::Undecided("an exact value may be a power of two".into()))?;
-        Ok(Rational::power_of_two(exponent - precision.fraction_bits()).into())
+        let spacing =
+            |exponent: i64| Rational::power_of_two(exponent - precision.fraction_bits()).into();
+        sizes.flat_map(|size| binary_exponents(&size)).dedup().map(spacing).collect()
     }
 
     pub(super) fn error_at(&self, at: usize, measure: Measure) -> Result<Extended<Real>> {
         let Extended::Finite(distance) = self.distance(at)? else { return Ok(Extended::Infinity) };
-        let unit = self.unit(at, measure)?;
+        let unit =
+            self.units(at, measure).into_iter().exactly_one().map_err(|_| {
+                Error::Undecided("an exact value may be zero or a power of two".into())
+            })?;
         Ok(Extended::Finite(match distance.as_rational().zip(unit.as_rational()) {
             Some((distance, unit)) => (distance / unit).into(),
             None => distance.checked_div(&unit)?,
@@ -141,8 +151,10 @@ impl Comparison {
             Err(_) => return Verdict::Undecided,
         };
         let verdicts = limits.iter().map(|(measure, limit)| {
-            let allowed = self.unit(at, *measure).map(|unit| unit * Real::from(limit.clone()));
-            allowed.map_or(Verdict::Undecided, |allowed| Verdict::at_most(&distance, &allowed))
+            let allowed =
+                self.units(at, *measure).into_iter().map(|unit| unit * Real::from(limit.clone()));
+            let verdicts = allowed.map(|allowed| Verdict::at_most(&distance, &allowed));
+            verdicts.dedup().exactly_one().unwrap_or(Verdict::Undecided)
         });
         verdicts.min().unwrap_or(Verdict::Fail)
     }
@@ -158,7 +170,9 @@ impl Comparison {
     /// About how many times over its tolerance the worst entry is, if it fails.
     pub(super) fn excess(&self) -> f64 {
         let verdicts = self.verdicts();
-        let Some(at) = self.worst(&verdicts).filter(|&at| verdicts[at] == Verdict::Fail) else { return 0.0 };
+        let Some(at) = self.worst(&verdicts).filter(|&at| verdicts[at] == Verdict::Fail) else {
+            return 0.0;
+        };
         let excesses = self.tolerance.limits.iter().flatten().filter_map(|(measure, limit)| {
             let error = ceiling(self.error_at(at, *measure).ok()?.finite()?);
             Some(error.checked_div(limit).ok()?.to_f64())

@@ -18,13 +18,18 @@ const LONGEST_FRACTION_BITS: u64 = 40;
 fn trimmed(decimal: &str) -> String {
     let (digits, exponent) = decimal.split_at(decimal.find('e').unwrap_or(decimal.len()));
     let has_point = digits.contains('.');
-    let digits = if has_point { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
+    let digits =
+        if has_point { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
     format!("{digits}{exponent}")
 }
 
 /// Three significant digits, or all those of a small integer.
 pub(super) fn brief(value: &Rational) -> String {
-    if value.is_integer() && value.bits() < 20 { value.to_string() } else { trimmed(&value.to_decimal(3)) }
+    if value.is_integer() && value.bits() < 20 {
+        value.to_string()
+    } else {
+        trimmed(&value.to_decimal(3))
+    }
 }
 
 pub(super) fn figure(value: &Real) -> String {
@@ -157,7 +162,9 @@ impl fmt::Display for Report {
                 &finding.reason,
             )?;
         }
-        if let Some(stability) = self.stability.as_ref().filter(|_| self.accuracy() != Verdict::Pass) {
+        if let Some(stability) =
+            self.stability.as_ref().filter(|_| self.accuracy() != Verdict::Pass)
+        {
             line(f, "stability", &stability.reason)?;
         } else if let Some(error) = &self.backward_error {
             line(f, "stability", format!("the backward error is {}", figure(error)))?;

@@ -82,11 +82,13 @@ fn weigh(
         rank.checked_sub(1).map_or(Rational::ONE, |last| &norm / ceiling(&values[last]))
     };
     // Past this error a result has too few digits to be called right, whatever the condition.
-    let passable = (allowed * condition_at(numerical)).min(Rational::new(1, 1000).max(allowed.clone()));
+    let passable =
+        (allowed * condition_at(numerical)).min(Rational::new(1, 1000).max(allowed.clone()));
     let explicable = allowed * condition_at(numerical).max(growth.min(condition_at(exact)));
     report.comparisons[0].tolerance = Tolerance::normwise(passable.clone());
     let distance = report.comparisons[0].error(Measure::Normwise)?.map(|error| ceiling(&error));
-    let is_explicable = residual <= explicable || (numerical == exact && distance <= explicable.clone().into());
+    let is_explicable =
+        residual <= explicable || (numerical == exact && distance <= explicable.clone().into());
     let trace: Rational = (0..projector.rows()).map(|at| projector.get(at, at)).sum();
     let kept = (trace + Rational::new(1, 2)).floor();
     let keeps_rank = Rational::from(numerical) <= kept && kept <= exact.into();

@@ -115,7 +115,7 @@ impl Report {
             stability: None,
             chosen_tolerance: None,
             backward_error: None,
-backward_excess: f64::INFINITY,
+            backward_excess: f64::INFINITY,
             matrix: None,
             conventions: None,
             inputs: Vec::new(),

@@ -80,7 +80,14 @@ impl<G: Generator> Search<G> {
         };
         let mut seeds = fastrand::Rng::with_seed(self.seed);
         let hard = (0..self.cases).map(|_| self.generator.hard(seeds.u64(..)));
-        let mut outcome = Outcome { passed: 0, undecided: 0, skipped: 0, failed: 0, counterexample: None, report: None };
+        let mut outcome = Outcome {
+            passed: 0,
+            undecided: 0,
+            skipped: 0,
+            failed: 0,
+            counterexample: None,
+            report: None,
+        };
         let mut worst: Option<(G::Input, Report)> = None;
         let mut largest_excess = 0.0;
         for input in self.generator.small().into_iter().chain(hard) {
@@ -105,7 +112,9 @@ impl<G: Generator> Search<G> {
             outcome.report = (outcome.passed == 0).then_some(report);
         }
         let Some(failure) = worst else { return outcome };
-        let is_as_bad = |report: &Report| report.verdict() == Verdict::Fail && report.excess() >= largest_excess / 2.0;
+        let is_as_bad = |report: &Report| {
+            report.verdict() == Verdict::Fail && report.excess() >= largest_excess / 2.0
+        };
         let (input, report) = self.shrink(failure, |input| audit(input).filter(is_as_bad));
         Outcome { counterexample: Some(input), report: Some(report), ..outcome }
     }

@@ -42,7 +42,9 @@ fn the_3_by_3_svd_loses_small_singular_values() {
 
 #[test]
 fn the_search_finds_the_fault_of_the_3_by_3_svd() {
-    let outcome = audit::search(Matrices::<f64>::square(3..=3), |a| audit_svd!(a, Matrix3::from_fn(|i, j| a[i][j])));
+    let outcome = audit::search(Matrices::<f64>::square(3..=3), |a| {
+        audit_svd!(a, Matrix3::from_fn(|i, j| a[i][j]))
+    });
     assert_found(&outcome, "BROKEN     the singular values");
     let a = outcome.counterexample().unwrap();
     assert_audit!(audit::singular_values(a, dynamic(a).singular_values().as_slice()));
@@ -50,8 +52,12 @@ fn the_search_finds_the_fault_of_the_3_by_3_svd() {
 
 #[test]
 fn version_0_30_is_wrong_in_the_largest_singular_value() {
-    let a = [[-0.49670314663105064, -0.6862316561259733], [0.3115718003633741, 0.43045918677122247]];
-    assert_caught(&audit_svd!(a, nalgebra_0_30::DMatrix::from_fn(2, 2, |i, j| a[i][j])), "1.150301600682852");
+    let a =
+        [[-0.49670314663105064, -0.6862316561259733], [0.3115718003633741, 0.43045918677122247]];
+    assert_caught(
+        &audit_svd!(a, nalgebra_0_30::DMatrix::from_fn(2, 2, |i, j| a[i][j])),
+        "1.150301600682852",
+    );
     assert_audit!(audit::singular_values(a, dynamic(&a).singular_values().as_slice()));
 }
 
@@ -63,7 +69,10 @@ fn version_0_30_swaps_eigenvectors() {
         [11.277279, 1.3770627, 14.587362, 113.26099],
         [-188560.63, -102.97504, 113.26099, -1788112.3],
     ];
-    assert_caught(&audit_eigen!(a, nalgebra_0_30::Matrix4::from_fn(|i, j| a[i][j])), "BROKEN     VΛVᵀ = A");
+    assert_caught(
+        &audit_eigen!(a, nalgebra_0_30::Matrix4::from_fn(|i, j| a[i][j])),
+        "BROKEN     VΛVᵀ = A",
+    );
     assert_audit!(audit_eigen!(a, Matrix4::from_fn(|i, j| a[i][j])));
 }
 
@@ -77,14 +86,20 @@ fn the_dynamic_svd_is_wrong_on_a_nearly_singular_2_by_2() {
 
 #[test]
 fn the_4_by_4_inverse_has_no_right_digit_at_a_condition_of_1e7() {
-    let a = [[1.0, 1.0, 1.0, 1.0], [1.0, 1.0, 1.0, 0.99999809], [1.0, 1.0, 1.000001, 1.0], [1.0, 1.000001, 1.0, 1.0]];
+    let a = [
+        [1.0, 1.0, 1.0, 1.0],
+        [1.0, 1.0, 1.0, 0.99999809],
+        [1.0, 1.0, 1.000001, 1.0],
+        [1.0, 1.000001, 1.0, 1.0],
+    ];
     assert_caught(&audit::pinv(a, grid!(dynamic(&a).try_inverse().unwrap())), "0.991 relative");
     assert_audit!(audit::pinv(a, grid!(dynamic(&a).lu().try_inverse().unwrap())));
 }
 
 #[test]
 fn the_3_by_3_determinant_cancels() {
-    let a = [[1e8 + 1.0, 1e8, 1e8], [1e8, 1e8 + 1.0, 1e8], [1e8, 1e8, 1e8 + 1.0]].map(|row| row.map(|entry: f64| entry * 1.1));
+    let a = [[1e8 + 1.0, 1e8, 1e8], [1e8, 1e8 + 1.0, 1e8], [1e8, 1e8, 1e8 + 1.0]]
+        .map(|row| row.map(|entry: f64| entry * 1.1));
     assert_caught(&audit::det(a, dynamic(&a).determinant()), "det: failed");
     assert_audit!(audit::det(a, dynamic(&a).lu().determinant()));
 }
@@ -92,9 +107,19 @@ fn the_3_by_3_determinant_cancels() {
 #[test]
 fn the_other_paths_pass_the_search() {
     let any = || Matrices::<f64>::new(1..=5, 1..=5);
-    assert_audit!(audit::search(any(), |a| audit::singular_values(a, dynamic(a).singular_values().as_slice())));
-    assert_audit!(audit::search(any(), |a| audit::qr(a, grid!(dynamic(a).qr().q()), grid!(dynamic(a).qr().r()))));
-    assert_audit!(audit::search(Matrices::<f64>::symmetric(1..=5), |a| audit_eigen!(a, dynamic(a))));
+    assert_audit!(audit::search(any(), |a| audit::singular_values(
+        a,
+        dynamic(a).singular_values().as_slice()
+    )));
+    assert_audit!(audit::search(any(), |a| audit::qr(
+        a,
+        grid!(dynamic(a).qr().q()),
+        grid!(dynamic(a).qr().r())
+    )));
+    assert_audit!(audit::search(Matrices::<f64>::symmetric(1..=5), |a| audit_eigen!(
+        a,
+        dynamic(a)
+    )));
     assert_audit!(audit::search(Matrices::square(1..=5).with_rhs(), |(a, b)| -> Option<Report> {
         let x = dynamic(a).lu().solve(&DVector::from_column_slice(b))?;
         Some(audit::solve(a, b, x.as_slice()))

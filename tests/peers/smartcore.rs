@@ -35,7 +35,11 @@ fn the_search_finds_that_fault() {
 #[test]
 fn proptest_finds_it_too() {
     let run = |auc| {
-        let config = Config { rng_seed: RngSeed::Fixed(2018), failure_persistence: None, ..Config::default() };
+        let config = Config {
+            rng_seed: RngSeed::Fixed(2018),
+            failure_persistence: None,
+            ..Config::default()
+        };
         let rankings = audit::strategy(Rankings::new(2..=40));
         TestRunner::new(config).run(&rankings, |input| Ok(audit_auc(auc, &input).check()?))
     };

@@ -76,6 +76,9 @@ fn what_cannot_be_settled_is_undecided() {
 fn json_gives_the_worst_entry() {
     let report = audit("[[1, 2], [3, 1/3]]", "1,2\n3,0.25\n", &["--json"]).json();
     assert_eq!(report["verdict"], "failed");
-    assert_eq!(report["worst"], serde_json::json!({"index": [1, 1], "got": "0.25", "exact": "1/3"}));
+    assert_eq!(
+        report["worst"],
+        serde_json::json!({"index": [1, 1], "got": "0.25", "exact": "1/3"})
+    );
     assert_eq!(report["largest_errors"]["relative"], "0.250000");
 }
