@@ -1,1 +1,55 @@
-//! The calibration module.
+//! Calibration functions: how much excess surrogate risk a given excess task risk must cost.
+//!
+//! A [`Setting`] is a loss, a space of scores and the conventions. It gives the calibration
+//! function H at a point or as a [`Curve`], the level below which H is zero, and the lower bound
+//! of Theorem 3 in Struminsky et al. 2018.
+//!
+//! ```
+//! use calibrex::calibration::Setting;
+//! use calibrex::loss::{map_loss, sort_scores};
+//! use calibrex::Rational;
+//!
+//! let setting = Setting::new(map_loss(3)?, &sort_scores(3)?)?;
+//! let eps = Rational::new(1, 4);
+//! let exact = setting.calibration(&eps)?.value;
+//! assert_eq!(exact.to_string(), "5997601/1574646528");
+//! assert!(setting.lower_bound(&eps)?.value <= exact);
+//! assert_eq!(setting.curve()?.at(&eps)?, exact);
+//! assert_eq!(setting.level()?.value, Rational::new(7, 166));
+//! # Ok::<(), calibrex::Error>(())
+//! ```
+//!
+//! H is the least, over pairs of predictions, of a convex quadratic program. Floats guess which
+//! pair is least and why the others are not; exact arithmetic then solves that pair, and confirms
+//! a dual bound for every other. `docs/method.md` has the derivation.
+
+mod bound;
+mod conventions;
+mod curve;
+mod dual;
+mod envelope;
+mod evidence;
+mod geometry;
+mod guess;
+mod hinge;
+mod hull;
+mod orbits;
+mod outcome;
+mod pair_problem;
+mod piecewise;
+mod sample_complexity;
+mod search;
+mod setting;
+mod surrogate;
+mod trace;
+mod winners;
+
+pub use bound::Bound;
+pub use conventions::{Baseline, Ties};
+pub use curve::Curve;
+pub(crate) use evidence::{DualBound, Evidence};
+pub use outcome::{Attained, Pair, WorstCase};
+pub use piecewise::Piece;
+pub use setting::Setting;
+pub use surrogate::Surrogate;
+pub(crate) use winners::Standing;

@@ -1,5 +1,7 @@
 //! Matrices of integers, kept in machine words while every entry fits in one.
 
+use std::ops::Range;
+
 use crate::number::{Integer, integer};
 
 /// Entries by rows. `Big` only if some entry needs it, so that equal matrices compare equal.
@@ -83,6 +85,58 @@ impl IntMatrix {
 
     pub(crate) fn row(&self, row: usize) -> Vec<Integer> {
         (0..self.cols).map(|col| self.get(row, col)).collect()
+    }
+
+    fn row_span(&self, row: usize) -> Range<usize> {
+        row * self.cols..(row + 1) * self.cols
+    }
+
+    /// Row `first` minus row `second`.
+    pub(crate) fn row_difference(&self, first: usize, second: usize) -> Vec<Integer> {
+        let positions = self.row_span(first).zip(self.row_span(second));
+        match &self.entries {
+            Entries::Words(words) => positions
+                .map(|(a, b)| match words[a].checked_sub(words[b]) {
+                    Some(difference) => difference.into(),
+                    None => Integer::from(words[a]) - Integer::from(words[b]),
+                })
+                .collect(),
+            Entries::Big(entries) => positions.map(|(a, b)| &entries[a] - &entries[b]).collect(),
+        }
+    }
+
+    /// [`row_difference`](Self::row_difference) over `denominator`, to within a few ULPs of it.
+    pub(crate) fn approximate_difference(
+        &self,
+        first: usize,
+        second: usize,
+        denominator: &Integer,
+    ) -> Vec<f64> {
+        if let Entries::Words(words) = &self.entries {
+            let scale = integer::approximate_ratio(&integer::ONE, denominator);
+            let columns = words[self.row_span(first)].iter().zip(&words[self.row_span(second)]);
+            return columns.map(|(&a, &b)| (a as f64 - b as f64) * scale).collect();
+        }
+        let difference = self.row_difference(first, second);
+        difference.iter().map(|entry| integer::approximate_ratio(entry, denominator)).collect()
+    }
+
+    /// The largest entry; 0 if there is none.
+    pub(crate) fn largest(&self) -> Integer {
+        match &self.entries {
+            Entries::Words(words) => words.iter().max().map(|&word| word.into()),
+            Entries::Big(entries) => entries.iter().max().cloned(),
+        }
+        .unwrap_or_default()
+    }
+
+    /// The row and the column of the first negative entry.
+    pub(crate) fn first_negative(&self) -> Option<(usize, usize)> {
+        let at = match &self.entries {
+            Entries::Words(words) => words.iter().position(|&word| word < 0),
+            Entries::Big(entries) => entries.iter().position(|entry| *entry < 0),
+        }?;
+        Some((at / self.cols, at % self.cols))
     }
 
     /// Whether two entries are equal, without copying either.
@@ -224,7 +278,6 @@ impl IntMatrix {
     /// Σ weight · row, over the `(row, weight)` terms.
     pub(crate) fn combine_rows(&self, terms: &[(usize, Integer)]) -> Vec<Integer> {
         let weight_bits = terms.iter().map(|(_, weight)| integer::bits(weight)).max().unwrap_or(0);
-        let span = |row: usize| row * self.cols..(row + 1) * self.cols;
         let terms_bits = u64::from(usize::BITS - terms.len().leading_zeros());
         let terms = terms.iter().filter(|(_, weight)| *weight != 0);
         if let Entries::Words(words) = &self.entries
@@ -233,7 +286,7 @@ impl IntMatrix {
             let mut totals = vec![0_i128; self.cols];
             for (row, weight) in terms {
                 let weight = i128::try_from(weight).expect("the weight has fewer than 128 bits");
-                for (total, &word) in totals.iter_mut().zip(&words[span(*row)]) {
+                for (total, &word) in totals.iter_mut().zip(&words[self.row_span(*row)]) {
                     *total = total.wrapping_add(weight.wrapping_mul(word.into()));
                 }
             }
@@ -241,7 +294,7 @@ impl IntMatrix {
         }
         let mut totals = vec![integer::ZERO; self.cols];
         for (row, weight) in terms {
-            for (total, at) in totals.iter_mut().zip(span(*row)) {
+            for (total, at) in totals.iter_mut().zip(self.row_span(*row)) {
                 match &self.entries {
                     Entries::Words(words) if words[at] == 0 => {}
                     Entries::Words(words) => integer::add_product(total, weight, &words[at].into()),

@@ -152,6 +152,24 @@ impl IntMatrix {
         }
     }
 
+    /// The transpose of `self` times `other`, a band of rows at a time, so that two tall matrices
+    /// are never copied whole.
+    pub(crate) fn transposed_times(&self, other: &Self) -> Self {
+        let band = |rows: &[usize]| {
+            let [left, right] = [self, other].map(|matrix| matrix.select_rows(rows).transpose());
+            left.times_transposed(&right).into_entries()
+        };
+        let add = |mut total: Vec<Integer>, part: Vec<Integer>| {
+            total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
+            total
+        };
+        assert_eq!(self.rows(), other.rows());
+        let total =
+            Vec::from_iter(0..self.rows()).par_chunks(PRODUCTS_PER_WORD).map(band).reduce_with(add);
+        let zeros = || vec![integer::ZERO; self.cols() * other.cols()];
+        Self::new(self.cols(), other.cols(), total.unwrap_or_else(zeros))
+    }
+
     pub(super) fn product_by_digits(&self, other: &Self) -> Self {
         let right = Digits::new(other);
         let block = |rows: Range<usize>| Digits::of_rows(self, rows).times_transposed(&right);

@@ -1,0 +1,133 @@
+//! The linear program min {y·q : x·q ≥ target} over the simplex, which is a convex hull in the
+//! plane. Theorem 3 and every dual bound come down to it.
+
+use itertools::Itertools;
+
+use super::Piece;
+use super::piecewise::Piecewise;
+use crate::Rational;
+use crate::number::{Integer, integer};
+
+/// Numerators, and their one positive denominator.
+type Coordinates = (Vec<Integer>, Integer);
+
+/// One point for each label. There is at least one.
+pub(super) struct Cloud {
+    xs: Coordinates,
+    ys: Coordinates,
+}
+
+impl Cloud {
+    pub(super) fn new(xs: Coordinates, ys: Coordinates) -> Self {
+        assert!(xs.0.len() == ys.0.len() && !xs.0.is_empty());
+        Self { xs, ys }
+    }
+
+    /// These points and their negatives.
+    pub(super) fn symmetrised(mut self) -> Self {
+        for numerators in [&mut self.xs.0, &mut self.ys.0] {
+            let negatives = numerators.iter().map(|entry| -entry).collect_vec();
+            numerators.extend(negatives);
+        }
+        self
+    }
+
+    /// The points (−y, −x).
+    pub(super) fn reflected(self) -> Self {
+        let negated = |(numerators, denominator): Coordinates| {
+            (numerators.into_iter().map(|entry| -entry).collect(), denominator)
+        };
+        Self { xs: negated(self.ys), ys: negated(self.xs) }
+    }
+
+    /// min (y − slope · x): where the supporting line of this slope crosses x = 0.
+    pub(super) fn intercept(&self, slope: &Rational) -> Rational {
+        let (y_factor, x_factor) = (&self.xs.1 * slope.denom(), -(&self.ys.1 * slope.numer()));
+        let height = |(x, y): (&Integer, &Integer)| {
+            let mut height = y * &y_factor;
+            integer::add_product(&mut height, x, &x_factor);
+            height
+        };
+        let least = self.xs.0.iter().zip(&self.ys.0).map(height).min();
+        Rational::ratio(least.expect("a cloud has a point"), y_factor * &self.ys.1)
+    }
+
+    /// The rising part of the lower convex hull.
+    pub(super) fn hull(&self) -> Hull {
+        // From right to left, only a point below all those before it can be a vertex.
+        let points = self.xs.0.iter().zip(&self.ys.0);
+        let mut chain: Vec<(&Integer, &Integer)> = Vec::new();
+        for (x, y) in points.sorted_unstable_by(|a, b| b.0.cmp(a.0).then(a.1.cmp(b.1))) {
+            if chain.last().is_some_and(|last| last.1 <= y) {
+                continue;
+            }
+            while let [.., right, middle] = chain[..]
+                && (middle.1 - y) * (right.0 - x) >= (right.1 - y) * (middle.0 - x)
+            {
+                chain.pop();
+            }
+            chain.push((x, y));
+        }
+        let vertex = |(x, y): (&Integer, &Integer)| {
+            let exact =
+                |entry: &Integer, over: &Integer| Rational::ratio(entry.clone(), over.clone());
+            (exact(x, &self.xs.1), exact(y, &self.ys.1))
+        };
+        Hull { vertices: chain.into_iter().rev().map(vertex).collect() }
+    }
+}
+
+/// A convex, non-decreasing, piecewise linear function: constant up to its first vertex, and
+/// infinite past its last.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Hull {
+    vertices: Vec<(Rational, Rational)>,
+}
+
+impl Hull {
+    /// Each linear part as `(the x where it ends, intercept, slope)`.
+    fn lines(&self) -> impl Iterator<Item = (&Rational, Rational, Rational)> {
+        let (first_x, first_y) = &self.vertices[0];
+        let rising = self.vertices.iter().tuple_windows().map(|((x0, y0), (x1, y1))| {
+            let slope = (y1 - y0) / (x1 - x0);
+            (x1, y0 - &slope * x0, slope)
+        });
+        [(first_x, first_y.clone(), Rational::ZERO)].into_iter().chain(rising)
+    }
+
+    /// The value at `x` and the least slope that supports it there, unless it is infinite.
+    pub(super) fn at(&self, x: &Rational) -> Option<(Rational, Rational)> {
+        let (_, intercept, slope) = self.lines().find(|(end, ..)| x <= *end)?;
+        Some((intercept + &slope * x, slope))
+    }
+
+    /// The slope of the supporting line that is highest at `x`. Past the last vertex there is no
+    /// highest, and this is the slope of one that is positive there.
+    pub(super) fn best_slope(&self, x: &Rational) -> Rational {
+        let (lowest, last) = (&self.vertices[0].1, &self.vertices[self.vertices.len() - 1].0);
+        self.at(x).map_or_else(|| (lowest.abs() + Rational::ONE) / (x - last), |(_, slope)| slope)
+    }
+
+    /// (h(x))₊² / `divisor`, for positive x. The divisor may be 0 only if h is never positive.
+    pub(super) fn squared_over(&self, divisor: &Rational) -> Piecewise {
+        let (mut pieces, mut start) = (Vec::new(), Rational::ZERO);
+        let mut extend = |end: &Rational, coefficients: [Rational; 3]| {
+            if *end > start {
+                let start = std::mem::replace(&mut start, end.clone());
+                pieces.push(Piece::new(start.into(), end.clone().into(), coefficients));
+            }
+        };
+        for (end, intercept, slope) in self.lines() {
+            if !(&intercept + &slope * end).is_positive() {
+                extend(end, Default::default());
+                continue;
+            }
+            if slope.is_positive() {
+                extend(&(-&intercept / &slope), Default::default());
+            }
+            let cross = Rational::from(2) * &intercept * &slope;
+            extend(end, [intercept.square(), cross, slope.square()].map(|term| term / divisor));
+        }
+        Piecewise::from_sorted(pieces)
+    }
+}

@@ -1,0 +1,109 @@
+//! Symmetries, checked on the matrices themselves, and the pairs that are left after them.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Pair;
+use super::geometry::{Geometry, sparse};
+use crate::loss::{Loss, Permutation, Symmetry};
+use crate::number::{Integer, integer};
+use crate::{Matrix, Rational, Result, limits};
+
+/// The symmetries on offer that leave both the loss and the span of the scores unchanged.
+pub(super) fn checked_symmetries(loss: &Loss, geometry: &Geometry) -> Vec<Symmetry> {
+    let found;
+    let mut offered = loss.offered_symmetries();
+    if offered.is_empty() && loss.rows() == loss.cols() {
+        found = swaps_of_alike_labels(loss);
+        offered = &found;
+    }
+    let holds = |symmetry: &&Symmetry| {
+        symmetry.preserves(loss) && preserves_span(&symmetry.predictions, geometry)
+    };
+    offered.par_iter().filter(holds).cloned().collect()
+}
+
+/// For a square loss from no family: swaps of two labels that all others treat alike.
+fn swaps_of_alike_labels(loss: &Matrix) -> Vec<Symmetry> {
+    let are_alike = |a: usize, b: usize| {
+        let swapped = |c| {
+            if c == a {
+                b
+            } else if c == b {
+                a
+            } else {
+                c
+            }
+        };
+        (0..loss.cols()).all(|c| loss.numerators().same_entry((a, c), (b, swapped(c))))
+    };
+    let (mut latest_of_kind, mut swaps) = (Vec::new(), Vec::new());
+    for label in 0..loss.rows() {
+        match latest_of_kind.iter_mut().find(|latest| are_alike(**latest, label)) {
+            Some(latest) => swaps.push((std::mem::replace(latest, label), label)),
+            None => latest_of_kind.push(label),
+        }
+    }
+    swaps.into_iter().map(|swap| Symmetry::of_both(Permutation::swapping([swap]))).collect()
+}
+
+/// Whether the change to each column of the basis lies in its span: it does exactly when
+/// projecting it loses no length.
+fn preserves_span(permutation: &Permutation, geometry: &Geometry) -> bool {
+    let basis = &geometry.basis;
+    geometry.rank() == geometry.predictions()
+        || (0..geometry.rank()).all(|col| {
+            let moves = permutation.moves().iter();
+            let change: Vec<(usize, Integer)> = moves
+                .filter(|&&(row, image)| !basis.same_entry((row, col), (image, col)))
+                .map(|&(row, image)| (row, basis.get(image, col) - basis.get(row, col)))
+                .collect();
+            let mut length_sq = integer::ZERO;
+            change.iter().for_each(|(_, entry)| integer::add_product(&mut length_sq, entry, entry));
+            change.is_empty()
+                || geometry.norm_sq(&sparse(basis.combine_rows(&change)))
+                    == Rational::integer(length_sq)
+        })
+}
+
+/// For each prediction, the least one in its orbit.
+pub(super) fn leaders<'a>(
+    predictions: usize,
+    symmetries: impl IntoIterator<Item = &'a Symmetry>,
+) -> Vec<usize> {
+    fn root(parents: &mut [usize], mut point: usize) -> usize {
+        while parents[point] != point {
+            parents[point] = parents[parents[point]];
+            point = parents[point];
+        }
+        point
+    }
+    let mut parents = Vec::from_iter(0..predictions);
+    for &(point, image) in symmetries.into_iter().flat_map(|s| s.predictions.moves()) {
+        let (a, b) = (root(&mut parents, point), root(&mut parents, image));
+        parents[a.max(b)] = a.min(b);
+    }
+    (0..predictions).map(|point| root(&mut parents, point)).collect()
+}
+
+/// At least one of each orbit of the pairs with an allowed `better` and an allowed `chosen`.
+///
+/// The symmetries must map the allowed `better` predictions to themselves. They need not do so
+/// for `chosen`, since a pair's problem does not depend on whether its prediction counts.
+pub(super) fn pairs(
+    symmetries: &[&Symmetry],
+    better: &[bool],
+    chosen: &[bool],
+) -> Result<Vec<Pair>> {
+    let k = chosen.len();
+    let orbit_of = leaders(k, symmetries.iter().copied());
+    let mut pairs = Vec::new();
+    for chosen in (0..k).filter(|&row| chosen[row]).unique_by(|&row| orbit_of[row]) {
+        let fixing = symmetries.iter().filter(|s| s.predictions.image(chosen) == chosen);
+        let leader_of = leaders(k, fixing.copied());
+        let others = (0..k).filter(|&row| row != chosen && better[row] && leader_of[row] == row);
+        pairs.extend(others.map(|better| Pair { better, chosen }));
+        limits::PAIRS.check(pairs.len())?;
+    }
+    Ok(pairs)
+}

@@ -1,0 +1,205 @@
+//! Piecewise quadratic functions with exact breakpoints, and their pointwise minimum.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::number::Surd;
+use crate::{Extended, Rational};
+
+/// The interval (start, end].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Span {
+    pub(super) start: Surd,
+    pub(super) end: Surd,
+}
+
+impl Span {
+    /// The part between these ends, unless it is empty.
+    pub(super) fn between(start: &Surd, end: &Surd) -> Option<Self> {
+        (start < end).then(|| Self { start: start.clone(), end: end.clone() })
+    }
+
+    pub(super) fn intersect(&self, other: &Self) -> Option<Self> {
+        Self::between((&self.start).max(&other.start), (&self.end).min(&other.end))
+    }
+}
+
+/// A quadratic in ε on the interval (start, end].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Piece {
+    pub(super) span: Span,
+    coefficients: [Rational; 3],
+}
+
+impl Piece {
+    pub(super) fn new(start: Surd, end: Surd, coefficients: [Rational; 3]) -> Self {
+        assert!(start < end, "a piece is not empty");
+        Self { span: Span { start, end }, coefficients }
+    }
+
+    /// Where the piece starts. That point belongs to the piece before.
+    pub fn start(&self) -> &Surd {
+        &self.span.start
+    }
+
+    /// The last point of the piece.
+    pub fn end(&self) -> &Surd {
+        &self.span.end
+    }
+
+    /// `[c₀, c₁, c₂]` of c₀ + c₁ε + c₂ε².
+    pub fn coefficients(&self) -> &[Rational; 3] {
+        &self.coefficients
+    }
+
+    /// The value of the quadratic, inside the piece or not.
+    pub fn at(&self, eps: &Rational) -> Rational {
+        let [constant, linear, quadratic] = &self.coefficients;
+        constant + (linear + quadratic * eps) * eps
+    }
+
+    /// [`at`](Self::at), for a point that may be irrational.
+    pub(crate) fn at_surd(&self, point: &Surd) -> Surd {
+        let [constant, linear, quadratic] = &self.coefficients;
+        let product = point.affine(quadratic, linear).checked_mul(point);
+        product.expect("both factors have one root").affine(&Rational::ONE, constant)
+    }
+
+    /// The sign of `self − other` far to the left, and the points at which it changes.
+    fn crossings(&self, other: &Self) -> (Ordering, Vec<Surd>) {
+        let [c, b, a] = [0, 1, 2].map(|n| &self.coefficients[n] - &other.coefficients[n]);
+        if a.is_zero() {
+            return match c.checked_div(&b) {
+                Ok(ratio) => (b.sign().reverse(), vec![(-ratio).into()]),
+                Err(_) => (c.sign(), Vec::new()),
+            };
+        }
+        let centre = -b / (Rational::from(2) * &a);
+        let radicand = centre.square() - c / &a;
+        if !radicand.is_positive() {
+            return (a.sign(), Vec::new());
+        }
+        let right = Surd::new(centre.clone(), Rational::ONE, radicand);
+        (a.sign(), vec![right.affine(&-Rational::ONE, &(&centre + &centre)), right])
+    }
+}
+
+impl fmt::Display for Piece {
+    /// Writes `1/8*eps^2 - 1/4*eps + 1/8 on (1, 2]`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let terms = self.coefficients.iter().zip(["", "*eps", "*eps^2"]).rev();
+        let mut terms = terms.filter(|(coefficient, _)| !coefficient.is_zero());
+        match terms.next() {
+            Some((coefficient, power)) => write!(f, "{coefficient}{power}")?,
+            None => f.write_str("0")?,
+        }
+        for (coefficient, power) in terms {
+            let sign = if coefficient.is_negative() { '-' } else { '+' };
+            write!(f, " {sign} {}{power}", coefficient.abs())?;
+        }
+        write!(f, " on ({}, {}]", self.start(), self.end())
+    }
+}
+
+/// Disjoint pieces in increasing order. The function is +∞ where there is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Piecewise(Vec<Piece>);
+
+impl Piecewise {
+    /// Joins neighbours that have one formula, so that equal functions compare equal.
+    pub(super) fn from_sorted(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        let joined = pieces.into_iter().coalesce(|mut left, right| {
+            if left.coefficients == right.coefficients && left.end() == right.start() {
+                left.span.end = right.span.end;
+                Ok(left)
+            } else {
+                Err((left, right))
+            }
+        });
+        Self(joined.collect())
+    }
+
+    /// The pointwise least of pieces in any order.
+    pub(super) fn least_of(pieces: impl IntoIterator<Item = Piece>) -> Self {
+        let singles = pieces.into_iter().map(|piece| Self(vec![piece]));
+        singles.tree_reduce(|a, b| a.min(&b)).unwrap_or_default()
+    }
+
+    pub(super) fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    pub(super) fn at(&self, point: &Rational) -> Extended {
+        let exact = Surd::from(point.clone());
+        let piece = self.0.get(self.0.partition_point(|piece| *piece.end() < exact));
+        let piece = piece.filter(|piece| *piece.start() < exact);
+        piece.map_or(Extended::Infinity, |piece| piece.at(point).into())
+    }
+
+    /// The function on these sorted spans alone.
+    pub(super) fn restricted(&self, spans: &[Span]) -> Self {
+        let overlaps = spans.iter().cartesian_product(&self.0).filter_map(|(span, piece)| {
+            Some(Piece {
+                span: span.intersect(&piece.span)?,
+                coefficients: piece.coefficients.clone(),
+            })
+        });
+        Self(overlaps.collect())
+    }
+
+    pub(super) fn min(&self, other: &Self) -> Self {
+        let mut pieces = Vec::new();
+        self.sweep(other, |span, piece, _| {
+            pieces.push(Piece { span, coefficients: piece.coefficients.clone() });
+        });
+        Self::from_sorted(pieces)
+    }
+
+    /// Where `other` is strictly less, up to single points.
+    pub(super) fn spans_above(&self, other: &Self) -> Vec<Span> {
+        let mut spans: Vec<Span> = Vec::new();
+        self.sweep(other, |span, _, is_others| match spans.last_mut() {
+            _ if !is_others => {}
+            Some(last) if last.end == span.start => last.end = span.end,
+            _ => spans.push(span),
+        });
+        spans
+    }
+
+    /// Visits, in order, each span on which one piece is the least, and says if it is `other`'s.
+    fn sweep(&self, other: &Self, mut visit: impl FnMut(Span, &Piece, bool)) {
+        let functions = [&self.0, &other.0];
+        let [own_ends, other_ends] =
+            functions.map(|pieces| pieces.iter().flat_map(|piece| [piece.start(), piece.end()]));
+        let mut ahead = functions.map(|pieces| pieces.iter().peekable());
+        for (start, end) in own_ends.merge(other_ends).dedup().tuple_windows() {
+            let covering = ahead.each_mut().map(|pieces| {
+                while pieces.next_if(|piece| piece.end() <= start).is_some() {}
+                pieces.peek().copied().filter(|piece| piece.start() <= start)
+            });
+            let span = |start: &Surd, end: &Surd| Span { start: start.clone(), end: end.clone() };
+            match covering {
+                [None, None] => {}
+                [Some(own), None] => visit(span(start, end), own, false),
+                [None, Some(others)] => visit(span(start, end), others, true),
+                [Some(own), Some(others)] => {
+                    let (mut sign, crossings) = own.crossings(others);
+                    let mut from = start;
+                    for to in crossings.iter().map(|point| point.min(end)).chain([end]) {
+                        if from < to {
+                            visit(
+                                span(from, to),
+                                if sign.is_gt() { others } else { own },
+                                sign.is_gt(),
+                            );
+                            from = to;
+                        }
+                        sign = sign.reverse();
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The least value over all pairs: surveyed in floats, then established exactly.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::dual::{Dual, Weights};
+use super::guess::{Direction, Estimate, PairGuess, Sketch};
+use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable};
+use super::{Attained, Pair, Setting};
+use crate::{Extended, Rational, Result};
+
+/// How many recent directions are tried on a pair before it is solved.
+const REMEMBERED: usize = 48;
+const LARGEST_BATCH: usize = 256;
+
+/// Splits work into batches that double in size. They do not depend on the number of threads,
+/// so neither does the answer.
+pub(super) fn batches<T>(mut items: &[T], largest: usize) -> impl Iterator<Item = &[T]> {
+    let sizes = std::iter::successors(Some(1), move |size| Some(largest.min(2 * size)));
+    sizes.map_while(move |size| {
+        items.split_off(..size.min(items.len())).filter(|batch| !batch.is_empty())
+    })
+}
+
+/// What floats suggest about a pair.
+pub(super) struct Lead {
+    pub(super) pair: Pair,
+    /// `None` for Theorem 3's.
+    weights: Option<Weights>,
+    estimate: Option<Estimate>,
+}
+
+pub(super) struct Survey {
+    leads: Vec<Lead>,
+    /// The pair that seems least, with its basis.
+    pub(super) favourite: Option<(Pair, Basis)>,
+    /// The value that it seems to have.
+    cutoff: f64,
+}
+
+/// What was learnt from earlier pairs with one chosen prediction.
+#[derive(Default)]
+struct Memory {
+    directions: VecDeque<Arc<Direction>>,
+    rivals: Vec<Variable>,
+}
+
+impl Memory {
+    fn remember(&mut self, direction: Arc<Direction>) {
+        self.directions.retain(|known| !Arc::ptr_eq(known, &direction));
+        self.directions.push_front(direction);
+        self.directions.truncate(REMEMBERED);
+    }
+}
+
+pub(super) struct Search<'a> {
+    setting: &'a Setting,
+    sketch: &'a Sketch,
+    pairs: &'a [Pair],
+    goal: Goal,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(setting: &'a Setting, goal: Goal) -> Result<Self> {
+        Ok(Self { setting, sketch: setting.sketch()?, pairs: setting.pairs()?, goal })
+    }
+
+    fn guess(&self, pair: Pair) -> PairGuess<'a> {
+        PairGuess::new(self.setting.geometry(), self.sketch, pair, &self.goal)
+    }
+
+    /// Finds the pair that seems least, and for each other pair a reason why it is not.
+    pub(super) fn survey(&self) -> Survey {
+        let by_theorem = |&pair: &Pair| {
+            let guess = self.guess(pair);
+            let estimate = (!guess.is_out_of_reach())
+                .then(|| guess.estimate(&guess.direct(), f64::NEG_INFINITY));
+            Lead { pair, weights: None, estimate }
+        };
+        let mut leads: Vec<Lead> = self.pairs.par_iter().map(by_theorem).collect();
+        let value = |lead: &Lead| lead.estimate.map_or(f64::INFINITY, |estimate| estimate.value);
+        leads.sort_by(|a, b| value(a).total_cmp(&value(b)));
+
+        let mut cutoff = if let Goal::Level = self.goal { 0.0 } else { f64::INFINITY };
+        let (mut favourite, mut memories) = (None, HashMap::<usize, Memory>::new());
+        for batch in batches(&Vec::from_iter(0..leads.len()), LARGEST_BATCH) {
+            self.setting.report(batch[0], 2 * leads.len());
+            let is_open =
+                |&index: &usize| leads[index].estimate.is_some_and(|bound| !bound.reaches(cutoff));
+            let open = batch.iter().copied().filter(is_open).collect_vec();
+            let examine = |&index: &usize| {
+                let pair = leads[index].pair;
+                self.examine(pair, memories.get(&pair.chosen).unwrap_or(&Memory::default()), cutoff)
+            };
+            let findings: Vec<_> = open.par_iter().map(examine).collect();
+            for (index, (direction, estimate, basis)) in open.into_iter().zip(findings) {
+                let pair = leads[index].pair;
+                leads[index] = Lead {
+                    pair,
+                    weights: Some(direction.weights.clone()),
+                    estimate: Some(estimate),
+                };
+                let memory = memories.entry(pair.chosen).or_default();
+                memory.remember(direction);
+                if let Some(basis) = basis.filter(|_| !estimate.reaches(cutoff)) {
+                    memory.rivals =
+                        basis.iter().copied().filter(|v| matches!(v, Variable::Rival(_))).collect();
+                    (cutoff, favourite) = (estimate.value, Some((pair, basis)));
+                }
+            }
+        }
+        Survey { leads, favourite, cutoff }
+    }
+
+    /// A known direction that reaches the cutoff, or else the pair's own, with its basis.
+    fn examine(
+        &self,
+        pair: Pair,
+        memory: &Memory,
+        cutoff: f64,
+    ) -> (Arc<Direction>, Estimate, Option<Basis>) {
+        let guess = self.guess(pair);
+        let reused = memory.directions.iter().find_map(|direction| {
+            let estimate = guess.estimate(direction, cutoff);
+            estimate.reaches(cutoff).then(|| (direction.clone(), estimate, None))
+        });
+        reused.unwrap_or_else(|| {
+            let outcome = guess.solve(&memory.rivals, cutoff);
+            (Arc::new(outcome.direction), outcome.estimate, Some(outcome.basis))
+        })
+    }
+
+    /// The least value, and for each pair a checked bound that it is no less.
+    pub(super) fn run(&self) -> Result<(Attained<Extended>, Vec<(Pair, Dual)>)> {
+        let geometry = self.setting.geometry();
+        let Survey { leads, favourite, cutoff } = self.survey();
+        let mut least = Least::new(&self.goal);
+        if let Some((pair, basis)) = favourite {
+            least.offer(pair, PairProblem::new(geometry, pair).solve(&self.goal, basis)?);
+        }
+        let mut duals = Vec::with_capacity(leads.len());
+        for batch in batches(&leads, 8 * LARGEST_BATCH) {
+            self.setting.report(leads.len() + duals.len(), 2 * leads.len());
+            let settled = batch.par_iter().map(|lead| self.settle(lead, &least, cutoff));
+            for (lead, (dual, solution)) in batch.iter().zip(settled.collect::<Result<Vec<_>>>()?) {
+                duals.push((lead.pair, dual));
+                least.offer(lead.pair, solution);
+            }
+        }
+        let worst_case = least.attained.map(|(pair, solution)| {
+            PairProblem::new(geometry, pair).worst_case(&solution, &self.goal)
+        });
+        Ok((Attained { value: least.value, worst_case }, duals))
+    }
+
+    /// A bound that the pair is no less than the least so far, or else its exact solution and a
+    /// bound that it is no less than that.
+    fn settle(&self, lead: &Lead, least: &Least, cutoff: f64) -> Result<(Dual, Option<Solution>)> {
+        let (geometry, pair) = (self.setting.geometry(), lead.pair);
+        let reaching = |floor: &Extended, weights: Weights, estimate: Option<Estimate>| {
+            Dual::reaching(
+                floor,
+                geometry,
+                (pair, &self.goal),
+                &weights,
+                estimate.and_then(Estimate::slope),
+            )
+        };
+        let trivial = || reaching(&least.value, Weights::default(), None);
+        let by_theorem = || Weights::from([(pair.better, 1.into())]);
+        let is_trivial =
+            lead.estimate.is_none() || (least.value == Extended::ZERO && least.attained.is_some());
+        let known = if is_trivial {
+            trivial()
+        } else {
+            reaching(&least.value, lead.weights.clone().unwrap_or_else(by_theorem), lead.estimate)
+                .or_else(trivial)
+        };
+        if let Some(dual) = known {
+            return Ok((dual, None));
+        }
+        let tight = |solution: &Solution| {
+            reaching(&solution.value.clone().into(), solution.weights().clone().into(), None)
+                .expect("an optimum's own weights bound it tightly")
+        };
+        if let Some((_, solution)) = least.attained.as_ref().filter(|(best, _)| *best == pair) {
+            return Ok((tight(solution), None));
+        }
+        let outcome = self.guess(pair).solve(&[], cutoff + cutoff.abs() / 64.0 + 1e-6);
+        if let Some(dual) =
+            reaching(&least.value, outcome.direction.weights, Some(outcome.estimate))
+        {
+            return Ok((dual, None));
+        }
+        let solution = PairProblem::new(geometry, pair).solve(&self.goal, outcome.basis)?;
+        let solution = solution.expect("a pair that is out of reach has the trivial bound");
+        Ok((tight(&solution), Some(solution)))
+    }
+}
+
+/// The least exact value so far.
+struct Least {
+    value: Extended,
+    attained: Option<(Pair, Solution)>,
+}
+
+impl Least {
+    fn new(goal: &Goal) -> Self {
+        let value = if let Goal::Level = goal { Extended::ZERO } else { Extended::Infinity };
+        Self { value, attained: None }
+    }
+
+    fn offer(&mut self, pair: Pair, solution: Option<Solution>) {
+        let Some(solution) = solution else { return };
+        let value = Extended::from(solution.value.clone());
+        if value < self.value {
+            *self = Self { value, attained: Some((pair, solution)) };
+        }
+    }
+}
+
+impl Attained<Extended> {
+    /// The level, from the least of minus the gaps.
+    pub(super) fn into_level(self) -> Attained<Rational> {
+        let least = self.value.finite().expect("the search for the level starts from 0");
+        Attained { value: -least, worst_case: self.worst_case }
+    }
+}
