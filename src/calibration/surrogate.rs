@@ -3,30 +3,81 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use itertools::Itertools;
+
+use crate::error::require;
+use crate::polyhedral::Polyhedral;
+use crate::{Error, Matrix, Result};
 
 /// The loss Φ(f, y) that is minimised in place of the task loss.
+///
+/// Each but `Custom` has a name, which it is parsed from and written as: `quadratic`,
+/// `crammer_singer`, `weston_watkins` and `lee_lin_wahba`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Surrogate {
     /// ‖f + L(:,y)‖² / 2k (Struminsky et al. 2018, Eq. 11).
     #[default]
     Quadratic,
+    /// [`Polyhedral::crammer_singer`] for the setting's loss: the structured hinge.
+    CrammerSinger,
+    /// [`Polyhedral::weston_watkins`] for the setting's loss.
+    WestonWatkins,
+    /// [`Polyhedral::lee_lin_wahba`] for the setting's loss.
+    LeeLinWahba,
+    /// A polyhedral surrogate of your own.
+    Custom(Polyhedral),
+}
+
+impl Surrogate {
+    const NAMED: [Self; 4] =
+        [Self::Quadratic, Self::CrammerSinger, Self::WestonWatkins, Self::LeeLinWahba];
+
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Quadratic => "quadratic",
+            Self::CrammerSinger => "crammer_singer",
+            Self::WestonWatkins => "weston_watkins",
+            Self::LeeLinWahba => "lee_lin_wahba",
+            Self::Custom(_) => "custom",
+        }
+    }
+
+    /// The surrogate's terms for this loss.
+    pub(crate) fn polyhedral(&self, loss: &Matrix) -> Result<Polyhedral> {
+        match self {
+            Self::Quadratic => Err(Error::Invalid("the quadratic surrogate is no hinge".into())),
+            Self::CrammerSinger => Polyhedral::crammer_singer(loss),
+            Self::WestonWatkins => Polyhedral::weston_watkins(loss),
+            Self::LeeLinWahba => Polyhedral::lee_lin_wahba(loss),
+            Self::Custom(surrogate) => {
+                let (predictions, labels) = surrogate.shape();
+                require!(
+                    (predictions, labels) == (loss.rows(), loss.cols()),
+                    Shape: "the surrogate is for a {predictions}×{labels} loss, and this one is {}", loss.shape()
+                );
+                Ok(surrogate.clone())
+            }
+        }
+    }
 }
 
 impl FromStr for Surrogate {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match name {
-            "quadratic" => Ok(Self::Quadratic),
-            _ => Err(Error::Invalid(format!("there is no surrogate named {name:?}"))),
-        }
+        Self::NAMED.into_iter().find(|surrogate| surrogate.name() == name).ok_or_else(|| {
+            let names = Self::NAMED.iter().map(Self::name).collect_vec();
+            Error::Invalid(format!(
+                "surrogate is one of {:?}, not {name:?}",
+                names.iter().format(", ")
+            ))
+        })
     }
 }
 
 impl fmt::Display for Surrogate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("quadratic")
+        f.pad(self.name())
     }
 }
