@@ -1,10 +1,31 @@
 //! `calibrex figures`.
 
-use super::{Failure, Global, Status};
+use std::path::PathBuf;
+
+use super::{Failure, Global, Status, output};
+use crate::analysis;
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// The folder to write the SVG files in
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The items to rank in Figures 1a and 1b; Figure 1c goes up to two more
+    #[arg(long, value_name = "R", default_value_t = 5, value_parser = clap::value_parser!(u8).range(3..=6))]
+    items: u8,
+}
 
-pub(super) fn run(_arguments: Arguments, _global: Global) -> Result<Status, Failure> {
-    Err(Failure::bad_input("`figures` is not built yet"))
+pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
+    let mut written = Vec::new();
+    for (name, svg) in analysis::figures(arguments.items.into(), output::progress)? {
+        let path = arguments.folder.join(name);
+        output::write_file(&path, svg)?;
+        written.push(path.display().to_string());
+    }
+    if global.json {
+        output::print_json(&serde_json::json!({"figures": written}));
+    } else {
+        output::print(written.join("\n"));
+    }
+    Ok(Status::Success)
 }

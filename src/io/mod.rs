@@ -23,6 +23,9 @@ mod table;
 use std::path::Path;
 
 #[cfg(feature = "cli")]
+use itertools::Either;
+
+#[cfg(feature = "cli")]
 pub(crate) use floats::{Floats, load_floats};
 pub use options::{Axis, Decimal, Delimiter, Options, ParentColumn};
 pub use table::Table;
@@ -71,24 +74,37 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded<Table>> 
 /// # Ok::<(), calibrex::Error>(())
 /// ```
 pub fn load_tree(path: impl AsRef<Path>, options: &Options) -> Result<Loaded<Tree>> {
-    source::read(path.as_ref(), |bytes, warnings| {
-        let text = source::decode(bytes, options, warnings)?;
-        if newick::recognizes(&text) {
-            newick::read(&text, warnings)
-        } else {
-            edges::read(&text, options, warnings)
-        }
-    })
+    source::read(path.as_ref(), |bytes, warnings| read_tree(bytes, options, warnings))
 }
 
-/// Whether a file is Newick, or a list of edges between named nodes. Any fault in it is left for
-/// the reader to report.
+fn read_tree(bytes: &[u8], options: &Options, warnings: &mut Vec<String>) -> Result<Tree> {
+    let text = source::decode(bytes, options, warnings)?;
+    if newick::recognizes(&text) {
+        newick::read(&text, warnings)
+    } else {
+        edges::read(&text, options, warnings)
+    }
+}
+
+/// Reads a tree if the file is Newick or lists edges between named nodes, and else a matrix.
 #[cfg(feature = "cli")]
-pub(crate) fn holds_tree(path: &Path, options: &Options) -> bool {
-    let recognized = source::read(path, |bytes, warnings| {
-        let text = source::decode(bytes, options, warnings)?;
-        Ok(newick::recognizes(&text)
-            || !json::recognizes(&text) && edges::recognizes(&text, options))
-    });
-    recognized.is_ok_and(|recognized| recognized.value)
+pub(crate) fn load_either(path: &Path, options: &Options) -> Result<Loaded<Either<Table, Tree>>> {
+    source::read(path, |bytes, warnings| {
+        let is_tree = source::decode(bytes, options, &mut Vec::new()).is_ok_and(|text| {
+            newick::recognizes(&text)
+                || !json::recognizes(&text) && edges::recognizes(&text, options)
+        });
+        if is_tree || options.parent.is_some() {
+            return read_tree(bytes, options, warnings).map(Either::Right);
+        }
+        let table = Table::read(path, bytes, options, warnings)?;
+        let as_tree = || read_tree(bytes, options, &mut Vec::new());
+        let is_bare = table.row_names().is_none() && table.matrix().rows() > 3;
+        if is_bare && table.matrix().cols() <= 3 && as_tree().is_ok() {
+            warnings.push(
+                "this was read as a matrix; if it lists the edges of a tree, use --tree".into(),
+            );
+        }
+        Ok(Either::Left(table))
+    })
 }

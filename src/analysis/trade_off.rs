@@ -1,0 +1,84 @@
+//! The trade-off on a tree (Struminsky et al. 2018, §5.1): coarser scores raise the level, and
+//! with it the weight of ε² in the bound, so that less accuracy is reached sooner.
+
+use std::sync::Arc;
+
+use super::clock::Clock;
+use crate::calibration::Setting;
+use crate::loss::{Tree, tree_scores};
+use crate::plot::{Axis, Plot, Scale, Series, Stroke};
+use crate::{Extended, Rational, Result};
+
+/// The quadratic surrogate on the block scores of one depth.
+pub(super) struct Depth {
+    pub(super) depth: usize,
+    pub(super) blocks: usize,
+    pub(super) level: Rational,
+    /// The least entry of the loss above the level, and there the weight of ε² in Theorem 3. On a
+    /// regular tree that is the coefficient of Eq. 14.
+    pub(super) weight: Option<(Rational, Extended)>,
+}
+
+impl Depth {
+    pub(super) fn new(depth: usize, setting: &Setting) -> Result<Self> {
+        let (loss, level) = (setting.loss(), setting.level()?.value);
+        let floor = (&level * Rational::integer(loss.denominator().clone())).floor().numer();
+        let entries = (0..loss.rows()).flat_map(|row| loss.numerators().row(row));
+        let next = entries.filter(|entry| *entry > floor).min();
+        let weight = match next.map(|entry| Rational::ratio(entry, loss.denominator().clone())) {
+            Some(eps) => Some((eps.clone(), setting.lower_bound(&eps)?.weight)),
+            None => None,
+        };
+        Ok(Self { depth, blocks: setting.scores().cols(), level, weight })
+    }
+}
+
+/// One row for each depth that splits a block, with the loss and conventions of `setting`.
+pub(super) fn tabulate(
+    tree: &Arc<Tree>,
+    setting: &Setting,
+    clock: &mut Clock,
+) -> Result<Vec<Depth>> {
+    let mut rows: Vec<Depth> = Vec::new();
+    let mut part = clock.part("the deeper rows of the trade-off");
+    for depth in 1..=tree.depth() {
+        let (tree, model) = (tree.clone(), setting.clone());
+        let blocks_above = rows.last().map_or(1, |row| row.blocks);
+        let row = part.run(move |watch| {
+            let scores = tree_scores(&tree, depth)?;
+            if scores.cols() == blocks_above {
+                return Ok(None);
+            }
+            let setting = match scores == *model.scores() {
+                true => model,
+                false => Setting::new(model.loss(), &scores)?
+                    .with_ties(model.ties())
+                    .with_baseline(model.baseline()),
+            };
+            Depth::new(depth, &watch.over(setting)).map(Some)
+        })?;
+        let Some(row) = row else { break };
+        rows.extend(row);
+    }
+    Ok(rows)
+}
+
+pub(super) fn plot(rows: &[Depth]) -> Plot {
+    let point = |row: &Depth| {
+        let weight = row.weight.as_ref()?.1.finite().filter(|weight| weight.is_positive())?;
+        let caption = format!("depth {}: {} blocks", row.depth, row.blocks);
+        Some(((row.level.clone(), weight.clone()), caption))
+    };
+    let (points, captions): (Vec<_>, Vec<_>) = rows.iter().filter_map(point).unzip();
+    Plot {
+        title: "Coarser scores give up accuracy for speed".into(),
+        subtitle: "A larger weight means fewer samples; no excess below the level is guaranteed"
+            .into(),
+        x: Axis::new("level η", Scale::Linear),
+        y: Axis::new("weight of ε² in Theorem 3", Scale::Logarithmic),
+        series: vec![
+            Series::line("block scores, by depth", 1, Stroke::Bold, points).with_dots(captions),
+        ],
+        rules: Vec::new(),
+    }
+}
