@@ -5,7 +5,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 fn test(claim: &Claim) -> Result<(), Failed> {
     let report = claim.verify()?;
-    if report.passed() { Ok(()) } else { Err(report.into()) }
+    if report.passed() && report.floats_agree() { Ok(()) } else { Err(report.into()) }
 }
 
 fn main() {

@@ -16,10 +16,12 @@ mod context;
 mod diagnostic;
 mod eval;
 mod expression;
+mod floats;
 mod limits;
 mod report;
 mod signature;
 mod source;
+mod symbolic;
 mod syntax;
 pub(crate) mod value;
 mod verify;
@@ -31,7 +33,9 @@ use std::{fmt, panic, thread};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::suggestion;
 pub(crate) use expression::Expression;
+pub(crate) use floats::FloatSummary;
 pub use report::{Report, Verdict};
+pub(crate) use verify::Options;
 
 use context::Progress;
 use source::Source;
@@ -114,12 +118,12 @@ impl Claim {
 
     /// Decides the claim. It is an error if it has no case, or if a case has no value.
     pub fn verify(&self) -> Result<Report, Diagnostic> {
-        on_deep_stack(|| self.verify_here())
+        on_deep_stack(|| self.verify_here(Options { floats: true, obligations: false }))
     }
 
     /// [`verify`](Self::verify), for a caller that is on a [`deep_thread`].
-    pub(crate) fn verify_here(&self) -> Result<Report, Diagnostic> {
-        verify::verify(&self.module, self.statement())
+    pub(crate) fn verify_here(&self, options: Options) -> Result<Report, Diagnostic> {
+        verify::verify(&self.module, self.statement(), options)
             .map_err(|error| error.within(&self.module.source))
     }
 }

@@ -5,7 +5,9 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use super::eval::{Bindings, Failure, list_bindings};
+use super::floats::FloatSummary;
 use super::source::Source;
+use super::symbolic::Obligations;
 use super::value::Value;
 
 /// The characters of a list that a text report shows. Numbers are shown whole.
@@ -43,6 +45,8 @@ pub struct Report {
     pub(super) expects_refutation: bool,
     pub(super) cases: usize,
     pub(crate) warnings: Vec<String>,
+    pub(crate) floats: FloatSummary,
+    pub(crate) obligations: Obligations,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +61,8 @@ pub(super) enum Outcome {
 pub(super) struct Counterexample {
     /// The claim's `for` and `forall` variables.
     case: Bindings,
+    /// A variable that is irrational there, in words.
+    root: Option<String>,
     check: String,
     line: usize,
     failure: Failure,
@@ -66,10 +72,19 @@ impl Counterexample {
     pub(super) fn new(case: Bindings, failure: Failure, source: &Source) -> Self {
         Self {
             case,
+            root: None,
             check: source.quote(failure.span),
             line: source.position(failure.span).0,
             failure,
         }
+    }
+
+    /// Puts a description of the point in the place of all that depends on it.
+    pub(super) fn at_root(mut self, description: String) -> Self {
+        self.case.retain(|(_, value)| !value.is_symbolic());
+        self.failure.bindings.retain(|(_, value)| !value.is_symbolic());
+        self.failure.sides = None;
+        Self { root: Some(description), ..self }
     }
 
     fn lines(&self) -> Vec<String> {
@@ -79,6 +94,7 @@ impl Counterexample {
         let Failure { bindings, sides, entry, .. } = &self.failure;
         let mut lines = vec![format!("false on line {}: {}", self.line, self.check)];
         lines.extend((!self.case.is_empty()).then(|| format!("case:  {}", listed(&self.case))));
+        lines.extend(self.root.iter().map(|root| format!("at:    {root}")));
         lines.extend((!bindings.is_empty()).then(|| format!("with:  {}", listed(bindings))));
         if let Some([left, right]) = sides {
             let shown =
@@ -105,6 +121,7 @@ impl Counterexample {
         let side = |index: usize| self.failure.sides.as_ref().map(|sides| exact(&sides[index]));
         json!({
             "case": object(&self.case),
+            "irrational": self.root,
             "check": self.check,
             "line": self.line,
             "with": object(&self.failure.bindings),
@@ -121,6 +138,8 @@ impl Report {
             expects_refutation: false,
             cases: 0,
             warnings: Vec::new(),
+            floats: FloatSummary::default(),
+            obligations: Obligations::default(),
         }
     }
 
@@ -146,6 +165,11 @@ impl Report {
             Verdict::Refuted => self.expects_refutation,
             Verdict::Undecided => false,
         }
+    }
+
+    /// Whether the float cross-check stayed within its tolerance. It has no part in the verdict.
+    pub fn floats_agree(&self) -> bool {
+        self.floats.is_within_tolerance()
     }
 
     /// What there is to say beyond the verdict.
@@ -179,6 +203,9 @@ impl fmt::Display for Report {
             self.cases,
             if self.cases == 1 { "" } else { "s" }
         )?;
-        self.grounds().iter().try_for_each(|line| write!(f, "\n  {line}"))
+        self.grounds()
+            .into_iter()
+            .chain(self.floats.remarks())
+            .try_for_each(|line| write!(f, "\n  {line}"))
     }
 }

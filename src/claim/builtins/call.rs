@@ -56,6 +56,10 @@ impl<'a> Call<'a> {
         self.arguments.iter().filter(move |(known, _)| *known == name).map(|(_, value)| value)
     }
 
+    pub(in crate::claim) fn is_symbolic(&self) -> bool {
+        self.arguments.iter().any(|(_, value)| value.is_symbolic())
+    }
+
     /// A required path, which starts from the folder of the claim file.
     pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
         Ok(self.context.folder.join(self.get::<String>(name)?))

@@ -19,10 +19,12 @@ mod spectrum;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+pub(super) use calibration::setting;
 pub(crate) use call::Call;
 
 use super::diagnostic::Located;
 use super::signature::Signature;
+use super::symbolic;
 use super::syntax::Argument;
 use super::value::Value;
 use crate::Result;
@@ -99,6 +101,13 @@ impl Entry {
     }
 
     pub(super) fn run(&self, call: &Call) -> Result<Value> {
-        (self.builtin.run)(call)
+        if let Some(symbolic) = symbolic::functions::find(self.name(), call) {
+            return symbolic(call);
+        }
+        let exact = (self.builtin.run)(call)?;
+        Ok(match &mut *call.context.floats.borrow_mut() {
+            Some(floats) => floats.shadow(self.name(), call, exact),
+            None => exact,
+        })
     }
 }

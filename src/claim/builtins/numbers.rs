@@ -40,7 +40,7 @@ pub(super) const TABLE: &[Builtin] = &[
         usage: "sqrt(x)",
         summary: "The square root, entry by entry.",
         example: "sqrt(8) == 2 * sqrt(2)",
-        run: |call| each(call, |x| Ok(x.exact.real()?.sqrt()?.within_limits()?.into())),
+        run: |call| each(call, Number::sqrt),
     },
     Builtin {
         usage: "numerator(x)",

@@ -38,12 +38,12 @@ impl Context {
             Err(Error::Shape(format!("cannot compare {left} with {right}{remark}")))
         };
         match (left, relation, right) {
-            (Value::Number(a), _, Value::Number(b)) => self.holds(a, relation, b),
-            (_, Relation::Equal | Relation::Unequal, _) if are_comparable(left, right) => {
+            (Value::Number(a), _, Value::Number(b)) => self.holds_as_stated(a, relation, b),
+            (_, Relation::Equal | Relation::NotEqual, _) if are_comparable(left, right) => {
                 self.spend(left.size())?;
                 Ok(self.first_difference(left, right)?.is_none() == (relation == Relation::Equal))
             }
-            (_, Relation::Equal | Relation::Unequal, _) => refuse(""),
+            (_, Relation::Equal | Relation::NotEqual, _) => refuse(""),
             _ => refuse(": only numbers are ordered"),
         }
     }
@@ -57,7 +57,7 @@ impl Context {
         let same = match (left, right) {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a == b,
-            (Value::Number(a), Value::Number(b)) => self.holds(a, Relation::Equal, b)?,
+            (Value::Number(a), Value::Number(b)) => self.holds_as_stated(a, Relation::Equal, b)?,
             (Value::Matrix(a), Value::Matrix(b)) if a.matrix() == b.matrix() => true,
             _ => {
                 for (index, (a, b)) in itertools::zip_eq(left.items()?, right.items()?).enumerate()

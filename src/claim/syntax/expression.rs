@@ -10,12 +10,16 @@ use crate::{Extended, Rational};
 
 pub(super) const RELATIONS: [(&str, Relation); 6] = [
     ("==", Relation::Equal),
-    ("!=", Relation::Unequal),
+    ("!=", Relation::NotEqual),
     ("<", Relation::Less),
     ("<=", Relation::AtMost),
     (">", Relation::Greater),
     (">=", Relation::AtLeast),
 ];
+
+pub(crate) fn sign_of(relation: Relation) -> &'static str {
+    RELATIONS.iter().find(|(_, known)| *known == relation).map_or("", |(sign, _)| sign)
+}
 
 impl Parser<'_> {
     fn node(&self, start: Span, kind: ExprKind) -> Expr {

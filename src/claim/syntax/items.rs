@@ -131,6 +131,12 @@ impl Parser<'_> {
         self.descend()?;
         let name = self.name()?;
         let shape = if self.eat("[") { self.separated("]", Self::expression)? } else { Vec::new() };
+        if let Some(third) = shape.get(2) {
+            return Err(Diagnostic::invalid(
+                third.span,
+                "a variable is a number, a vector or a matrix",
+            ));
+        }
         let mut bounds = Vec::new();
         if let Some(relation) = self.operator(&RELATIONS) {
             bounds.push((relation, self.sum()?));

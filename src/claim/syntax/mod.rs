@@ -8,4 +8,5 @@ mod parser;
 mod scope;
 
 pub(super) use ast::*;
+pub(super) use expression::sign_of;
 pub(super) use items::{parse_expression, parse_file};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Number, Scalar, Value};
+use crate::calibration::Curve;
 use crate::error::require;
 use crate::loss::{Loss, Tree};
 use crate::{Error, Extended, Limit, Matrix, Rational, Real, Result};
@@ -31,6 +32,7 @@ into_value! {
     String => |text| Self::Text(text.into());
     Matrix => |matrix| Loss::from(matrix).into();
     Loss => |loss| Self::Matrix(Arc::new(loss));
+    Curve => |curve| Self::Curve(curve);
     Tree => |tree| Self::Tree(Arc::new(tree));
 }
 
@@ -66,6 +68,7 @@ from_value! {
     Rational, "a rational number":
         Value::Number(Number { exact: Scalar::Rational(number), .. }) => Ok(number.clone());
     String, "a string": Value::Text(text) => Ok(text.to_string());
+    Curve, "a curve": Value::Curve(curve) => Ok(curve.clone());
     Arc<Tree>, "a tree": Value::Tree(tree) => Ok(tree.clone());
 }
 

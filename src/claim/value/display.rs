@@ -41,9 +41,10 @@ impl Value {
         match (self, self.shape().as_deref()) {
             (_, Some([length])) => format!("a vector of length {length}"),
             (_, Some([rows, cols])) => format!("a {rows}×{cols} matrix"),
-            (Self::Number(_), _) => format!("the number {}", self.brief()),
+            (Self::Number(_), _) if !self.is_symbolic() => format!("the number {}", self.brief()),
             (Self::Text(_), _) => format!("the string {}", self.brief()),
             (Self::List(list), _) => format!("a list of length {}", list.items.len()),
+            (Self::Curve(_), _) => "a curve".to_owned(),
             (Self::Record(_), _) => "a record".to_owned(),
             _ => self.brief(),
         }
@@ -80,6 +81,12 @@ impl Value {
                     fields.iter().map(|(name, value)| Ok(format!("{name}: {}", text(value)?)));
                 format!("{{{}}}", fields.collect::<Result<Vec<_>>>()?.join(", "))
             }
+            Self::Curve(curve) if digits.is_some() => curve
+                .pieces()
+                .iter()
+                .map(|piece| text(&piece.into()))
+                .collect::<Result<Vec<_>>>()?
+                .join("\n"),
             _ => self.to_string(),
         })
     }
@@ -97,6 +104,10 @@ impl Value {
                 .iter()
                 .map(|(name, value)| Ok((*name, value.to_json(digits)?)))
                 .collect::<Result<_>>()?,
+            Self::Curve(curve) => {
+                let pieces: Self = curve.pieces().iter().map(Self::from).collect();
+                Self::record([("pieces", pieces), ("end", curve.end().into())]).to_json(digits)?
+            }
             Self::Tree(tree) => {
                 serde_json::json!({"depth": tree.depth(), "leaves": tree.leaf_names()})
             }
@@ -111,6 +122,7 @@ impl fmt::Display for Value {
             Self::Number(number) => number.exact.fmt(f),
             Self::Text(text) => write!(f, "{text:?}"),
             Self::List(list) => write!(f, "[{}]", list.items.iter().format(", ")),
+            Self::Curve(curve) => curve.fmt(f),
             Self::Matrix(loss) => loss.matrix().fmt(f),
             Self::Tree(tree) => {
                 write!(

@@ -9,9 +9,12 @@ mod number;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use convert::{Array, FromValue};
-pub(crate) use number::{Number, Relation, Scalar};
+pub(crate) use number::{Number, Scalar};
+
+pub(crate) use crate::prove::Relation;
 
 use super::limits;
+use crate::calibration::Curve;
 use crate::loss::{Loss, Tree};
 use crate::{Error, Matrix, Result};
 
@@ -25,6 +28,7 @@ pub(crate) enum Value {
     /// A matrix of rationals. To users it is the list of its rows.
     Matrix(Arc<Loss>),
     Tree(Arc<Tree>),
+    Curve(Curve),
     Record(Arc<[(&'static str, Value)]>),
 }
 
@@ -33,6 +37,7 @@ pub(crate) struct List {
     pub(crate) items: Vec<Value>,
     size: u64,
     depth: usize,
+    is_symbolic: bool,
     /// The same rows as a matrix, once something has needed that.
     matrix: OnceLock<Matrix>,
 }
@@ -42,7 +47,8 @@ impl FromIterator<Self> for Value {
         let items: Vec<Self> = items.into_iter().collect();
         let size = items.iter().map(Self::size).fold(1, u64::saturating_add);
         let depth = items.iter().map(Self::depth).max().unwrap_or(0) + 1;
-        Self::List(Arc::new(List { items, size, depth, matrix: OnceLock::new() }))
+        let is_symbolic = items.iter().any(Self::is_symbolic);
+        Self::List(Arc::new(List { items, size, depth, is_symbolic, matrix: OnceLock::new() }))
     }
 }
 
@@ -69,6 +75,15 @@ impl Value {
             // The entries of a matrix are packed.
             Self::Matrix(matrix) => 1 + (matrix.rows() * matrix.cols() / 8) as u64,
             _ => 1,
+        }
+    }
+
+    /// Whether any part depends on a `forall` variable.
+    pub(super) fn is_symbolic(&self) -> bool {
+        match self {
+            Self::Number(number) => matches!(number.exact, Scalar::Symbolic(_)),
+            Self::List(list) => list.is_symbolic,
+            _ => false,
         }
     }
 
@@ -133,9 +148,12 @@ impl Value {
 
     /// The matrix, if this is one and its entries are all rational.
     pub(super) fn rational_matrix(&self) -> Result<Option<Matrix>> {
+        if self.shape_rank() != 2 || self.is_symbolic() {
+            return Ok(None);
+        }
         match self.to() {
             Err(error @ Error::Limit(_)) => Err(error),
-            converted => Ok(converted.ok().filter(|_| self.shape_rank() == 2)),
+            converted => Ok(converted.ok()),
         }
     }
 

@@ -3,11 +3,15 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crate::number::Field;
+use crate::poly::RationalFunction;
 use crate::{Error, Extended, Rational, Real, Result, limits};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Number {
     pub(crate) exact: Scalar,
+    /// What floats made of it, if it comes from a function that was cross-checked.
+    pub(in crate::claim) shadow: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -15,31 +19,16 @@ pub(crate) enum Scalar {
     Rational(Rational),
     /// Not known to be rational.
     Real(Real),
+    /// A function of the `forall` variables.
+    Symbolic(RationalFunction),
     Infinite {
         positive: bool,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-impl Relation {
-    pub(crate) fn accepts(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Equal => ordering.is_eq(),
-            Self::Unequal => ordering.is_ne(),
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::Greater => ordering.is_gt(),
-            Self::AtLeast => ordering.is_ge(),
-        }
+impl From<RationalFunction> for Scalar {
+    fn from(value: RationalFunction) -> Self {
+        Self::Symbolic(value)
     }
 }
 
@@ -67,7 +56,7 @@ impl<T: Into<Self>> From<Extended<T>> for Scalar {
 
 impl<T: Into<Scalar>> From<T> for Number {
     fn from(exact: T) -> Self {
-        Self { exact: exact.into() }
+        Self { exact: exact.into(), shadow: None }
     }
 }
 
@@ -80,9 +69,26 @@ impl Scalar {
         match self {
             Self::Rational(value) => Ok(value.clone().into()),
             Self::Real(value) => Ok(value.clone()),
-            Self::Infinite { .. } => {
-                Err(Error::Invalid(format!("expected a finite number, found {self}")))
-            }
+            _ => Err(Error::Invalid(format!("expected a finite number, found {self}"))),
+        }
+    }
+
+    pub(crate) fn symbolic(&self) -> Result<RationalFunction> {
+        match self {
+            Self::Rational(value) => Ok(value.clone().into()),
+            Self::Symbolic(value) => Ok(value.clone()),
+            _ => Err(Error::Invalid(format!("expected a rational number, found {self}"))),
+        }
+    }
+
+    /// NaN for a symbol, which has none.
+    pub(crate) fn nearest_float(&self) -> f64 {
+        match self {
+            Self::Rational(value) => value.to_f64(),
+            Self::Real(value) => value.approximate(),
+            Self::Symbolic(_) => f64::NAN,
+            Self::Infinite { positive: true } => f64::INFINITY,
+            Self::Infinite { positive: false } => f64::NEG_INFINITY,
         }
     }
 
@@ -109,14 +115,16 @@ impl Scalar {
         match self {
             Self::Rational(ref value) => limits::NUMBER_BITS.check(value.bits()).map(|()| self),
             Self::Real(value) => value.within_limits().map(Self::Real),
+            Self::Symbolic(value) => value.within_limits().map(Self::Symbolic),
             Self::Infinite { .. } => Ok(self),
         }
     }
 
-    fn negated(&self) -> Self {
+    pub(crate) fn negated(&self) -> Self {
         match self {
             Self::Rational(value) => Self::Rational(-value),
             Self::Real(value) => Self::Real(-value),
+            Self::Symbolic(value) => Self::Symbolic(-value),
             Self::Infinite { positive } => Self::Infinite { positive: !positive },
         }
     }
@@ -129,6 +137,9 @@ impl Scalar {
             }
             (infinite @ Self::Infinite { .. }, _) | (_, infinite @ Self::Infinite { .. }) => {
                 infinite.clone()
+            }
+            (Self::Symbolic(_), _) | (_, Self::Symbolic(_)) => {
+                (self.symbolic()? + other.symbolic()?).into()
             }
             _ => (self.real()? + other.real()?).into(),
         }
@@ -144,6 +155,9 @@ impl Scalar {
                     sign => Self::Infinite { positive: sign.is_gt() == *positive },
                 }
             }
+            (Self::Symbolic(_), _) | (_, Self::Symbolic(_)) => {
+                (self.symbolic()? * other.symbolic()?).into()
+            }
             _ => (self.real()? * other.real()?).into(),
         }
         .within_limits()
@@ -155,6 +169,9 @@ impl Scalar {
             (Self::Infinite { .. }, Self::Infinite { .. }) => return Err(undefined("inf / inf")),
             (_, Self::Infinite { .. }) => Rational::ZERO.into(),
             (Self::Infinite { .. }, _) => self.times(&Self::from(Rational::ONE).over(divisor)?)?,
+            (Self::Symbolic(_), _) | (_, Self::Symbolic(_)) => {
+                self.symbolic()?.divide(&divisor.symbolic()?)?.into()
+            }
             _ => self.real()?.checked_div(&divisor.real()?)?.into(),
         }
         .within_limits()
@@ -164,6 +181,7 @@ impl Scalar {
         match (self, i64::try_from(exponent)) {
             (_, Ok(0)) => Ok(Rational::ONE.into()),
             (_, Ok(1)) => Ok(self.clone()),
+            (Self::Symbolic(base), Ok(exponent)) => base.pow(exponent).map(Self::Symbolic),
             (Self::Rational(base), Ok(exponent)) => {
                 Self::Rational(base.pow(exponent)?).within_limits()
             }
@@ -179,7 +197,7 @@ impl Number {
     pub(super) fn size(&self) -> u64 {
         match &self.exact {
             Scalar::Rational(value) => 1 + value.bits() / 512,
-            Scalar::Real(_) => 4,
+            Scalar::Real(_) | Scalar::Symbolic(_) => 4,
             Scalar::Infinite { .. } => 1,
         }
     }
@@ -188,28 +206,61 @@ impl Number {
         if let Scalar::Rational(value) = &self.exact { Some(value) } else { None }
     }
 
+    pub(crate) fn is_infinite(&self) -> bool {
+        matches!(self.exact, Scalar::Infinite { .. })
+    }
+
+    /// The operands as floats, if either has a shadow and floats can hold both.
+    pub(crate) fn shadows(&self, other: &Self) -> Option<[f64; 2]> {
+        self.shadow.or(other.shadow)?;
+        let float = |number: &Self| {
+            let float = number.shadow.unwrap_or_else(|| number.exact.nearest_float());
+            (float.is_finite() || number.is_infinite()).then_some(float)
+        };
+        Some([float(self)?, float(other)?])
+    }
+
+    /// The exact result of an operation on two numbers, with the same operation on their shadows.
+    pub(crate) fn joined(
+        &self,
+        other: &Self,
+        exact: Scalar,
+        operation: impl Fn(f64, f64) -> f64,
+    ) -> Self {
+        Self { exact, shadow: self.shadows(other).map(|[a, b]| operation(a, b)) }
+    }
+
     pub(crate) fn negated(&self) -> Self {
-        self.exact.negated().into()
+        Self { exact: self.exact.negated(), shadow: self.shadow.map(|shadow| -shadow) }
     }
 
     pub(crate) fn plus(&self, other: &Self) -> Result<Self> {
-        Ok(self.exact.plus(&other.exact)?.into())
+        Ok(self.joined(other, self.exact.plus(&other.exact)?, |a, b| a + b))
     }
 
     pub(crate) fn minus(&self, other: &Self) -> Result<Self> {
+        if let (Scalar::Symbolic(a), Scalar::Symbolic(b)) = (&self.exact, &other.exact) {
+            return Ok((a - b).within_limits()?.into());
+        }
         self.plus(&other.negated())
     }
 
     pub(crate) fn times(&self, other: &Self) -> Result<Self> {
-        Ok(self.exact.times(&other.exact)?.into())
+        Ok(self.joined(other, self.exact.times(&other.exact)?, |a, b| a * b))
     }
 
-    pub(crate) fn over(&self, divisor: &Self) -> Result<Self> {
-        Ok(self.exact.over(&divisor.exact)?.into())
+    /// A symbolic divisor must have been shown not to vanish.
+    pub(in crate::claim) fn over(&self, divisor: &Self) -> Result<Self> {
+        Ok(self.joined(divisor, self.exact.over(&divisor.exact)?, |a, b| a / b))
     }
 
     pub(crate) fn power(&self, exponent: u64) -> Result<Self> {
-        Ok(self.exact.power(exponent)?.into())
+        Ok(self.joined(self, self.exact.power(exponent)?, |a, _| a.powf(exponent as f64)))
+    }
+
+    pub(crate) fn sqrt(&self) -> Result<Self> {
+        let root = self.exact.real()?.sqrt()?.within_limits()?;
+        Ok(self.joined(self, root.into(), |a, _| a.sqrt()))
     }
 
     pub(crate) fn floor(&self) -> Result<Self> {
@@ -220,21 +271,9 @@ impl Number {
     }
 
     /// Folds as a balanced tree, so that the terms stay short for as long as they can.
-    fn fold(
-        terms: impl IntoIterator<Item = Result<Self>>,
-        empty: Rational,
-        combine: fn(&Self, &Self) -> Result<Self>,
-    ) -> Result<Self> {
-        itertools::Itertools::tree_reduce(terms.into_iter(), |a, b| combine(&a?, &b?))
-            .unwrap_or_else(|| Ok(empty.into()))
-    }
-
     pub(crate) fn sum(terms: impl IntoIterator<Item = Result<Self>>) -> Result<Self> {
-        Self::fold(terms, Rational::ZERO, Self::plus)
-    }
-
-    pub(crate) fn product(factors: impl IntoIterator<Item = Result<Self>>) -> Result<Self> {
-        Self::fold(factors, Rational::ONE, Self::times)
+        itertools::Itertools::tree_reduce(terms.into_iter(), |a, b| a?.plus(&b?))
+            .unwrap_or_else(|| Ok(Rational::ZERO.into()))
     }
 }
 
@@ -243,6 +282,7 @@ impl fmt::Display for Scalar {
         match self {
             Self::Rational(value) => value.fmt(f),
             Self::Real(value) => value.fmt(f),
+            Self::Symbolic(_) => f.write_str("a symbol"),
             Self::Infinite { positive } => f.write_str(if *positive { "inf" } else { "-inf" }),
         }
     }

@@ -1,5 +1,6 @@
 //! `calibrex verify`: finds the claims, and runs them side by side within the time limit.
 
+mod export;
 mod print;
 
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use super::{Failure, Global, Status, output};
-use crate::claim::{self, Claim, Diagnostic, Report, Verdict};
+use crate::claim::{self, Claim, Diagnostic, Options, Report, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -22,6 +23,15 @@ pub(super) struct Arguments {
     /// Verify only the claims whose name or file contains TEXT
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// Leave out the floating-point cross-check
+    #[arg(long)]
+    no_floats: bool,
+    /// Write the obligations of `forall` claims into DIR, as SMT-LIB scripts
+    #[arg(long, value_name = "DIR")]
+    smt: Option<PathBuf>,
+    /// Write certificates for `calibrex check` into DIR
+    #[arg(long, value_name = "DIR")]
+    certificates: Option<PathBuf>,
 }
 
 /// A claim, and what became of it.
@@ -29,6 +39,8 @@ struct Finding {
     claim: Claim,
     result: Result<Report, Diagnostic>,
     time: Duration,
+    /// What could not be written.
+    unwritten: Option<Failure>,
 }
 
 impl Finding {
@@ -99,21 +111,26 @@ fn select(arguments: &Arguments) -> Result<Vec<Claim>, Failure> {
 }
 
 /// Starts the work. Each finding comes with the index of its claim.
-fn start(claims: &[Claim]) -> io::Result<Receiver<(usize, Finding)>> {
+fn start(claims: &[Claim], arguments: Arguments) -> io::Result<Receiver<(usize, Finding)>> {
     let (sender, receiver) = mpsc::channel();
-    let queue = Arc::new((claims.to_vec(), AtomicUsize::new(0)));
+    let obligations = arguments.smt.is_some() || arguments.certificates.is_some();
+    let options = Options { floats: !arguments.no_floats, obligations };
+    let queue = Arc::new((claims.to_vec(), AtomicUsize::new(0), export::stems(claims), arguments));
     // With two at least, one slow claim does not keep all others from their verdicts.
     let workers = thread::available_parallelism().map_or(1, NonZero::get).clamp(2, 16);
     for _ in 0..workers.min(claims.len()) {
         let (queue, sender) = (queue.clone(), sender.clone());
         claim::deep_thread().spawn(move || {
-            let (claims, next) = &*queue;
+            let (claims, next, stems, arguments) = &*queue;
             let take =
                 || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&at| at < claims.len());
             for index in std::iter::from_fn(take) {
                 let (claim, started) = (claims[index].clone(), Instant::now());
-                let result = claim.verify_here();
-                _ = sender.send((index, Finding { claim, result, time: started.elapsed() }));
+                let result = claim.verify_here(options);
+                let write = |report| export::write(&claim, report, &stems[index], arguments).err();
+                let unwritten = result.as_ref().ok().and_then(write);
+                _ = sender
+                    .send((index, Finding { claim, result, time: started.elapsed(), unwritten }));
             }
         })?;
     }
@@ -123,10 +140,11 @@ fn start(claims: &[Claim]) -> io::Result<Receiver<(usize, Finding)>> {
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let deadline = global.timeout.map(|timeout| Instant::now() + timeout);
     let claims = select(&arguments)?;
-    let receiver = start(&claims)
+    let receiver = start(&claims, arguments)
         .map_err(|error| Failure::bad_input(format!("cannot start a thread: {error}")))?;
     let mut arrived: Vec<Option<Finding>> = claims.iter().map(|_| None).collect();
     let mut printer = print::Printer::new(&claims, global.json);
+    let mut status = Status::Success;
     for (index, claim) in claims.iter().enumerate() {
         output::progress(index, claims.len());
         let finding = loop {
@@ -138,11 +156,20 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
                 Err(RecvTimeoutError::Disconnected) => return Err(Failure::crashed()),
                 Err(RecvTimeoutError::Timeout) => {
                     let result = Ok(Report::undecided("out of time".into()));
-                    break Finding { claim: claim.clone(), result, time: Duration::ZERO };
+                    break Finding {
+                        claim: claim.clone(),
+                        result,
+                        time: Duration::ZERO,
+                        unwritten: None,
+                    };
                 }
             }
         };
+        status = status
+            .max(finding.status())
+            .max(finding.unwritten.as_ref().map_or(status, Failure::report));
         printer.add(finding);
     }
-    Ok(printer.finish())
+    printer.finish(status);
+    Ok(status)
 }

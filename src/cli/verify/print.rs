@@ -5,9 +5,9 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::Finding;
-use crate::claim::{Claim, Report, Verdict};
+use crate::claim::{Claim, FloatSummary, Report, Verdict};
 use crate::cli::Status;
-use crate::cli::output::{self, BAD, DOUBTFUL, GOOD, STRONG};
+use crate::cli::output::{self, BAD, DOUBTFUL, FAINT, GOOD, STRONG};
 
 /// Text is printed claim by claim, and JSON at the end.
 pub(super) struct Printer {
@@ -43,6 +43,11 @@ impl Finding {
         self.claim.expects_refutation() && self.status() == Status::Success
     }
 
+    fn floats(&self) -> Option<&FloatSummary> {
+        let floats = self.result.as_ref().ok().map(|report| &report.floats);
+        floats.filter(|floats| floats.values + floats.skipped > 0)
+    }
+
     fn grounds(&self) -> Vec<String> {
         self.result.as_ref().map_or_else(|error| vec![error.cause().to_string()], Report::grounds)
     }
@@ -58,12 +63,16 @@ impl Finding {
             Ok(report) if report.verdict() != Verdict::Undecided => counted(report.cases(), "case"),
             _ => String::new(),
         };
-        let (verdict, name, title) =
-            (self.verdict(), self.claim.name(), self.claim.title().unwrap_or(""));
-        output::print(
-            format!("  {style}{verdict:9}{style:#}  {name:name_width$}  {cases:>11}  {title}")
-                .trim_end(),
+        let checked = self.floats().filter(|floats| floats.values > 0);
+        let error = checked
+            .map(|floats| format!("f64 {:.0e}", floats.worst_error).replace("0e0", "0"))
+            .unwrap_or_default();
+        let (verdict, name) = (self.verdict(), self.claim.name());
+        let title = self.claim.title().unwrap_or("");
+        let line = format!(
+            "  {style}{verdict:9}{style:#}  {name:name_width$}  {cases:>11}  {error:9}  {title}"
         );
+        output::print(line.trim_end());
     }
 
     fn print_grounds(&self) {
@@ -81,6 +90,7 @@ impl Finding {
             "file": claim.file(),
             "title": claim.title(),
             "source": claim.citation(),
+            "floats": self.floats().map(FloatSummary::to_json),
             "seconds": self.time.as_millis() as f64 / 1000.0,
         });
         match &self.result {
@@ -119,6 +129,9 @@ impl Printer {
             if !finding.is_expected_refutation() {
                 finding.print_grounds();
             }
+            for remark in finding.floats().map(FloatSummary::remarks).unwrap_or_default() {
+                output::print(format_args!("      {FAINT}{remark}{FAINT:#}"));
+            }
         }
         match &finding.result {
             Err(error) => output::print_error(error.render(&Renderer::styled())),
@@ -150,12 +163,25 @@ impl Printer {
         }
     }
 
-    pub(super) fn finish(self) -> Status {
-        let status = self.findings.iter().map(Finding::status).max().unwrap_or(Status::Success);
+    fn print_float_totals(&self) {
+        let summaries = || self.findings.iter().filter_map(Finding::floats);
+        if summaries().next().is_some() {
+            let total = |count: fn(&FloatSummary) -> usize| summaries().map(count).sum::<usize>();
+            output::print(format_args!(
+                "floats: {} cross-checked, worst error {:.1e}; {} misjudged; {} skipped",
+                counted(total(|floats| floats.values), "value"),
+                summaries().map(|floats| floats.worst_error).fold(0.0, f64::max),
+                total(|floats| floats.misjudged),
+                total(|floats| floats.skipped),
+            ));
+        }
+    }
+
+    pub(super) fn finish(self, status: Status) {
         if self.json {
             let claims: Json = self.findings.iter().map(Finding::to_json).collect();
             output::print_json(&json!({"claims": claims, "passed": status == Status::Success}));
-            return status;
+            return;
         }
         self.print_expected_refutations();
         let categories = self.findings.iter().map(|finding| {
@@ -168,6 +194,6 @@ impl Printer {
         let counts = categories.sorted().dedup_with_count();
         let counts = counts.map(|(count, (.., category))| format!("{count} {category}")).join(", ");
         output::print(format_args!("\n{}: {counts}", counted(self.findings.len(), "claim")));
-        status
+        self.print_float_totals();
     }
 }

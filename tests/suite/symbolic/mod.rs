@@ -1,1 +1,5 @@
-//! Tests: symbolic.
+//! Claims with `forall`.
+
+mod export;
+mod oracle;
+mod verdicts;

@@ -1,0 +1,49 @@
+//! `verify --smt` and `verify --certificates`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::calibrex_in;
+
+const CLAIMS: &str = "
+    claim holds forall x > 0, y check x + 1/x >= 2 and max(y, -y) >= 0
+    claim fails forall x check x^2 > 0
+    claim fails_as_expected expect refuted forall x check x > 0
+";
+
+fn files_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn obligations_are_written_for_other_checkers() {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(root.path().join("t.claim"), CLAIMS).unwrap();
+    let run =
+        calibrex_in(root.path(), &["verify", "t.claim", "--smt", "smt", "--certificates", "out"]);
+    assert_eq!(run.status, 1, "{run:?}");
+
+    let scripts = files_in(&root.path().join("smt"));
+    assert_eq!(scripts[..2], ["t.fails.refuted.smt2", "t.holds.0001.smt2"]);
+    let script = fs::read_to_string(root.path().join("smt").join(&scripts[1])).unwrap();
+    assert!(script.starts_with("; claim holds: proved\n") && script.ends_with("(check-sat)\n"));
+
+    let certificates = files_in(&root.path().join("out"));
+    assert_eq!(certificates.len(), scripts.len() - 1);
+    let arguments: Vec<&str> =
+        ["check"].into_iter().chain(certificates.iter().map(String::as_str)).collect();
+    let run = calibrex_in(&root.path().join("out"), &arguments);
+    assert_eq!(run.status, 0, "{run:?}");
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_an_error() {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(root.path().join("t.claim"), CLAIMS).unwrap();
+    let run = calibrex_in(root.path(), &["verify", "t.claim", "--smt", "t.claim"]);
+    assert!(run.status == 2 && run.err.contains("cannot write"), "{run:?}");
+}
