@@ -152,3 +152,20 @@ impl Part<'_> {
         self.run(move |watch| question(&watch.over(setting)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::loss::{map_loss, sort_scores};
+
+    #[test]
+    fn work_past_its_time_stops_and_leaves_the_setting_sound() {
+        let setting = Setting::new(map_loss(3).unwrap(), &sort_scores(3).unwrap()).unwrap();
+        let watch =
+            Watch { deadline: Instant::now() - Duration::from_millis(1), progress: |_, _| () };
+        let late = watch.over(setting.clone());
+        let stopped = panic::catch_unwind(panic::AssertUnwindSafe(|| late.curve()));
+        assert!(stopped.is_err_and(|payload| payload.is::<Reason>()));
+        assert_eq!(setting.curve().unwrap().level().to_string(), "7/166");
+    }
+}

@@ -49,19 +49,25 @@ impl Figures {
         );
         first.series = vec![
             Series::curve("H(ε), exact", 0, Stroke::Bold, &exact),
+            Series::curve(
+                "Theorem 3, best v (Eq. 12)",
+                1,
+                Stroke::Thin,
+                &consistent.bound_curve()?,
+            ),
             Series::line(
                 "Osokin et al.'s bound (v = 1)",
-                1,
+                2,
                 Stroke::Thin,
                 bound_at_one(&consistent, &end)?,
             ),
-            Series::curve("Theorem 3 with sort scores", 1, Stroke::Dashed, &sorted_bound),
             Series::line(
-                "Osokin et al.'s bound, free scores",
-                4,
+                "Their bound with free scores",
+                3,
                 Stroke::Thin,
                 bound_at_one(&free, &end)?,
             ),
+            Series::curve("To compare: Eq. 12 with sort scores", 4, Stroke::Dashed, &sorted_bound),
         ];
 
         let panel = |title: String, subtitle: &str, end: &Rational| -> Result<Plot> {
@@ -75,7 +81,7 @@ impl Figures {
                     Stroke::Thin,
                     bound_at_one(&sorting, end)?,
                 ),
-                Series::curve("H(ε) with the consistent scores", 4, Stroke::Dashed, &exact),
+                Series::curve("To compare: H(ε) with mAP scores", 4, Stroke::Dashed, &exact),
             ];
             plot.rules.extend(level_rule(&sorted.level()));
             Ok(plot)
@@ -89,7 +95,7 @@ impl Figures {
         Ok([vec![first], vec![whole, detail]])
     }
 
-    /// Figure 1c, which in the paper has only an estimate of the upper curve.
+    /// Figure 1c, where the paper has only a lower bound on the upper curve.
     fn levels_of_map(&self) -> Result<Vec<Plot>> {
         let (mut levels, mut bounds) = (Vec::new(), Vec::new());
         for r in 2..=self.items + 2 {

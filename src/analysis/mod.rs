@@ -142,9 +142,11 @@ impl Section {
             let mut part = clock.part("Theorem 3's bound as a formula").only_if(is_in_reach);
             self.bound_curve = part.ask(setting, Setting::bound_curve)?;
         }
-        let is_in_reach = self.rows.iter().all(|row| row.calibration.is_some());
-        let what = format!("H as a formula for the {} surrogate", self.surrogate);
-        self.curve = clock.part(what).only_if(is_in_reach).ask(setting, Setting::curve)?;
+        if self.level.is_some() {
+            let is_in_reach = self.rows.iter().all(|row| row.calibration.is_some());
+            let what = format!("H as a formula for the {} surrogate", self.surrogate);
+            self.curve = clock.part(what).only_if(is_in_reach).ask(setting, Setting::curve)?;
+        }
         if self.is_quadratic() {
             let best = self.curve.as_ref().or(self.bound_curve.as_ref());
             let mut part = clock.part("the sample complexity").only_if(best.is_some());

@@ -15,6 +15,9 @@ const ROOM: usize = 21;
 /// The most labels of a distribution, or pieces of a curve, that are listed.
 const LISTED: usize = 10;
 
+/// What a column of the table shows for a row, if that was computed.
+type Column<'a> = &'a dyn Fn(&Row) -> Option<String>;
+
 /// A rounded number. Only one that is too close to a tie has no decimal.
 pub(super) fn decimal(value: &Real, digits: usize) -> String {
     value.to_decimal(digits).unwrap_or_else(|_| value.to_string())
@@ -57,17 +60,23 @@ fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result 
     Ok(())
 }
 
+/// The formula of a piece: exact, or with every coefficient rounded.
 fn formula(piece: &Piece) -> String {
+    let is_exact = piece.coefficients().iter().all(|value| value.to_string().len() <= ROOM);
+    let mut sum = String::from(if is_exact { "" } else { "≈ " });
     let terms = piece.coefficients().iter().zip(["", " ε", " ε²"]).rev();
-    let terms =
-        terms.filter(|(coefficient, _)| !coefficient.is_zero()).map(|(coefficient, power)| {
-            let sign = if coefficient.is_negative() { '-' } else { '+' };
-            format!("{sign} {}{power}", short(coefficient.abs())).replace(" 1 ε", " ε")
-        });
-    match terms.format(" ").to_string().trim_start_matches("+ ") {
-        "" => "0".into(),
-        sum => sum.into(),
+    for (index, (value, power)) in terms.filter(|(value, _)| !value.is_zero()).enumerate() {
+        sum += match (index, value.is_negative()) {
+            (0, false) => "",
+            (0, true) => "-",
+            (_, false) => " + ",
+            (_, true) => " - ",
+        };
+        let size =
+            if is_exact { value.abs().to_string() } else { value.abs().to_decimal(DIGITS + 2) };
+        sum += &if size == "1" && !power.is_empty() { power.trim().into() } else { size + power };
     }
+    if sum.is_empty() { "0".into() } else { sum }
 }
 
 fn write_curve(f: &mut fmt::Formatter<'_>, heading: &str, curve: &Curve) -> fmt::Result {
@@ -89,10 +98,13 @@ fn write_curve(f: &mut fmt::Formatter<'_>, heading: &str, curve: &Curve) -> fmt:
 
 impl fmt::Display for Witness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels = self.labels.iter().take(LISTED);
-        let labels =
-            labels.map(|(_, name, mass)| format!("{}: {}", plain(name), short(mass.clone())));
-        write!(f, "\n  Worst case: the labels have the probabilities {}", labels.format(", "))?;
+        let labels = self.labels.iter().take(LISTED).map(|(_, name, mass)| {
+            let mass = short(mass.clone());
+            let relation =
+                mass.strip_prefix('≈').map_or(format!("= {mass}"), |rest| format!("≈ {rest}"));
+            format!("P({}) {relation}", plain(name))
+        });
+        write!(f, "\n  Worst case: {}", labels.format(", "))?;
         if self.labels.len() > LISTED {
             write!(f, " and {} more", self.labels.len() - LISTED)?;
         }
@@ -118,19 +130,19 @@ impl Report {
             write!(f, "{witness}")?;
         }
         let samples = |value: &Extended<Real>| match value.finite() {
-            Some(value) => format!("≈ {}", decimal(value, 3)),
-            None => value.to_string(),
+            Some(value) if value.as_rational() != Some(&Rational::ZERO) => {
+                format!("≈ {}", decimal(value, 3))
+            }
+            _ => value.to_string(),
         };
-        let columns: [(&str, &dyn Fn(&Row) -> Option<String>); 4] = [
+        let columns: [(&str, Column); 4] = [
             ("ε", &|row| Some(short(row.eps.clone()))),
             ("H(ε)", &|row| row.calibration.as_ref().map(cell)),
             ("Theorem 3", &|row| row.bound.as_ref().map(cell)),
             ("samples", &|row| row.sample_complexity.as_ref().map(samples)),
         ];
-        let is_known = |value: &dyn Fn(&Row) -> Option<String>| {
-            section.rows.iter().any(|row| value(row).is_some())
-        };
-        let columns = columns.iter().filter(|(_, value)| is_known(value)).collect_vec();
+        let is_known = |value: Column| section.rows.iter().any(|row| value(row).is_some());
+        let columns = columns.iter().filter(|(_, value)| is_known(*value)).collect_vec();
         if columns.len() > 1 {
             let heading = columns.iter().map(|(name, _)| name.to_string()).collect();
             let cells =
@@ -175,10 +187,7 @@ impl Report {
                 eps,
             ]
         });
-        write!(
-            f,
-            "\n\nThe trade-off: the quadratic surrogate with one score for each block of leaves."
-        )?;
+        write!(f, "\n\nThe trade-off in Theorem 3, with one score for each block of leaves:")?;
         write_table(f, &[heading].into_iter().chain(rows).collect_vec())
     }
 }

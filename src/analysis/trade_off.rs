@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::clock::Clock;
 use crate::calibration::Setting;
 use crate::loss::{Tree, tree_scores};
@@ -40,7 +42,7 @@ pub(super) fn tabulate(
     clock: &mut Clock,
 ) -> Result<Vec<Depth>> {
     let mut rows: Vec<Depth> = Vec::new();
-    let mut part = clock.part("the deeper rows of the trade-off");
+    let mut part = clock.part("the rest of the trade-off");
     for depth in 1..=tree.depth() {
         let (tree, model) = (tree.clone(), setting.clone());
         let blocks_above = rows.last().map_or(1, |row| row.blocks);
@@ -70,15 +72,17 @@ pub(super) fn plot(rows: &[Depth]) -> Plot {
         Some(((row.level.clone(), weight.clone()), caption))
     };
     let (points, captions): (Vec<_>, Vec<_>) = rows.iter().filter_map(point).unzip();
+    let weights = points.iter().map(|(_, weight)| weight).minmax().into_option();
+    let is_wide = weights.is_some_and(|(least, most)| most / least > Rational::from(50));
     Plot {
-        title: "Coarser scores give up accuracy for speed".into(),
-        subtitle: "A larger weight means fewer samples; no excess below the level is guaranteed"
-            .into(),
+        title: "The trade-off between the level and the bound".into(),
+        subtitle: "A lower level is more accurate; a larger weight needs fewer samples".into(),
         x: Axis::new("level η", Scale::Linear),
-        y: Axis::new("weight of ε² in Theorem 3", Scale::Logarithmic),
-        series: vec![
-            Series::line("block scores, by depth", 1, Stroke::Bold, points).with_dots(captions),
-        ],
+        y: Axis::new(
+            "weight of ε² in Theorem 3",
+            if is_wide { Scale::Logarithmic } else { Scale::Linear },
+        ),
+        series: vec![Series::line("", 1, Stroke::Bold, points).with_dots(captions)],
         rules: Vec::new(),
     }
 }

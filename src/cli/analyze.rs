@@ -11,9 +11,12 @@ use crate::analysis::{Omission, Reason, Report, Request};
 use crate::calibration::{Baseline, Surrogate, Ties};
 use crate::claim::Expression;
 use crate::claim::value::Value;
+use crate::error::require;
 use crate::io::{self, Axis, Decimal, Delimiter, Loaded, ParentColumn};
 use crate::loss::{Loss, Tree, tree_loss, tree_scores};
 use crate::{Error, Matrix, Rational};
+
+const READING: &str = "Reading files";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -57,11 +60,17 @@ pub(super) struct Arguments {
     csv: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
+    /// Replace each entry by the simplest fraction that is at most this far away
+    #[arg(long, value_name = "TOLERANCE", help_heading = READING)]
+    snap: Option<Rational>,
+    /// Which column of a list of edges holds the parent
+    #[arg(long, value_name = "first|second", help_heading = READING)]
+    parent: Option<ParentColumn>,
 }
 
 /// The flags that settle an ambiguous file.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reading files", about = None, long_about = None)]
+#[command(next_help_heading = READING, about = None, long_about = None)]
 pub(super) struct Reading {
     /// Whether the first row names the columns
     #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
@@ -81,18 +90,19 @@ pub(super) struct Reading {
     /// What the outer keys of a JSON object name
     #[arg(long, value_name = "rows|columns")]
     keys: Option<Axis>,
-    /// Replace each entry by the simplest fraction that is at most this far away
-    #[arg(long, value_name = "TOLERANCE")]
-    snap: Option<Rational>,
-    /// Which column of a list of edges holds the parent
-    #[arg(long, value_name = "first|second")]
-    parent: Option<ParentColumn>,
 }
 
 impl From<Reading> for io::Options {
-    fn from(reading: Reading) -> Self {
-        let Reading { header, row_names, delimiter, decimal, skip, keys, snap, parent } = reading;
-        Self { header, row_names, delimiter, decimal, skip: skip.unwrap_or(0), keys, snap, parent }
+    fn from(Reading { header, row_names, delimiter, decimal, skip, keys }: Reading) -> Self {
+        Self {
+            header,
+            row_names,
+            delimiter,
+            decimal,
+            skip: skip.unwrap_or(0),
+            keys,
+            ..Self::default()
+        }
     }
 }
 
@@ -180,6 +190,23 @@ fn read_scores(text: &str, loss: &Loss, options: &io::Options) -> Result<Matrix,
     Ok(scores.matrix().clone())
 }
 
+impl Arguments {
+    /// `--csv loss.csv` is an easy slip, and would replace the loss by the report on it.
+    fn check_outputs(&self) -> Result<(), Failure> {
+        let named = [&self.loss, &self.scores].into_iter().flatten().map(Path::new);
+        let inputs = named.chain(self.tree.as_deref()).filter_map(|path| path.canonicalize().ok());
+        let inputs = inputs.collect_vec();
+        for path in [&self.csv, &self.plot].into_iter().flatten() {
+            require!(
+                !path.canonicalize().is_ok_and(|path| inputs.contains(&path)),
+                "{} is an input, and would be overwritten",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
 /// The status that a missing part gives the command.
 fn status(part: &Omission, has_timeout: bool) -> Status {
     match part.reason {
@@ -194,7 +221,9 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     // Stop a little early, so that there is time to print what was found.
     let deadline =
         global.timeout.map(|time| Instant::now() + time - (time / 5).min(Duration::from_secs(2)));
-    let options = arguments.reading.into();
+    arguments.check_outputs()?;
+    let options =
+        io::Options { snap: arguments.snap, parent: arguments.parent, ..arguments.reading.into() };
     let ((loss, tree), loss_source) = match (arguments.tree, arguments.loss.unwrap_or_default()) {
         (Some(path), _) => {
             (of_tree(heed(io::load_tree(&path, &options)?).into())?, path.display().to_string())

@@ -18,6 +18,7 @@ const UNIT: i32 = 10;
 const WIDTH: i32 = 560;
 const HEIGHT: i32 = 410;
 const HEADING: i32 = 62;
+const LEFT: i32 = 78;
 const LEGEND_ROW: i32 = 20;
 /// The height given to each series in the band that stands for +∞.
 const LANE: i32 = 6;
@@ -170,9 +171,10 @@ impl Series {
             let (x, y) = place(*point);
             self.draw_dot(area, (x, y), true)?;
             if !caption.is_empty() {
-                // A rising line leaves room below it on the right, and above it on the left.
-                let (side, shift) =
-                    if point.0 < corner.0 / 2.0 { (HPos::Left, 1) } else { (HPos::Right, -1) };
+                // A rising line leaves room above it on the left, and below it on the right.
+                let room = x - LEFT * UNIT;
+                let fits = room > (caption.chars().count() as i32 * 6 + 10) * UNIT;
+                let (side, shift) = if fits { (HPos::Right, -1) } else { (HPos::Left, 1) };
                 let at = (x + shift * 7 * UNIT, y + shift * 11 * UNIT);
                 write(area, caption, 30, at, side, font(11, self.rgb()))?;
             }
@@ -198,7 +200,7 @@ impl Plot {
     }
 
     fn draw(&self, area: &Area, [xs, ys]: [Range<f64>; 2]) -> Drawn {
-        let (left, right) = (78 * UNIT, (WIDTH - 22) * UNIT);
+        let (left, right) = (LEFT * UNIT, (WIDTH - 22) * UNIT);
         let bold = font(15, INK).font.style(FontStyle::Bold).color(&INK);
         write(area, &self.title, 62, (16 * UNIT, 22 * UNIT), HPos::Left, bold)?;
         write(area, &self.subtitle, 92, (16 * UNIT, 42 * UNIT), HPos::Left, font(12, MUTED))?;
@@ -262,12 +264,18 @@ impl Plot {
         }
         let frame = Frame { area, place: &place, corner };
         let mut lane = top + 8 * UNIT;
-        for (series, index) in self.series.iter().zip(0..) {
+        for series in &self.series {
             series.draw(&frame, lane)?;
             lane += series.last_finite(corner).map_or(0, |_| LANE * UNIT);
+        }
+        self.draw_legend(area)
+    }
 
-            let (x, y) =
-                ((30 + index % 2 * 262) * UNIT, (HEIGHT + 16 + index / 2 * LEGEND_ROW) * UNIT);
+    fn draw_legend(&self, area: &Area) -> Drawn {
+        for (series, index) in self.series.iter().filter(|series| !series.name.is_empty()).zip(0..)
+        {
+            let x = (LEFT - 40 + index % 2 * 262) * UNIT;
+            let y = (HEIGHT + 18 + index / 2 * LEGEND_ROW) * UNIT;
             if !series.runs.is_empty() {
                 series.draw_path(area, vec![(x, y), (x + 26 * UNIT, y)])?;
             }

@@ -19,6 +19,7 @@ pub(crate) enum Stroke {
 }
 
 pub(crate) struct Series {
+    /// For the legend, which leaves out a series that has none.
     pub(super) name: String,
     /// An index into the palette.
     pub(super) colour: usize,

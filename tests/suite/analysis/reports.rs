@@ -4,6 +4,7 @@ use calibrex::calibration::Setting;
 use calibrex::linalg::dot;
 use calibrex::loss::{map_loss, sort_scores, tree_bound, tree_max_distance};
 use calibrex::{Extended, Rational};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Folder, report};
@@ -87,6 +88,30 @@ fn the_trade_off_on_a_regular_tree_is_equation_14() {
 }
 
 #[test]
+fn surrogates_are_compared_in_one_report_and_one_plot() {
+    let folder = Folder::with(&[]);
+    let flags = "--surrogate crammer_singer --surrogate lee_lin_wahba,quadratic --plot p.svg";
+    let report = folder.run(&format!("analyze --json --loss zero_one_loss(3) {flags}")).json();
+    let expected = [("crammer_singer", "1/2"), ("lee_lin_wahba", "0"), ("quadratic", "0")];
+    for (section, (name, level)) in items(&report["surrogates"]).iter().zip_eq(expected) {
+        assert_eq!([&section["surrogate"], &section["level"]], [name, level]);
+        assert_eq!(section["bound_curve"].is_null(), name != "quadratic");
+        assert!(folder.read("p.svg").contains(&format!("H(ε), {name}")));
+    }
+}
+
+#[test]
+fn a_surrogate_past_its_limit_leaves_the_rest_of_the_report() {
+    let flags = "--loss zero_one_loss(40) --surrogate weston_watkins,quadratic --json";
+    let run = Folder::with(&[]).run(&format!("analyze {flags}"));
+    assert!(run.status == 2 && run.err.contains("the limit on"), "{run:?}");
+    let report = run.json();
+    assert_eq!(report["surrogates"][0]["consistent"], Value::Null);
+    assert_eq!(report["surrogates"][1]["consistent"], true);
+    assert!(report["left_out"][0]["what"].as_str().unwrap().contains("weston_watkins"));
+}
+
+#[test]
 fn the_conventions_reach_the_setting() {
     // Constant scores pick the first prediction, which here is never worse than the second.
     let level = |flags: &[&str], loss| {
@@ -107,7 +132,7 @@ fn names_carry_through_from_files() {
     let folder = Folder::with(&[("l.csv", ",rain,sun\ngo,2,0\nstay,0,1\n"), ("f.txt", "1\n1\n")]);
     let text = folder.run("analyze --loss l.csv --scores f.txt").out;
     assert!(
-        text.contains("rain: 1") && text.contains("pick go (risk 2) over stay (risk 0)"),
+        text.contains("P(rain) = 1") && text.contains("pick go (risk 2) over stay (risk 0)"),
         "{text}"
     );
 }
@@ -154,6 +179,8 @@ fn bad_input_is_named_and_writes_nothing() {
         ("--loss map_loss(20)", "limit"),
         ("--loss l.csv --scores identity(3)", "a row for each prediction"),
         ("--loss l.csv --scores f.csv", "same order"),
+        ("--loss l.csv --csv ./l.csv", "overwritten"),
+        ("--loss [[0,1]] --surrogate crammer_singer", "square"),
         ("--loss l.csv --depth 1", "for a tree"),
         ("--loss l.csv --eps -1", "positive"),
         ("--loss l.csv --surrogate logistic", "logistic"),
