@@ -1,5 +1,7 @@
 //! The metrics on labels 0 and 1: AUC, precision and average precision.
 
+use itertools::Itertools;
+
 use super::ranking::Group;
 use super::{Denominator, Ties};
 use crate::{Limit, Rational, Result};
@@ -20,20 +22,20 @@ impl Group {
         self.hits_before + self.hits
     }
 
-    /// The sum of the precisions at the hits among the group's first `places`, in the mean over
-    /// its orders (McSherry and Najork 2008).
-    fn mean_precisions(&self, places: usize) -> Rational {
-        if self.hits == 0 {
-            return Rational::ZERO;
-        }
-        // Given a hit at one place, each earlier place is a hit with chance (hits − 1)/others.
-        let others = (self.size - 1).max(1);
-        let precision = |place: usize| {
-            let hits = Rational::from(self.hits_before + 1)
-                + ratio(self.hits - 1, others) * Rational::from(place);
-            hits / Rational::from(self.before + place + 1)
-        };
-        (0..places).map(precision).sum::<Rational>() * ratio(self.hits, self.size)
+    /// The group's terms in the sum of the precisions at the hits down to `cutoff`, each with the
+    /// position that divides it. Their mean over orders is due to McSherry and Najork (2008).
+    fn precisions(self, cutoff: usize, ties: Ties) -> impl Iterator<Item = (usize, Rational)> {
+        let first = if ties == Ties::Mean { self.before + 1 } else { self.end() };
+        (first..=cutoff.min(self.end())).map(move |position| {
+            let hits = if ties == Ties::Mean {
+                // Given a hit here, each earlier place has one with chance (hits − 1)/(size − 1).
+                let earlier = ratio((self.hits - 1) * (position - first), (self.size - 1).max(1));
+                (earlier + Rational::from(self.hits_before + 1)) * ratio(self.hits, self.size)
+            } else {
+                (self.hits * self.hits_to_end()).into()
+            };
+            (position, hits / Rational::from(position))
+        })
     }
 
     /// The mean of (`earlier` + precisions) / hits, when only the group's first `places` count.
@@ -62,6 +64,21 @@ impl Group {
         let pairs = sum(&|place| place) / Rational::from(places * (places - 1).max(1));
         Ok((earlier * &means[0] + own * &means[1] + pairs * &means[2]) / total)
     }
+}
+
+/// Adds up terms whose denominators are mostly their positions, none of which is above `last`.
+///
+/// The sum has about 1.44 bits for each position. Adding first the terms that share their largest
+/// prime keeps the partial sums, on each level of a balanced tree, about that long in all.
+fn sum_by_prime(terms: impl Iterator<Item = (usize, Rational)>, last: usize) -> Rational {
+    let mut largest_prime = vec![1; last + 1];
+    for n in 2..=last {
+        if largest_prime[n] == 1 {
+            largest_prime[n..].iter_mut().step_by(n).for_each(|prime| *prime = n);
+        }
+    }
+    let keyed = terms.map(|(position, term)| (largest_prime[position], term));
+    keyed.sorted_by_key(|(prime, _)| *prime).map(|(_, term)| term).sum()
 }
 
 /// The groups that start within the first `cutoff` positions.
@@ -100,12 +117,9 @@ pub(super) fn average(
         return Ok(None);
     };
     let cutoff = if ties == Ties::Threshold { last.end() } else { cutoff.min(last.end()) };
-    let precisions = |group: &Group| match ties {
-        Ties::Mean => group.mean_precisions(group.size.min(cutoff - group.before)),
-        _ => ratio(group.hits_to_end(), group.end()) * Rational::from(group.hits),
-    };
-    let sum = |groups: &[Group]| -> Rational {
-        groups.iter().filter(|group| group.hits > 0).map(precisions).sum()
+    let sum = |groups: &[Group]| {
+        let with_hits = groups.iter().filter(|group| group.hits > 0);
+        sum_by_prime(with_hits.flat_map(|group| group.precisions(cutoff, ties)), cutoff)
     };
     let divisor = match denominator {
         Denominator::Relevant => relevant,
