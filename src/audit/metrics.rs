@@ -1,5 +1,6 @@
 //! Audits of metrics, which name the convention that would explain a failure.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -54,6 +55,12 @@ fn vector<T: Clone>(entries: &[T]) -> Table<T> {
     Table { shape: vec![entries.len()], entries: entries.to_vec() }
 }
 
+/// The number of different scores, among which there is no NaN.
+fn distinct(scores: &[impl Scalar]) -> usize {
+    let order = |a: &&_, b: &&_| PartialOrd::partial_cmp(a, b).unwrap_or(Ordering::Equal);
+    scores.iter().sorted_unstable_by(order).dedup().count()
+}
+
 /// The scores in single precision, if they are finite.
 fn to_f32(scores: &[impl Scalar]) -> Option<Vec<f32>> {
     scores.iter().map(|score| Some(score.exact().ok()?.to_f32())).collect()
@@ -69,7 +76,8 @@ fn explanations(
 ) -> Vec<String> {
     let mut changes = matching(metric, labels, scores, got, tolerance);
     if changes.is_empty()
-        && let Some(narrowed) = to_f32(scores)
+        && let Some(narrowed) =
+            to_f32(scores).filter(|narrowed| distinct(narrowed) < distinct(scores))
     {
         changes = matching(metric, labels, &narrowed, got, tolerance);
         changes.iter_mut().for_each(|change| change.insert(0, "scores rounded to f32".into()));
@@ -93,7 +101,7 @@ fn matching(
     };
     let variants = match metric.with_undefined(Undefined::Refuse).evaluate(labels, scores) {
         Ok(None) => Undefined::ALL.iter().map(|&choice| metric.with_undefined(choice)).collect(),
-        _ => metric.variants().collect_vec(),
+        _ => metric.variants(distinct(scores) < scores.len()).collect_vec(),
     };
     variants
         .into_iter()

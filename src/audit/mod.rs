@@ -17,6 +17,7 @@
 //! first and the result under test last, and gives a [`Report`].
 
 mod array;
+mod bounds;
 mod comparison;
 mod decomposition;
 mod display;
@@ -35,6 +36,9 @@ mod tolerance;
 #[cfg(feature = "cli")]
 pub(crate) use array::Table;
 pub use array::{Array, Exact, Grid, from_fn};
+pub use bounds::{
+    lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
+};
 pub use decomposition::{qr, svd, symmetric_eigen};
 pub use generators::{Generator, Matrices, Rankings, Systems};
 pub use inverse::{pinv, projector};

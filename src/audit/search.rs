@@ -140,7 +140,6 @@ impl<G: Generator> Search<G> {
 /// What a search found. It prints in full; [`check`](Self::check) turns it into a `Result`.
 #[derive(Clone, Debug)]
 #[must_use = "a search asserts nothing by itself: call `check`, or use `assert_audit!`"]
-#[non_exhaustive]
 pub struct Outcome<I> {
     /// The inputs that passed.
     pub passed: usize,

@@ -211,9 +211,10 @@ impl Metric {
         named(self).into_iter().filter(|argument| !theirs.contains(argument)).collect()
     }
 
-    /// The same metric under every set of conventions that it has, but for the value of 0/0.
-    pub(crate) fn variants(self) -> impl Iterator<Item = Self> {
-        itertools::iproduct!(Ties::ALL, Denominator::ALL, Gain::ALL)
+    /// The same metric under every set of conventions that can change a value other than 0/0.
+    pub(crate) fn variants(self, has_ties: bool) -> impl Iterator<Item = Self> {
+        let ties = Ties::ALL.iter().filter(move |&&ties| has_ties || ties == self.ties);
+        itertools::iproduct!(ties, Denominator::ALL, Gain::ALL)
             .map(move |(&ties, &denominator, &gain)| Self { ties, denominator, gain, ..self })
             .filter(|variant| variant.check_conventions().is_ok())
     }

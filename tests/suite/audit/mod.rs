@@ -1,5 +1,6 @@
 //! Spectra, metrics, and audits of floating-point code.
 
+mod bounds;
 mod command;
 mod comparison;
 mod examples;

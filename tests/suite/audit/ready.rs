@@ -1,9 +1,9 @@
 //! The ready audits: sound algorithms raise no alarm, and unsound ones do.
 
 use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
-use calibrex::audit::{self, Array, Matrices, Report, Search, Tolerance};
+use calibrex::audit::{self, Array, Generator, Matrices, Report, Search, Tolerance};
 use calibrex::metric::Metric;
-use calibrex::{Matrix, assert_audit};
+use calibrex::{Matrix, Rational, assert_audit};
 use faer::linalg::solvers::{DenseSolveCore, Solve, SolveLstsq};
 use faer::{Col, ColRef, Mat, MatRef, Side};
 
@@ -211,4 +211,23 @@ fn scores_that_collide_in_f32_are_named() {
     assert!(
         audit::metric(Metric::auc(), &[1, 0], &[0.8, 0.7], 0.5).matching_conventions().is_empty()
     );
+}
+
+#[test]
+fn the_exact_answer_rounded_to_f32_always_passes() {
+    let narrowed = |matrix: Matrix| {
+        audit::from_fn(matrix.rows(), matrix.cols(), move |i, j| matrix.get(i, j).to_f32())
+    };
+    let generator = Matrices::<f32>::square(1..=4).with_rhs();
+    for (rows, b) in (0..100).map(|seed| generator.hard(seed)) {
+        let exactly = |entries: &[f32]| {
+            entries.iter().map(|&entry| entry.try_into().unwrap()).collect::<Vec<Rational>>()
+        };
+        let a = Matrix::from_rows(rows.iter().map(|row| exactly(row))).unwrap();
+        let x: Vec<f32> = a.lstsq(&exactly(&b)).unwrap().iter().map(Rational::to_f32).collect();
+        assert_audit!(audit::lstsq(&rows, &b, x));
+        assert_audit!(audit::pinv(&rows, narrowed(a.pinv().unwrap())));
+        assert_audit!(audit::projector(&rows, narrowed(a.projector().unwrap())));
+        assert_audit!(audit::det(&rows, a.det().unwrap().to_f32()));
+    }
 }
