@@ -1,6 +1,6 @@
 //! Times the exact metrics on up to a million scores, to show how they grow.
 //!
-//! Run it with `cargo run --release --example million_scores --no-default-features`.
+//! Run it with `cargo run --example million_scores`.
 
 use std::time::Instant;
 
