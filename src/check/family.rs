@@ -1,0 +1,131 @@
+//! The matrices that a statement is about: written out, or built from their definitions.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+use super::matrix::{Matrix, check_size};
+use super::{Checked, Reader, Work, ensure};
+
+/// A larger literal matrix is named by its line in the statement.
+const PRINTED_ENTRIES: usize = 1024;
+const MAX_LEVELS: usize = 100;
+
+/// A matrix, and how the statement spells it.
+pub(super) fn read(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
+    let name = reader.one_of(&[
+        "matrix", "identity", "zero_one_loss", "hamming_loss", "hamming_scores", "tree_loss",
+        "tree_scores", "map_loss", "map_scores", "sort_scores",
+    ])?;
+    let (matrix, arguments) = match name {
+        "matrix" => return literal(reader, work),
+        "tree_loss" => tree_loss(reader, work)?,
+        "tree_scores" => tree_scores(reader)?,
+        _ => {
+            let size = reader.count()?;
+            ensure!(size >= 1, Malformed: "{name} needs a size of at least 1");
+            (of_size(name, size)?, size.to_string())
+        }
+    };
+    Ok((matrix, format!("{name}({arguments})")))
+}
+
+pub(super) fn bracketed<T: ToString>(items: &[T]) -> String {
+    format!("[{}]", Vec::from_iter(items.iter().map(T::to_string)).join(", "))
+}
+
+fn literal(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
+    let (line, rows, cols) = (reader.line(), reader.count()?, reader.count()?);
+    let matrix = Matrix::read(reader, rows, cols, work)?;
+    if rows * cols == 0 || rows * cols > PRINTED_ENTRIES {
+        return Ok((matrix, format!("the {rows}x{cols} matrix at line {line}")));
+    }
+    let row = |row| (0..cols).map(|col| matrix.get(row, col, work)).collect::<Checked<Vec<_>>>();
+    let rows: Vec<_> = (0..rows).map(|r| Ok(bracketed(&row(r)?))).collect::<Checked<_>>()?;
+    Ok((matrix, bracketed(&rows)))
+}
+
+fn of_size(name: &str, n: usize) -> Checked<Matrix> {
+    // Past 32, both counts are far beyond the limit.
+    let masks = 2_usize.saturating_pow(n.min(32) as u32);
+    let orders = (1..=n.min(32)).fold(1, usize::saturating_mul);
+    let shape = match name {
+        "identity" | "zero_one_loss" => (n, n),
+        "hamming_loss" => (masks, masks),
+        "hamming_scores" => (masks, n.saturating_add(1)),
+        "map_loss" => (orders, masks - 1),
+        "map_scores" => (orders, n.saturating_mul(n.saturating_add(1)) / 2),
+        _ => (orders, n),
+    };
+    check_size(shape.0, shape.1, 64)?;
+    // The first of the n bits is the most significant.
+    let bit = |mask: usize, item: usize| (mask >> (n - 1 - item)) & 1;
+    Ok(match name {
+        "identity" => Matrix::identity(n)?,
+        "zero_one_loss" => Matrix::from_fn(shape, 1, |a, b| a != b),
+        "hamming_loss" => Matrix::from_fn(shape, n, |a, b| (a ^ b).count_ones()),
+        "hamming_scores" => Matrix::from_fn(shape, 1, |a, col| col == 0 || bit(a, col - 1) == 1),
+        _ => {
+            // n! is a multiple of every position, and of every number of relevant items.
+            let (rankings, unit) = (rankings(n), orders);
+            let pairs = Vec::from_iter((0..n).flat_map(|p| (0..=p).map(move |q| (p, q))));
+            let score = |row: usize, (p, q): (usize, usize)| unit / rankings[row][p].max(rankings[row][q]);
+            match name {
+                "sort_scores" => Matrix::from_fn(shape, unit, |row, p| score(row, (p, p))),
+                "map_scores" => Matrix::from_fn(shape, unit, |row, col| score(row, pairs[col])),
+                _ => Matrix::from_fn(shape, unit * unit, |row, col| {
+                    let y = col + 1;
+                    let sum: usize = pairs.iter().map(|&(p, q)| bit(y, p) * bit(y, q) * score(row, (p, q))).sum();
+                    unit * unit - sum * (unit / y.count_ones() as usize)
+                }),
+            }
+        }
+    })
+}
+
+/// The permutations of 1…n in lexicographic order.
+fn rankings(n: usize) -> Vec<Vec<usize>> {
+    let extend = |start: Vec<usize>| {
+        let unused = Vec::from_iter((1..=n).filter(|position| !start.contains(position)));
+        unused.into_iter().map(move |position| [&start[..], &[position]].concat())
+    };
+    (0..n).fold(vec![vec![]], |starts, _| starts.into_iter().flat_map(extend).collect())
+}
+
+/// The branching, and the number of leaves under a node of each depth, from the root's down to 1.
+fn shape(reader: &mut Reader) -> Checked<(Vec<usize>, Vec<usize>)> {
+    let branching = reader.list(Reader::count)?;
+    ensure!(branching.len() <= MAX_LEVELS, TooLarge: "the limit on the levels of a tree is {MAX_LEVELS}");
+    ensure!(!branching.contains(&0), Malformed: "every level needs a child");
+    let leaves = |depth| branching[depth..].iter().copied().fold(1, usize::saturating_mul);
+    let widths = (0..=branching.len()).map(leaves).collect();
+    Ok((branching, widths))
+}
+
+/// The path between two leaves has two edges of length α_s/2 for each level s that parts them.
+fn tree_loss(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
+    let (branching, widths) = shape(reader)?;
+    let alpha = reader.list(|reader| reader.non_negative("a weight of the tree", work))?;
+    ensure!(alpha.len() == branching.len(), Malformed: "a tree needs one weight for each level");
+    let denominator = alpha.iter().try_fold(BigInt::from(1), |common, weight| {
+        let missing = work.mul(weight, &common.clone().into())?;
+        Ok(common * missing.denom())
+    })?;
+    let unit = BigRational::from(denominator.clone());
+    let mut distances = vec![BigInt::ZERO];
+    for weight in alpha.iter().rev() {
+        distances.push(work.mul(weight, &unit)?.numer() + &distances[distances.len() - 1]);
+    }
+    check_size(widths[0], widths[0], distances[alpha.len()].bits())?;
+    let parted = |a: usize, b: usize| widths.iter().filter(|&width| a / width != b / width).count();
+    let matrix = Matrix::from_fn((widths[0], widths[0]), denominator, |a, b| distances[parted(a, b)].clone());
+    Ok((matrix, format!("{}, {}", bracketed(&branching), bracketed(&alpha))))
+}
+
+fn tree_scores(reader: &mut Reader) -> Checked<(Matrix, String)> {
+    let (branching, widths) = shape(reader)?;
+    let depth = reader.index(widths.len())?;
+    let (leaves, block) = (widths[0], widths[depth]);
+    check_size(leaves, leaves / block, 1)?;
+    let matrix = Matrix::from_fn((leaves, leaves / block), 1, |leaf, col| leaf / block == col);
+    Ok((matrix, format!("{}, {depth}", bracketed(&branching))))
+}

@@ -1,0 +1,153 @@
+//! Matrices of integers over one positive denominator. A vector is a matrix with one row.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::{Checked, Reader, Work, ensure};
+
+const MAX_ENTRIES: usize = 4_000_000;
+/// The bits of all entries, were each as long as the longest.
+const MAX_STORAGE: u64 = 1 << 32;
+
+#[derive(Clone)]
+pub(super) struct Matrix {
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+    pub(super) denominator: BigInt,
+    entries: Vec<BigInt>,
+    /// The bit length of the longest entry or of the denominator.
+    bits: u64,
+}
+
+/// `(row, weight)`: a row vector that is mostly zero. Weights of one row add up.
+pub(super) type Sparse = [(usize, BigInt)];
+
+pub(super) fn check_size(rows: usize, cols: usize, bits: u64) -> Checked<()> {
+    let entries = rows.max(1).saturating_mul(cols.max(1));
+    ensure!(entries <= MAX_ENTRIES, TooLarge: "the limit on the entries of a matrix is {MAX_ENTRIES}");
+    ensure!(entries as u64 * bits <= MAX_STORAGE, TooLarge: "the limit on the bits of a matrix is {MAX_STORAGE}");
+    Ok(())
+}
+
+impl Matrix {
+    fn new(rows: usize, cols: usize, denominator: BigInt, entries: Vec<BigInt>) -> Self {
+        let bits = entries.iter().map(BigInt::bits).fold(denominator.bits(), u64::max);
+        Self { rows, cols, denominator, entries, bits }
+    }
+
+    /// For a size that has been checked.
+    pub(super) fn from_fn<T: Into<BigInt>>(
+        (rows, cols): (usize, usize),
+        denominator: impl Into<BigInt>,
+        entry: impl Fn(usize, usize) -> T,
+    ) -> Self {
+        let entries = (0..rows * cols).map(|at| entry(at / cols, at % cols).into());
+        Self::new(rows, cols, denominator.into(), entries.collect())
+    }
+
+    pub(super) fn identity(size: usize) -> Checked<Self> {
+        check_size(size, size, 1)?;
+        Ok(Self::from_fn((size, size), 1, |row, col| row == col))
+    }
+
+    pub(super) fn read(reader: &mut Reader, rows: usize, cols: usize, work: &Work) -> Checked<Self> {
+        check_size(rows, cols, 1)?;
+        reader.expect("over")?;
+        let denominator = reader.integer(work)?;
+        ensure!(denominator.is_positive(), Malformed: "a denominator must be positive");
+        let entries = (0..rows * cols).map(|_| reader.integer(work)).collect::<Checked<_>>()?;
+        let matrix = Self::new(rows, cols, denominator, entries);
+        check_size(rows, cols, matrix.bits)?;
+        Ok(matrix)
+    }
+
+    /// The numerators of a row.
+    pub(super) fn row(&self, row: usize) -> &[BigInt] {
+        &self.entries[row * self.cols..][..self.cols]
+    }
+
+    pub(super) fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    pub(super) fn get(&self, row: usize, col: usize, work: &Work) -> Checked<BigRational> {
+        work.ratio(self.row(row)[col].clone(), self.denominator.clone())
+    }
+
+    pub(super) fn is_zero(&self) -> bool {
+        self.entries.iter().all(BigInt::is_zero)
+    }
+
+    pub(super) fn transpose(&self) -> Self {
+        let entry = |row, col| self.row(col)[row].clone();
+        Self::from_fn((self.cols, self.rows), self.denominator.clone(), entry)
+    }
+
+    /// For indices that do not repeat.
+    pub(super) fn select(&self, rows: &[usize], cols: &[usize]) -> Self {
+        let entry = |row: usize, col: usize| self.row(rows[row])[cols[col]].clone();
+        Self::from_fn((rows.len(), cols.len()), self.denominator.clone(), entry)
+    }
+
+    fn weighted_rows<'a>(&self, weights: impl Iterator<Item = (usize, &'a BigInt)>) -> Vec<BigInt> {
+        let mut sums = vec![BigInt::ZERO; self.cols];
+        for (row, weight) in weights.filter(|(_, weight)| !weight.is_zero()) {
+            for (sum, entry) in sums.iter_mut().zip(self.row(row)).filter(|(_, e)| !e.is_zero()) {
+                *sum += weight * entry;
+            }
+        }
+        sums
+    }
+
+    /// The row vector times the matrix.
+    pub(super) fn combine(&self, weights: &Sparse, work: &Work) -> Checked<Self> {
+        let bits = weights.iter().map(|(_, weight)| weight.bits()).max().unwrap_or(0);
+        check_size(1, self.cols, bits + self.bits)?;
+        work.products((1 + weights.len()) * (1 + self.cols), bits, self.bits)?;
+        let sums = self.weighted_rows(weights.iter().map(|(row, weight)| (*row, weight)));
+        Ok(Self::new(1, self.cols, self.denominator.clone(), sums))
+    }
+
+    pub(super) fn times(&self, other: &Self, work: &Work) -> Checked<Self> {
+        assert_eq!(self.cols, other.rows);
+        check_size(self.rows, other.cols, self.bits + other.bits)?;
+        let nonzero = self.entries.iter().filter(|entry| !entry.is_zero()).count();
+        work.spend(self.entries.len(), 1)?;
+        work.products((1 + self.rows + nonzero) * (1 + other.cols), self.bits, other.bits)?;
+        let row = |row| other.weighted_rows(self.row(row).iter().enumerate());
+        let entries = (0..self.rows).flat_map(row).collect();
+        Ok(Self::new(self.rows, other.cols, &self.denominator * &other.denominator, entries))
+    }
+
+    /// self + factor · other.
+    pub(super) fn plus(&self, factor: &BigRational, other: &Self, work: &Work) -> Checked<Self> {
+        assert_eq!((self.rows, self.cols), (other.rows, other.cols));
+        let (left, right) = (factor.denom() * &other.denominator, factor.numer() * &self.denominator);
+        let bits = (self.bits + left.bits()).max(other.bits + right.bits());
+        check_size(self.rows, self.cols, bits)?;
+        work.products(1 + self.entries.len(), self.bits, left.bits())?;
+        work.products(1 + self.entries.len(), other.bits, right.bits())?;
+        let entries = self.entries.iter().zip(&other.entries).map(|(a, b)| a * &left + b * &right);
+        Ok(Self::new(self.rows, self.cols, &self.denominator * &left, entries.collect()))
+    }
+
+    pub(super) fn equals(&self, other: &Self, work: &Work) -> Checked<bool> {
+        Ok(self.plus(&BigInt::from(-1).into(), other, work)?.is_zero())
+    }
+
+    /// The inner product of two vectors.
+    pub(super) fn dot(&self, other: &Self, work: &Work) -> Checked<BigRational> {
+        self.times(&other.transpose(), work)?.get(0, 0, work)
+    }
+
+    /// The largest key of a numerator, over the denominator; 0 if there are no entries.
+    pub(super) fn max(&self, key: fn(&BigInt) -> BigInt, work: &Work) -> Checked<BigRational> {
+        work.ratio(self.entries.iter().map(key).max().unwrap_or_default(), self.denominator.clone())
+    }
+
+    /// The sum of the magnitudes of the entries.
+    pub(super) fn mass(&self, work: &Work) -> Checked<BigRational> {
+        work.ratio(self.entries.iter().map(BigInt::abs).sum(), self.denominator.clone())
+    }
+}

@@ -1,0 +1,125 @@
+//! Tokens: parentheses, and whatever stands between them and white space.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Signed;
+
+use super::{Checked, Work, ensure, fault};
+
+const MAX_DIGITS: usize = 50_000;
+const MAX_LIST: usize = 4_000_000;
+
+pub(super) struct Reader<'a> {
+    text: &'a str,
+    /// The end of the last token that was read.
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    pub(super) fn line(&self) -> usize {
+        1 + self.text[..self.at].matches('\n').count()
+    }
+
+    pub(super) fn bytes_left(&self) -> usize {
+        self.text.len() - self.at
+    }
+
+    pub(super) fn token(&mut self) -> Checked<&'a str> {
+        let rest = self.text[self.at..].trim_ascii_start();
+        ensure!(!rest.is_empty(), Malformed: "the certificate stops short");
+        let stop = rest.find(|c: char| c.is_ascii_whitespace() || c == '(' || c == ')');
+        let length = stop.unwrap_or(rest.len()).max(1);
+        self.at = self.text.len() - rest.len() + length;
+        Ok(&rest[..length])
+    }
+
+    /// Reads the word if it comes next.
+    pub(super) fn accept(&mut self, word: &str) -> bool {
+        let start = self.at;
+        let found = self.token().is_ok_and(|token| token == word);
+        self.at = if found { self.at } else { start };
+        found
+    }
+
+    pub(super) fn one_of(&mut self, words: &[&'static str]) -> Checked<&'static str> {
+        let token = self.token()?;
+        let word = words.iter().copied().find(|&word| word == token);
+        word.ok_or_else(|| unexpected(&format!("`{}`", words.join("` or `")), token))
+    }
+
+    pub(super) fn expect(&mut self, word: &'static str) -> Checked<()> {
+        self.one_of(&[word]).map(drop)
+    }
+
+    /// Items up to a closing parenthesis.
+    pub(super) fn rest_of_list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.accept(")") {
+            ensure!(items.len() < MAX_LIST, TooLarge: "the limit on the items of a list is {MAX_LIST}");
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub(super) fn list<T>(&mut self, item: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
+        self.expect("(")?;
+        self.rest_of_list(item)
+    }
+
+    pub(super) fn count(&mut self) -> Checked<usize> {
+        let token = self.token()?;
+        if !is_digits(token) {
+            return Err(unexpected("a count", token));
+        }
+        token.parse().map_err(|_| fault!(TooLarge: "the limit on a count is {}", usize::MAX))
+    }
+
+    pub(super) fn index(&mut self, size: usize) -> Checked<usize> {
+        let index = self.count()?;
+        ensure!(index < size, Malformed: "index {index} is not below {size}");
+        Ok(index)
+    }
+
+    pub(super) fn integer(&mut self, work: &Work) -> Checked<BigInt> {
+        integer(self.token()?, work)
+    }
+
+    pub(super) fn rational(&mut self, work: &Work) -> Checked<BigRational> {
+        rational(self.token()?, work)
+    }
+
+    pub(super) fn non_negative(&mut self, name: &str, work: &Work) -> Checked<BigRational> {
+        let value = self.rational(work)?;
+        ensure!(!value.is_negative(), "{name} is negative");
+        Ok(value)
+    }
+}
+
+pub(super) fn unexpected(wanted: &str, token: &str) -> super::Rejection {
+    let start: String = token.chars().take(40).collect();
+    fault!(Malformed: "expected {wanted}, found {start:?}")
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn integer(token: &str, work: &Work) -> Checked<BigInt> {
+    if !is_digits(token.strip_prefix('-').unwrap_or(token)) {
+        return Err(unexpected("a number", token));
+    }
+    ensure!(token.len() <= MAX_DIGITS, TooLarge: "the limit on the digits of a number is {MAX_DIGITS}");
+    work.products(1, 4 * token.len() as u64, 4 * token.len() as u64)?;
+    token.parse().map_err(|_| unexpected("a number", token))
+}
+
+pub(super) fn rational(token: &str, work: &Work) -> Checked<BigRational> {
+    let (numerator, denominator) = token.split_once('/').unwrap_or((token, "1"));
+    let (numerator, denominator) = (integer(numerator, work)?, integer(denominator, work)?);
+    ensure!(denominator.is_positive(), Malformed: "a denominator must be positive");
+    work.ratio(numerator, denominator)
+}

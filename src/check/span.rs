@@ -1,0 +1,111 @@
+//! Column spans: the rank, and the projector P = B G⁻¹ Bᵀ with B a basis and G = BᵀB.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use super::matrix::{Matrix, Sparse};
+use super::{Checked, Reader, Work, ensure, family};
+
+fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
+    let indices = reader.list(|reader| reader.index(size))?;
+    ensure!(indices.is_sorted_by(|a, b| a < b), Malformed: "the indices must increase");
+    Ok(indices)
+}
+
+/// Some columns of the matrix, of which all others are combinations.
+fn spanning_columns(reader: &mut Reader, matrix: &Matrix, work: &Work) -> Checked<Matrix> {
+    reader.expect("basis")?;
+    let chosen = increasing(reader, matrix.cols)?;
+    let others = Vec::from_iter((0..matrix.cols).filter(|col| chosen.binary_search(col).is_err()));
+    reader.expect("coordinates")?;
+    let coordinates = Matrix::read(reader, chosen.len(), others.len(), work)?;
+    let rows = Vec::from_iter(0..matrix.rows);
+    let basis = matrix.select(&rows, &chosen);
+    ensure!(
+        basis.times(&coordinates, work)?.equals(&matrix.select(&rows, &others), work)?,
+        "the coordinates do not give the other columns"
+    );
+    Ok(basis)
+}
+
+/// The columns are independent, since a minor that is invertible modulo something is not zero.
+pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
+    let (matrix, name) = family::read(reader, work)?;
+    reader.expect("=")?;
+    let rank = reader.count()?;
+    let basis = spanning_columns(reader, &matrix, work)?;
+    ensure!(basis.cols == rank, "the basis has {} columns, not {rank}", basis.cols);
+    reader.expect("rows")?;
+    let rows = increasing(reader, matrix.rows)?;
+    ensure!(rows.len() == rank, "the minor has {} rows, not {rank}", rows.len());
+    reader.expect("modulo")?;
+    let modulus = BigInt::from(reader.count()?);
+    ensure!(modulus > BigInt::from(1), "the modulus must be at least 2");
+    reader.expect("inverse")?;
+    let inverse = Matrix::read(reader, rank, rank, work)?;
+    let product = basis.select(&rows, &Vec::from_iter(0..rank)).times(&inverse, work)?;
+    // Only numerators matter: a common denominator does not change whether the minor is zero.
+    let error = |row: usize, col: usize| (&product.row(row)[col] - u8::from(row == col)) % &modulus;
+    ensure!(
+        (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero()),
+        "the minor times its inverse is not the identity"
+    );
+    Ok(format!("rank({name}) = {rank}"))
+}
+
+pub(super) struct Span {
+    /// B.
+    pub(super) basis: Matrix,
+    inverse_gram: Matrix,
+}
+
+impl Span {
+    pub(super) fn read(reader: &mut Reader, scores: &Matrix, work: &Work) -> Checked<Self> {
+        let basis = spanning_columns(reader, scores, work)?;
+        reader.expect("inverse_gram")?;
+        let inverse_gram = Matrix::read(reader, basis.cols, basis.cols, work)?;
+        let product = basis.transpose().times(&basis, work)?.times(&inverse_gram, work)?;
+        ensure!(
+            product.equals(&Matrix::identity(basis.cols)?, work)?,
+            "the Gram matrix times its inverse is not the identity"
+        );
+        Ok(Self { basis, inverse_gram })
+    }
+
+    /// G⁻¹BᵀX, so that PX is B times this.
+    pub(super) fn coordinates(&self, points: &Matrix, work: &Work) -> Checked<Matrix> {
+        self.inverse_gram.times(&self.basis.transpose().times(points, work)?, work)
+    }
+
+    /// ‖Pu‖².
+    pub(super) fn norm_sq(&self, u: &Sparse, work: &Work) -> Checked<BigRational> {
+        let moments = self.basis.combine(u, work)?;
+        moments.times(&self.inverse_gram, work)?.dot(&moments, work)
+    }
+}
+
+/// Reads `= value` and the evidence, and returns the spelling of the value.
+fn projection(reader: &mut Reader, scores: &Matrix, points: &Matrix, work: &Work) -> Checked<String> {
+    reader.expect("=")?;
+    let (value, name) = family::read(reader, work)?;
+    ensure!(
+        points.rows == scores.rows && (value.rows, value.cols) == (points.rows, points.cols),
+        Malformed: "the shapes of the matrices do not fit"
+    );
+    let span = Span::read(reader, scores, work)?;
+    let projected = span.basis.times(&span.coordinates(points, work)?, work)?;
+    ensure!(projected.equals(&value, work)?, "the projection is not the one claimed");
+    Ok(name)
+}
+
+pub(super) fn project(reader: &mut Reader, work: &Work) -> Checked<String> {
+    let ((scores, f), (points, x)) = (family::read(reader, work)?, family::read(reader, work)?);
+    Ok(format!("project({f}, {x}) = {}", projection(reader, &scores, &points, work)?))
+}
+
+pub(super) fn projector(reader: &mut Reader, work: &Work) -> Checked<String> {
+    let (scores, f) = family::read(reader, work)?;
+    let value = projection(reader, &scores, &Matrix::identity(scores.rows)?, work)?;
+    Ok(format!("projector({f}) = {value}"))
+}

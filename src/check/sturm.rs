@@ -1,0 +1,109 @@
+//! All the signs that polynomials in one variable take together, by Sturm's theorem.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::algebra::Polynomial;
+use super::{Checked, Work, ensure};
+
+fn sign(value: &BigRational) -> Ordering {
+    value.numer().cmp(&BigInt::ZERO)
+}
+
+fn sign_at(polynomial: &Polynomial, point: &BigRational, work: &Work) -> Checked<Ordering> {
+    let (mut value, mut terms) = (BigRational::zero(), polynomial.0.iter().rev().peekable());
+    for degree in (0..=polynomial.degree()).rev() {
+        value = work.mul(&value, point)?;
+        if let Some((_, coefficient)) = terms.next_if(|(monomial, _)| monomial.len() == degree) {
+            value = work.add(&value, coefficient)?;
+        }
+    }
+    Ok(sign(&value))
+}
+
+/// Euclid's sequence with negated remainders. It ends in the greatest common divisor.
+fn remainders(first: &Polynomial, second: &Polynomial, work: &Work) -> Checked<Vec<Polynomial>> {
+    let (mut sequence, mut next) = (vec![first.clone()], second.clone());
+    while let Some((_, lead)) = next.0.last_key_value() {
+        // A positive factor changes no sign, and keeps the numbers short.
+        let divisor = next.times(&Polynomial::constant(lead.abs().recip()), work)?;
+        next = sequence[sequence.len() - 1].divide(&divisor, work)?.1.negated();
+        sequence.push(divisor);
+    }
+    Ok(sequence)
+}
+
+struct Sturm(Vec<Polynomial>);
+
+impl Sturm {
+    fn new(polynomial: &Polynomial, work: &Work) -> Checked<Self> {
+        let mut derivative = Polynomial::default();
+        for (monomial, value) in polynomial.0.iter().filter(|(monomial, _)| !monomial.is_empty()) {
+            let value = work.mul(value, &BigInt::from(monomial.len()).into())?;
+            derivative.0.insert(monomial[1..].to_vec(), value);
+        }
+        remainders(polynomial, &derivative, work).map(Self)
+    }
+
+    /// The sign changes fall by one at each distinct root.
+    fn changes(&self, sign_of: impl Fn(&Polynomial) -> Checked<Ordering>) -> Checked<usize> {
+        let mut signs = self.0.iter().map(sign_of).collect::<Checked<Vec<_>>>()?;
+        signs.retain(|sign| sign.is_ne());
+        Ok(signs.windows(2).filter(|pair| pair[0] != pair[1]).count())
+    }
+
+    /// The number of distinct roots between two points that are not roots.
+    fn between(&self, low: &BigRational, high: &BigRational, work: &Work) -> Checked<usize> {
+        Ok(self.changes(|p| sign_at(p, low, work))? - self.changes(|p| sign_at(p, high, work))?)
+    }
+
+    fn in_all(&self) -> Checked<usize> {
+        let right = |p: &Polynomial| p.0.values().next_back().map_or(Ordering::Equal, sign);
+        let left = |p: &Polynomial| if p.degree() % 2 == 1 { right(p).reverse() } else { right(p) };
+        Ok(self.changes(|p| Ok(left(p)))? - self.changes(|p| Ok(right(p)))?)
+    }
+}
+
+/// Visits every vector of signs that the polynomials take. The points must lie around all roots,
+/// with at most one between two neighbours.
+pub(super) fn each_cell(
+    polynomials: &[&Polynomial],
+    points: &[BigRational],
+    work: &Work,
+    visit: impl Fn(&[Ordering]) -> Checked<()>,
+) -> Checked<()> {
+    let sizes = polynomials.iter().map(|polynomial| polynomial.0.len() * (1 + polynomial.degree()));
+    work.spend(sizes.sum(), 20)?;
+    let variables = BTreeSet::from_iter(polynomials.iter().flat_map(|p| p.0.keys().flatten()));
+    ensure!(variables.len() <= 1, "the conditions have more than one variable");
+    ensure!(!points.is_empty(), "a line needs a point");
+    let sturm: Vec<_> = polynomials.iter().map(|p| Sturm::new(p, work)).collect::<Checked<_>>()?;
+    let mut missing: Vec<_> = sturm.iter().map(Sturm::in_all).collect::<Checked<_>>()?;
+    let mut previous: Option<(&BigRational, Vec<Ordering>)> = None;
+    for point in points {
+        let signs: Vec<_> = polynomials.iter().map(|p| sign_at(p, point, work)).collect::<Checked<_>>()?;
+        let mut at_point = polynomials.iter().zip(&signs);
+        ensure!(at_point.all(|(p, sign)| sign.is_ne() || p.is_zero()), "the point {point} is a root");
+        visit(&signs)?;
+        if let Some((low, mut at_root)) = previous.replace((point, signs)) {
+            ensure!(work.less(low, point)?, "the points must increase");
+            let mut common = Polynomial::default();
+            for (index, polynomial) in polynomials.iter().enumerate() {
+                let count = sturm[index].between(low, point, work)?;
+                if count > 0 {
+                    common = remainders(polynomial, &common, work)?.pop().unwrap_or_default();
+                    let shared = Sturm::new(&common, work)?.between(low, point, work)?;
+                    ensure!(count == 1 && shared == 1, "there are two roots between {low} and {point}");
+                    (at_root[index], missing[index]) = (Ordering::Equal, missing[index] - 1);
+                }
+            }
+            visit(&at_root)?;
+        }
+    }
+    ensure!(missing.iter().all(|&count| count == 0), "a root lies outside the points");
+    Ok(())
+}
