@@ -61,7 +61,7 @@ impl Polynomial {
                 match self.0.remove(&monomial) {
                     Some(old) => value = work.add(&value, &old)?,
                     // A new term takes memory, which is scarcer than time.
-                    None => work.spend(1, 64 * degree as u64 + value.numer().bits())?,
+                    None => work.spend(1, 1000 + value.numer().bits())?,
                 }
                 self.0.extend((!value.is_zero()).then_some((monomial, value)));
             }
@@ -127,7 +127,11 @@ impl Divisors<'_> {
             }
         }
         let mut numerator = self.multiply_out(a.numerator, &only_b)?;
-        numerator.add_product(&self.multiply_out(b.numerator, &only_a)?, &Polynomial::one(), self.1)?;
+        numerator.add_product(
+            &self.multiply_out(b.numerator, &only_a)?,
+            &Polynomial::one(),
+            self.1,
+        )?;
         Ok(Fraction { numerator, below: [a.below, only_b].concat() })
     }
 

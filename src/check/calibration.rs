@@ -76,7 +76,13 @@ fn difference(i: usize, j: usize) -> [(usize, BigInt); 2] {
 }
 
 impl<'a> Setting<'a> {
-    fn read(reader: &mut Reader, loss: Matrix, scores: &Matrix, conventions: Conventions, work: &'a Work) -> Checked<Self> {
+    fn read(
+        reader: &mut Reader,
+        loss: Matrix,
+        scores: &Matrix,
+        conventions: Conventions,
+        work: &'a Work,
+    ) -> Checked<Self> {
         let span = Span::read(reader, scores, work)?;
         Ok(Self { projected: span.coordinates(&loss, work)?, loss, span, conventions, work })
     }
@@ -113,11 +119,17 @@ impl<'a> Setting<'a> {
             return Ok(Some(BigRational::zero()));
         }
         let divisor = self.work.mul(&self.normaliser(), &self.span.norm_sq(u, self.work)?)?;
-        (!divisor.is_zero()).then(|| self.work.mul(&self.work.mul(t, t)?, &divisor.recip())).transpose()
+        (!divisor.is_zero())
+            .then(|| self.work.mul(&self.work.mul(t, t)?, &divisor.recip()))
+            .transpose()
     }
 
     /// Reads the symmetries, the predictions that do not count, and a bound for each pair.
-    fn every_pair(&self, reader: &mut Reader, bound: impl Fn(&mut Reader, usize, usize) -> Checked<()>) -> Checked<()> {
+    fn every_pair(
+        &self,
+        reader: &mut Reader,
+        bound: impl Fn(&mut Reader, usize, usize) -> Checked<()>,
+    ) -> Checked<()> {
         let mut symmetries = Vec::new();
         while reader.accept("symmetry") {
             symmetries.push(orbits::symmetry(reader, &self.loss, &self.span, self.work)?);
@@ -181,10 +193,17 @@ impl<'a> Setting<'a> {
     }
 }
 
-fn require_at_least(bound: &Value, value: &Value, (i, j): (usize, usize), work: &Work) -> Checked<()> {
+fn require_at_least(
+    bound: &Value,
+    value: &Value,
+    (i, j): (usize, usize),
+    work: &Work,
+) -> Checked<()> {
     ensure!(
         !is_below(bound, value, work)?,
-        "the bound for ({i}, {j}) is {}, below the claimed {}", spell(bound), spell(value)
+        "the bound for ({i}, {j}) is {}, below the claimed {}",
+        spell(bound),
+        spell(value)
     );
     Ok(())
 }
@@ -237,7 +256,10 @@ pub(super) fn level(reader: &mut Reader, work: &Work) -> Checked<String> {
         // Where δφ = 0, b·q ≤ 0, and so a·q ≤ (a − sb)·q.
         let (s, u) = (reader.non_negative("s", work)?, setting.rivals(reader, j)?);
         let most = setting.a(i, j)?.plus(&-s, &setting.b(&u)?, work)?.max(BigInt::clone, work)?;
-        ensure!(!work.less(&level, &most)?, "the bound for ({i}, {j}) is {most}, above the claimed {level}");
+        ensure!(
+            !work.less(&level, &most)?,
+            "the bound for ({i}, {j}) is {most}, above the claimed {level}"
+        );
         Ok(())
     })?;
     Ok(format!("level({names}, {named}) = {level}"))
@@ -270,10 +292,17 @@ pub(super) fn lower_bound(reader: &mut Reader, work: &Work) -> Checked<String> {
             // With ‖z‖₁ ≤ 1 and z·a ≥ ε, every v ≥ 0 has εv − ‖va − b‖∞ ≤ z·b.
             let (z, u) = (Matrix::read(reader, 1, setting.loss.cols, work)?, difference(i, j));
             ensure!(!work.less(&BigRational::one(), &z.mass(work)?)?, "z has a mass above 1");
-            ensure!(!work.less(&z.dot(&setting.a(i, j)?, work)?, &eps)?, "z has a gap below epsilon");
+            ensure!(
+                !work.less(&z.dot(&setting.a(i, j)?, work)?, &eps)?,
+                "z has a gap below epsilon"
+            );
             setting.quotient(&z.dot(&setting.b(&u)?, work)?, &u)?
         };
-        ensure!(!is_below(&value, &most, work)?, "the least term may be {}, above the claim", spell(&most));
+        ensure!(
+            !is_below(&value, &most, work)?,
+            "the least term may be {}, above the claim",
+            spell(&most)
+        );
     }
     setting.every_pair(reader, |reader, i, j| {
         let v = if fixed.is_some() { fixed.clone() } else { read_value(reader, "v", work)? };

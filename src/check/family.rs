@@ -13,8 +13,16 @@ const MAX_LEVELS: usize = 100;
 /// A matrix, and how the statement spells it.
 pub(super) fn read(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
     let name = reader.one_of(&[
-        "matrix", "identity", "zero_one_loss", "hamming_loss", "hamming_scores", "tree_loss",
-        "tree_scores", "map_loss", "map_scores", "sort_scores",
+        "matrix",
+        "identity",
+        "zero_one_loss",
+        "hamming_loss",
+        "hamming_scores",
+        "tree_loss",
+        "tree_scores",
+        "map_loss",
+        "map_scores",
+        "sort_scores",
     ])?;
     let (matrix, arguments) = match name {
         "matrix" => return literal(reader, work),
@@ -68,13 +76,17 @@ fn of_size(name: &str, n: usize) -> Checked<Matrix> {
             // n! is a multiple of every position, and of every number of relevant items.
             let (rankings, unit) = (rankings(n), orders);
             let pairs = Vec::from_iter((0..n).flat_map(|p| (0..=p).map(move |q| (p, q))));
-            let score = |row: usize, (p, q): (usize, usize)| unit / rankings[row][p].max(rankings[row][q]);
+            let score =
+                |row: usize, (p, q): (usize, usize)| unit / rankings[row][p].max(rankings[row][q]);
             match name {
                 "sort_scores" => Matrix::from_fn(shape, unit, |row, p| score(row, (p, p))),
                 "map_scores" => Matrix::from_fn(shape, unit, |row, col| score(row, pairs[col])),
                 _ => Matrix::from_fn(shape, unit * unit, |row, col| {
                     let y = col + 1;
-                    let sum: usize = pairs.iter().map(|&(p, q)| bit(y, p) * bit(y, q) * score(row, (p, q))).sum();
+                    let sum: usize = pairs
+                        .iter()
+                        .map(|&(p, q)| bit(y, p) * bit(y, q) * score(row, (p, q)))
+                        .sum();
                     unit * unit - sum * (unit / y.count_ones() as usize)
                 }),
             }
@@ -117,7 +129,9 @@ fn tree_loss(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
     }
     check_size(widths[0], widths[0], distances[alpha.len()].bits())?;
     let parted = |a: usize, b: usize| widths.iter().filter(|&width| a / width != b / width).count();
-    let matrix = Matrix::from_fn((widths[0], widths[0]), denominator, |a, b| distances[parted(a, b)].clone());
+    let matrix = Matrix::from_fn((widths[0], widths[0]), denominator, |a, b| {
+        distances[parted(a, b)].clone()
+    });
     Ok((matrix, format!("{}, {}", bracketed(&branching), bracketed(&alpha))))
 }
 

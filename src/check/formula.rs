@@ -89,7 +89,11 @@ impl<'a> Scope<'a> {
                 return Ok(Formula::Join(head, members));
             }
             "not" => Formula::Not(Box::new(self.formula(reader, depth + 1)?)),
-            _ => Formula::Compare(head, self.expression(reader, depth)?, self.expression(reader, depth)?),
+            _ => Formula::Compare(
+                head,
+                self.expression(reader, depth)?,
+                self.expression(reader, depth)?,
+            ),
         };
         reader.expect(")").map(|()| formula)
     }
@@ -126,8 +130,12 @@ impl Expression {
             Self::Power(base, exponent) => (3, format!("{}^{exponent}", base.spell(names, 4))),
             Self::Chain(operator, first, rest) => {
                 let binding = if matches!(*operator, "+" | "-") { 1 } else { 2 };
-                let operand = |next: &Self| format!(" {operator} {}", next.spell(names, binding + 1));
-                (binding, first.spell(names, binding) + &String::from_iter(rest.iter().map(operand)))
+                let operand =
+                    |next: &Self| format!(" {operator} {}", next.spell(names, binding + 1));
+                (
+                    binding,
+                    first.spell(names, binding) + &String::from_iter(rest.iter().map(operand)),
+                )
             }
         };
         if binding < least { format!("({text})") } else { text }
@@ -149,7 +157,9 @@ impl Formula {
             Self::Not(inner) => format!("not ({})", inner.spell(names)),
             Self::Join(connective, members) => match (*connective, &members[..]) {
                 (_, []) => (*connective == "and").to_string(),
-                ("or", [Self::Not(premise), then]) => format!("{} implies {}", part(premise), part(then)),
+                ("or", [Self::Not(premise), then]) => {
+                    format!("{} implies {}", part(premise), part(then))
+                }
                 _ => Vec::from_iter(members.iter().map(part)).join(&format!(" {connective} ")),
             },
         }

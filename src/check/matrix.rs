@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::{Checked, Reader, Work, ensure};
+use super::{Checked, MAX_ENTRIES, Reader, Work, ensure};
 
-const MAX_ENTRIES: usize = 4_000_000;
+
 /// The bits of all entries, were each as long as the longest.
 const MAX_STORAGE: u64 = 1 << 32;
 
@@ -51,7 +51,12 @@ impl Matrix {
         Ok(Self::from_fn((size, size), 1, |row, col| row == col))
     }
 
-    pub(super) fn read(reader: &mut Reader, rows: usize, cols: usize, work: &Work) -> Checked<Self> {
+    pub(super) fn read(
+        reader: &mut Reader,
+        rows: usize,
+        cols: usize,
+        work: &Work,
+    ) -> Checked<Self> {
         check_size(rows, cols, 1)?;
         reader.expect("over")?;
         let denominator = reader.integer(work)?;
@@ -80,7 +85,7 @@ impl Matrix {
     }
 
     pub(super) fn transpose(&self) -> Self {
-        let entry = |row, col| self.row(col)[row].clone();
+        let entry = |row: usize, col: usize| self.row(col)[row].clone();
         Self::from_fn((self.cols, self.rows), self.denominator.clone(), entry)
     }
 
@@ -123,7 +128,8 @@ impl Matrix {
     /// self + factor · other.
     pub(super) fn plus(&self, factor: &BigRational, other: &Self, work: &Work) -> Checked<Self> {
         assert_eq!((self.rows, self.cols), (other.rows, other.cols));
-        let (left, right) = (factor.denom() * &other.denominator, factor.numer() * &self.denominator);
+        let (left, right) =
+            (factor.denom() * &other.denominator, factor.numer() * &self.denominator);
         let bits = (self.bits + left.bits()).max(other.bits + right.bits());
         check_size(self.rows, self.cols, bits)?;
         work.products(1 + self.entries.len(), self.bits, left.bits())?;

@@ -21,8 +21,9 @@ use std::fmt;
 use reader::Reader;
 use work::Work;
 
-/// The size of the largest certificate that [`check`] reads, in bytes.
-pub const MAX_BYTES: usize = 1 << 28;
+/// The limits that a writer needs to know in advance.
+pub(crate) const MAX_BYTES: usize = 1 << 27;
+pub(crate) const MAX_ENTRIES: usize = 4_000_000;
 
 /// Checks a certificate, and returns the statement that it establishes.
 ///
@@ -37,12 +38,12 @@ pub const MAX_BYTES: usize = 1 << 28;
 /// # Ok::<(), calibrex::check::Rejection>(())
 /// ```
 pub fn check(certificate: &str) -> Result<String, Rejection> {
-    let mut reader = Reader::new(certificate);
-    establish(&mut reader, &Work::default())
+    let (mut reader, work) = (Reader::new(certificate), Work::default());
+    establish(&mut reader, &work)
         .map_err(|rejection| Rejection { line: reader.line(), ..rejection })
 }
 
-fn establish(reader: &mut Reader, work: &Work) -> Checked<String> {
+fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     ensure!(reader.bytes_left() <= MAX_BYTES, TooLarge: "the limit on bytes is {MAX_BYTES}");
     reader.expect("calibrex-certificate")?;
     let version = reader.token()?;

@@ -31,13 +31,20 @@ impl Permutation {
 }
 
 /// Reads a symmetry, and returns what it does to the predictions.
-pub(super) fn symmetry(reader: &mut Reader, loss: &Matrix, span: &Span, work: &Work) -> Checked<Permutation> {
+pub(super) fn symmetry(
+    reader: &mut Reader,
+    loss: &Matrix,
+    span: &Span,
+    work: &Work,
+) -> Checked<Permutation> {
     let rows = Permutation::read(reader, loss.rows, work)?;
     let cols = Permutation::read(reader, loss.cols, work)?;
     let compared = (1 + rows.0.len()) * (loss.cols + span.basis.cols) + loss.rows * cols.0.len();
     work.products(compared, loss.bits().max(span.basis.bits()), 0)?;
     let col_images = Vec::from_iter((0..loss.cols).map(|col| cols.image(col)));
-    let kept = |row: usize, image: usize, col: usize| loss.row(row)[col] == loss.row(image)[col_images[col]];
+    let kept = |row: usize, image: usize, col: usize| {
+        loss.row(row)[col] == loss.row(image)[col_images[col]]
+    };
     ensure!(
         rows.0.iter().all(|(&row, &image)| (0..loss.cols).all(|col| kept(row, image, col)))
             && cols.0.keys().all(|&col| (0..loss.rows).all(|row| kept(row, rows.image(row), col))),

@@ -36,7 +36,8 @@ struct Conditions<'a> {
 pub(super) fn forall<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     let scope = Scope::read(reader, work)?;
     let formula = scope.formula(reader, 0)?;
-    let statement = format!("for all real {}: {}", scope.names.join(", "), formula.spell(&scope.names));
+    let statement =
+        format!("for all real {}: {}", scope.names.join(", "), formula.spell(&scope.names));
     let mut conditions = Conditions { scope, nodes: Vec::new() };
     let root = conditions.differs(reader, &formula, true)?;
     conditions.refute(reader, &Held::new(), (root, &conditions.nodes[root]), 0)?;
@@ -65,7 +66,13 @@ impl Conditions<'_> {
     }
 
     /// Where no listed divisor is zero, left − right = p/s² is defined and has the sign of p.
-    fn comparison(&mut self, reader: &mut Reader, relation: &str, [left, right]: [&Expression; 2], truth: bool) -> Checked<()> {
+    fn comparison(
+        &mut self,
+        reader: &mut Reader,
+        relation: &str,
+        [left, right]: [&Expression; 2],
+        truth: bool,
+    ) -> Checked<()> {
         reader.expect("form")?;
         let listed = reader.list(|reader| self.scope.polynomial(reader))?;
         ensure!(listed.len() <= MAX_DIVISORS, TooLarge: "the limit on divisors is {MAX_DIVISORS}");
@@ -89,7 +96,13 @@ impl Conditions<'_> {
     }
 
     /// Reads a proof that what is held, and one more node, cannot all be true.
-    fn refute(&self, reader: &mut Reader, held: &Held, new: (usize, &Node), depth: usize) -> Checked<()> {
+    fn refute(
+        &self,
+        reader: &mut Reader,
+        held: &Held,
+        new: (usize, &Node),
+        depth: usize,
+    ) -> Checked<()> {
         check_nesting(depth)?;
         let (mut held, mut pending) = (held.clone(), vec![new]);
         while let Some((id, node)) = pending.pop() {
@@ -104,12 +117,20 @@ impl Conditions<'_> {
                 let Node::Any(members) = assumed(reader, &held)? else {
                     return Err(fault!(Unjustified: "only a disjunction has cases"));
                 };
-                members.iter().try_for_each(|&id| self.refute(reader, &held, (id, &self.nodes[id]), depth + 1))
+                members.iter().try_for_each(|&id| {
+                    self.refute(reader, &held, (id, &self.nodes[id]), depth + 1)
+                })
             }
             "signs" => {
                 let (id, p) = (reader.count()?, self.scope.polynomial(reader)?);
-                let cases = [(p.clone(), Sign::Positive), (p.clone(), Sign::Zero), (p.negated(), Sign::Positive)];
-                cases.into_iter().try_for_each(|(p, sign)| self.refute(reader, &held, (id, &Node::Fact(p, sign)), depth + 1))
+                let cases = [
+                    (p.clone(), Sign::Positive),
+                    (p.clone(), Sign::Zero),
+                    (p.negated(), Sign::Positive),
+                ];
+                cases.into_iter().try_for_each(|(p, sign)| {
+                    self.refute(reader, &held, (id, &Node::Fact(p, sign)), depth + 1)
+                })
             }
             "sum" => self.sum(reader, &held),
             _ => self.line(reader, &held),
@@ -138,7 +159,8 @@ impl Conditions<'_> {
                     product = product.times(polynomial, work)?;
                 }
                 sum.add_product(&Polynomial::constant(weight), &product, work)?;
-                has_positive |= root.as_unit().is_some() && facts.iter().all(|&(_, sign)| sign == Sign::Positive);
+                has_positive |= root.as_unit().is_some()
+                    && facts.iter().all(|&(_, sign)| sign == Sign::Positive);
             } else {
                 ensure!(has_positive, "no term is known to be positive");
                 ensure!(sum.is_zero(), "the terms do not add up to zero");
@@ -163,7 +185,8 @@ impl Conditions<'_> {
         sturm::each_cell(&polynomials, &points, work, |signs| {
             let (mut signs, mut all_hold) = (signs.iter(), true);
             for node in &nodes {
-                all_hold &= self.holds(node, &mut |_| Ok(*signs.next().expect("as listed above")))?;
+                all_hold &=
+                    self.holds(node, &mut |_| Ok(*signs.next().expect("as listed above")))?;
             }
             ensure!(!all_hold, "the conditions hold together somewhere on the line");
             Ok(())
@@ -171,7 +194,11 @@ impl Conditions<'_> {
     }
 
     /// Asks for the sign of every polynomial under the node, always in the same order.
-    fn holds<'n>(&'n self, node: &'n Node, sign_of: &mut impl FnMut(&'n Polynomial) -> Checked<Ordering>) -> Checked<bool> {
+    fn holds<'n>(
+        &'n self,
+        node: &'n Node,
+        sign_of: &mut impl FnMut(&'n Polynomial) -> Checked<Ordering>,
+    ) -> Checked<bool> {
         self.scope.work.spend(1, 10)?;
         Ok(match node {
             Node::Fact(polynomial, Sign::Positive) => sign_of(polynomial)?.is_gt(),
@@ -180,7 +207,11 @@ impl Conditions<'_> {
             Node::All(members) | Node::Any(members) => {
                 let values = members.iter().map(|&member| self.holds(&self.nodes[member], sign_of));
                 let values = values.collect::<Checked<Vec<_>>>()?;
-                if matches!(node, Node::All(_)) { !values.contains(&false) } else { values.contains(&true) }
+                if matches!(node, Node::All(_)) {
+                    !values.contains(&false)
+                } else {
+                    values.contains(&true)
+                }
             }
         })
     }

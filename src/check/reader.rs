@@ -56,7 +56,10 @@ impl<'a> Reader<'a> {
     }
 
     /// Items up to a closing parenthesis.
-    pub(super) fn rest_of_list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
+    pub(super) fn rest_of_list<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<Vec<T>> {
         let mut items = Vec::new();
         while !self.accept(")") {
             ensure!(items.len() < MAX_LIST, TooLarge: "the limit on the items of a list is {MAX_LIST}");

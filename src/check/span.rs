@@ -1,8 +1,9 @@
 //! Column spans: the rank, and the projector P = B G⁻¹ Bᵀ with B a basis and G = BᵀB.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use super::matrix::{Matrix, Sparse};
 use super::{Checked, Reader, Work, ensure, family};
@@ -45,8 +46,10 @@ pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
     reader.expect("inverse")?;
     let inverse = Matrix::read(reader, rank, rank, work)?;
     let product = basis.select(&rows, &Vec::from_iter(0..rank)).times(&inverse, work)?;
-    // Only numerators matter: a common denominator does not change whether the minor is zero.
-    let error = |row: usize, col: usize| (&product.row(row)[col] - u8::from(row == col)) % &modulus;
+    let unit = &product.denominator;
+    ensure!((unit % &modulus).gcd(&modulus).is_one(), "the modulus shares a factor with a denominator");
+    work.products(rank * rank, product.bits(), 64)?;
+    let error = |row: usize, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
     ensure!(
         (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero()),
         "the minor times its inverse is not the identity"
@@ -86,7 +89,12 @@ impl Span {
 }
 
 /// Reads `= value` and the evidence, and returns the spelling of the value.
-fn projection(reader: &mut Reader, scores: &Matrix, points: &Matrix, work: &Work) -> Checked<String> {
+fn projection(
+    reader: &mut Reader,
+    scores: &Matrix,
+    points: &Matrix,
+    work: &Work,
+) -> Checked<String> {
     reader.expect("=")?;
     let (value, name) = family::read(reader, work)?;
     ensure!(

@@ -85,9 +85,13 @@ pub(super) fn each_cell(
     let mut missing: Vec<_> = sturm.iter().map(Sturm::in_all).collect::<Checked<_>>()?;
     let mut previous: Option<(&BigRational, Vec<Ordering>)> = None;
     for point in points {
-        let signs: Vec<_> = polynomials.iter().map(|p| sign_at(p, point, work)).collect::<Checked<_>>()?;
+        let signs: Vec<_> =
+            polynomials.iter().map(|p| sign_at(p, point, work)).collect::<Checked<_>>()?;
         let mut at_point = polynomials.iter().zip(&signs);
-        ensure!(at_point.all(|(p, sign)| sign.is_ne() || p.is_zero()), "the point {point} is a root");
+        ensure!(
+            at_point.all(|(p, sign)| sign.is_ne() || p.is_zero()),
+            "the point {point} is a root"
+        );
         visit(&signs)?;
         if let Some((low, mut at_root)) = previous.replace((point, signs)) {
             ensure!(work.less(low, point)?, "the points must increase");
@@ -97,7 +101,10 @@ pub(super) fn each_cell(
                 if count > 0 {
                     common = remainders(polynomial, &common, work)?.pop().unwrap_or_default();
                     let shared = Sturm::new(&common, work)?.between(low, point, work)?;
-                    ensure!(count == 1 && shared == 1, "there are two roots between {low} and {point}");
+                    ensure!(
+                        count == 1 && shared == 1,
+                        "there are two roots between {low} and {point}"
+                    );
                     (at_root[index], missing[index]) = (Ordering::Equal, missing[index] - 1);
                 }
             }

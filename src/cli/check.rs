@@ -1,10 +1,89 @@
 //! `calibrex check`.
 
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::output::{self, BAD, GOOD};
 use super::{Failure, Global, Status};
+use crate::check::{self, Fault};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Certificates, or folders in which to find `*.cert` files
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+}
 
-pub(super) fn run(_arguments: Arguments, _global: Global) -> Result<Status, Failure> {
-    Err(Failure::bad_input("`check` is not built yet"))
+/// The statement established, or why there is none.
+type Outcome = Result<String, (Status, String)>;
+
+fn unreadable(error: std::io::Error) -> (Status, String) {
+    (Status::BadInput, format!("cannot be read: {error}"))
+}
+
+fn check_file(path: &Path) -> Outcome {
+    // One byte more than the limit is enough for the checker to refuse it.
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
+    file.take(check::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    let text = String::from_utf8_lossy(&bytes);
+    check::check(text.strip_prefix('\u{feff}').unwrap_or(&text)).map_err(|rejection| {
+        let is_wrong = rejection.fault == Fault::Unjustified;
+        (if is_wrong { Status::Failed } else { Status::BadInput }, rejection.to_string())
+    })
+}
+
+/// The certificates in a folder and below it, in order. Links to folders are not followed.
+fn find(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    let mut entries = std::fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    for entry in entries {
+        if entry.file_type()?.is_dir() {
+            find(&entry.path(), found)?;
+        } else if entry.path().extension().is_some_and(|extension| extension == "cert") {
+            found.push(entry.path());
+        }
+    }
+    Ok(())
+}
+
+fn files(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        let (before, name) = (files.len(), path.display());
+        find(&path, &mut files).map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
+        if files.len() == before {
+            return Err(Failure::bad_input(format!("there is no `*.cert` file in {name}")));
+        }
+    }
+    Ok(files)
+}
+
+pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
+    let files = files(arguments.paths)?;
+    let outcomes: Vec<Outcome> = files.par_iter().map(|path| check_file(path)).collect();
+    let mut reports = Vec::new();
+    for (path, outcome) in files.iter().zip(&outcomes) {
+        let file = path.display().to_string();
+        // A file's name must not be able to forge a line of the report.
+        let shown = file.replace(char::is_control, "\u{fffd}");
+        match outcome {
+            Ok(statement) if global.json => reports.push(json!({"file": file, "accepted": true, "statement": statement})),
+            Err((_, reason)) if global.json => reports.push(json!({"file": file, "accepted": false, "reason": reason})),
+            Ok(statement) => output::print(format_args!("{GOOD}accepted{GOOD:#} {shown}: {statement}")),
+            Err((_, reason)) => output::print_error(format_args!("{BAD}rejected{BAD:#} {shown}: {reason}")),
+        }
+    }
+    if global.json {
+        output::print_json(&json!({"certificates": reports}));
+    }
+    let failures = outcomes.into_iter().filter_map(Result::err);
+    Ok(failures.map(|(status, _)| status).max().unwrap_or(Status::Success))
 }
