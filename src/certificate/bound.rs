@@ -23,7 +23,13 @@ pub fn lower_bound_at(setting: &Setting, eps: &Rational, v: &Rational) -> Result
     write(setting, &subject, eps, Some(v), &setting.lower_bound_at(eps, v)?)
 }
 
-fn write(setting: &Setting, subject: &str, eps: &Rational, fixed: Option<&Rational>, bound: &Bound) -> Result<Certificate> {
+fn write(
+    setting: &Setting,
+    subject: &str,
+    eps: &Rational,
+    fixed: Option<&Rational>,
+    bound: &Bound,
+) -> Result<Certificate> {
     let named = fixed.map_or(String::new(), |v| format!(" v {v}"));
     let mut text = format!("lower_bound {subject}{eps}{named}\n= {}\n", bound.value);
     if eps.is_zero() {
@@ -49,7 +55,9 @@ fn write(setting: &Setting, subject: &str, eps: &Rational, fixed: Option<&Ration
         };
         Ok(format!("pair {} {}{v}\n", pair.better, pair.chosen))
     };
-    Certificate::new(&(text + &every_pair.pairs()?.par_iter().map(line).collect::<Result<String>>()?))
+    Certificate::new(
+        &(text + &every_pair.pairs()?.par_iter().map(line).collect::<Result<String>>()?),
+    )
 }
 
 struct Terms<'a> {
@@ -78,7 +86,8 @@ impl Terms<'_> {
         constraints.add(vec![1; 2 * labels], Relation::AtMost, 1)?;
         Ok(match LinearProgram::new(both_signs(&self.projected), constraints)?.solve()? {
             Outcome::Optimal { point, multipliers, .. } => {
-                let z = zip_eq(&point[..labels], &point[labels..]).map(|(plus, minus)| plus - minus);
+                let z =
+                    zip_eq(&point[..labels], &point[labels..]).map(|(plus, minus)| plus - minus);
                 Some((multipliers[0].clone(), z.collect()))
             }
             _ => None,
@@ -92,7 +101,9 @@ impl Terms<'_> {
             let excess = self.eps - norm_inf(&Vec::from_iter(errors.map(|(a, b)| a - b)));
             let moments = difference(&self.span.basis, pair);
             let norm_sq = dot(&moments, &self.span.inverse_gram.apply(&moments)?)?;
-            if excess.positive_part().square() >= value * norm_sq * Rational::from(2 * self.loss.rows()) {
+            if excess.positive_part().square()
+                >= value * norm_sq * Rational::from(2 * self.loss.rows())
+            {
                 return Ok(Rational::ONE.into());
             }
         }

@@ -61,7 +61,8 @@ impl Certificate {
 /// A matrix whose shape the checker knows: the denominator, then a line of numerators for each row.
 fn entries(matrix: &Matrix) -> String {
     let row = |row| (0..matrix.cols()).map(|col| matrix.numerators().get(row, col)).join(" ");
-    let rows = (0..matrix.rows()).filter(|_| matrix.cols() > 0).map(|at| format!("\n  {}", row(at)));
+    let rows =
+        (0..matrix.rows()).filter(|_| matrix.cols() > 0).map(|at| format!("\n  {}", row(at)));
     format!("over {}{}\n", matrix.denominator(), String::from_iter(rows))
 }
 

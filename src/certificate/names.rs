@@ -73,8 +73,10 @@ fn tree_scores(matrix: &Matrix, loss: Option<&Matrix>) -> Option<String> {
     let two_levels = vec![blocks, matrix.rows().checked_div(blocks)?];
     // A single column is easier to read as it is, unless it comes from the loss's tree.
     of_loss.into_iter().chain((blocks > 1).then_some(two_levels)).find_map(|branching| {
-        let depth = (0..=branching.len()).find(|&s| branching[..s].iter().product::<usize>() == blocks)?;
+        let depth =
+            (0..=branching.len()).find(|&s| branching[..s].iter().product::<usize>() == blocks)?;
         let tree = Tree::regular(&branching, &vec![Rational::ONE; branching.len()]).ok()?;
-        (loss::tree_scores(&tree, depth).ok()? == *matrix).then(|| format!("tree_scores {} {depth}", list(branching)))
+        (loss::tree_scores(&tree, depth).ok()? == *matrix)
+            .then(|| format!("tree_scores {} {depth}", list(branching)))
     })
 }

@@ -29,10 +29,13 @@ pub fn rank(matrix: &Matrix) -> Result<Certificate> {
     let (basis, spans) = spanning(matrix, &cols)?;
     // The minor is not zero, so only finitely many primes fail.
     let mut primes = (1_i64 << 15..).filter(|&n| (2..=n.isqrt()).all(|factor| n % factor != 0));
-    let attempt = |prime| Some((prime, inverse_modulo(&basis, &rows, matrix.denominator(), prime)?));
+    let attempt =
+        |prime| Some((prime, inverse_modulo(&basis, &rows, matrix.denominator(), prime)?));
     let (prime, inverse) = primes.find_map(attempt).expect("there are infinitely many primes");
     let (rank, rows, inverse) = (cols.len(), list(rows), entries(&inverse));
-    Certificate::new(&format!("rank {name}= {rank}\n{spans}rows {rows}\nmodulo {prime}\ninverse {inverse}"))
+    Certificate::new(&format!(
+        "rank {name}= {rank}\n{spans}rows {rows}\nmodulo {prime}\ninverse {inverse}"
+    ))
 }
 
 /// The inverse of some rows modulo a prime that does not divide `avoided`, by Gauss–Jordan.
@@ -54,7 +57,9 @@ fn inverse_modulo(basis: &Matrix, rows: &[usize], avoided: &Integer, prime: i64)
         let unit = Vec::from_iter(table[col].iter().map(|entry| entry * reciprocal % prime));
         for row in table.iter_mut().filter(|row| row[col] != 0) {
             let factor = prime - row[col];
-            row.iter_mut().zip(&unit).for_each(|(entry, own)| *entry = (*entry + factor * own) % prime);
+            row.iter_mut()
+                .zip(&unit)
+                .for_each(|(entry, own)| *entry = (*entry + factor * own) % prime);
         }
         table[col] = unit;
     }

@@ -15,6 +15,13 @@ pub(super) fn check_nesting(depth: usize) -> Checked<()> {
     Ok(())
 }
 
+/// A name must not be able to pass for anything else in the statement.
+pub(crate) fn is_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c))
+        && !["and", "or", "not", "implies", "true", "false"].contains(&name)
+}
+
 pub(super) enum Expression {
     Number(BigRational),
     Variable(u8),
@@ -40,13 +47,8 @@ impl<'a> Scope<'a> {
     pub(super) fn read(reader: &mut Reader<'a>, work: &'a Work) -> Checked<Self> {
         let names = reader.list(Reader::token)?;
         ensure!(names.len() <= MAX_VARIABLES, TooLarge: "the limit on variables is {MAX_VARIABLES}");
-        // A name must not be able to pass for anything else in the statement.
-        let reserved = ["and", "or", "not", "implies", "true", "false"];
         for (index, name) in names.iter().enumerate() {
-            let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c));
-            let is_new = !names[..index].contains(name) && !reserved.contains(name);
-            if !(is_plain && is_new) {
+            if !is_name(name) || names[..index].contains(name) {
                 return Err(reader::unexpected("a new name", name));
             }
         }

@@ -6,7 +6,6 @@ use num_traits::{Signed, Zero};
 
 use super::{Checked, MAX_ENTRIES, Reader, Work, ensure};
 
-
 /// The bits of all entries, were each as long as the longest.
 const MAX_STORAGE: u64 = 1 << 32;
 

@@ -18,6 +18,8 @@ mod work;
 
 use std::fmt;
 
+#[cfg(feature = "cli")]
+pub(crate) use formula::is_name;
 use reader::Reader;
 use work::Work;
 

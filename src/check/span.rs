@@ -47,9 +47,13 @@ pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
     let inverse = Matrix::read(reader, rank, rank, work)?;
     let product = basis.select(&rows, &Vec::from_iter(0..rank)).times(&inverse, work)?;
     let unit = &product.denominator;
-    ensure!((unit % &modulus).gcd(&modulus).is_one(), "the modulus shares a factor with a denominator");
+    ensure!(
+        (unit % &modulus).gcd(&modulus).is_one(),
+        "the modulus shares a factor with a denominator"
+    );
     work.products(rank * rank, product.bits(), 64)?;
-    let error = |row: usize, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
+    let error =
+        |row: usize, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
     ensure!(
         (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero()),
         "the minor times its inverse is not the identity"

@@ -58,7 +58,8 @@ fn files(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Failure> {
             continue;
         }
         let (before, name) = (files.len(), path.display());
-        find(&path, &mut files).map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
+        find(&path, &mut files)
+            .map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
         if files.len() == before {
             return Err(Failure::bad_input(format!("there is no `*.cert` file in {name}")));
         }
@@ -75,10 +76,18 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
         // A file's name must not be able to forge a line of the report.
         let shown = file.replace(char::is_control, "\u{fffd}");
         match outcome {
-            Ok(statement) if global.json => reports.push(json!({"file": file, "accepted": true, "statement": statement})),
-            Err((_, reason)) if global.json => reports.push(json!({"file": file, "accepted": false, "reason": reason})),
-            Ok(statement) => output::print(format_args!("{GOOD}accepted{GOOD:#} {shown}: {statement}")),
-            Err((_, reason)) => output::print_error(format_args!("{BAD}rejected{BAD:#} {shown}: {reason}")),
+            Ok(statement) if global.json => {
+                reports.push(json!({"file": file, "accepted": true, "statement": statement}))
+            }
+            Err((_, reason)) if global.json => {
+                reports.push(json!({"file": file, "accepted": false, "reason": reason}))
+            }
+            Ok(statement) => {
+                output::print(format_args!("{GOOD}accepted{GOOD:#} {shown}: {statement}"))
+            }
+            Err((_, reason)) => {
+                output::print_error(format_args!("{BAD}rejected{BAD:#} {shown}: {reason}"))
+            }
         }
     }
     if global.json {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::problem::Problem;
-use super::tableau::{Effort, Outcome, Proof, Tableau};
+use super::tableau::{Effort, Outcome, Tableau};
 use super::{Formula, Relation};
+use crate::certificate::Certificate;
 use crate::poly::{Polynomial, RationalFunction, Root, Work};
 use crate::{Limit, Rational, Result};
 
 const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
-const FULL_STEPS: u64 = 30_000_000;
+const FULL_STEPS: u64 = 20_000_000;
 const QUICK_STEPS: u64 = 300_000;
 
 /// A set of real points. Clones are cheap, and share the variables declared so far.
@@ -30,13 +31,15 @@ pub(crate) enum Decision {
     Undecided,
 }
 
-/// A statement with its proof.
+/// A statement whose proof the independent checker has accepted.
 #[derive(Clone, Debug)]
-pub(crate) struct Theorem {
-    pub(super) names: Vec<String>,
-    pub(super) statement: Formula,
-    pub(super) problem: Problem,
-    pub(super) proof: Proof,
+pub(crate) struct Theorem(Certificate);
+
+impl Theorem {
+    /// The text of a certificate for `calibrex check`.
+    pub(crate) fn certificate(&self) -> Result<String> {
+        Ok(self.0.text().to_owned())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -121,9 +124,10 @@ impl Domain {
             _ => return Ok(Decision::Undecided),
         };
         Ok(match self.is_inhabited()? {
-            Some(true) => {
-                Decision::Proved(Theorem { names: self.names.clone(), statement, problem, proof })
-            }
+            Some(true) => match self.certify(&statement, &problem, &proof) {
+                Ok(certificate) => Decision::Proved(Theorem(certificate)),
+                Err(e) => panic!("DEBUG {e} {statement:?}"),
+            },
             Some(false) => Decision::Contradictory,
             None => Decision::Undecided,
         })

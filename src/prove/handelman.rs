@@ -33,6 +33,29 @@ fn products<T: Clone>(generators: &[(T, u32)], degree: u32) -> Option<Vec<(Vec<(
     Some(products)
 }
 
+struct Column {
+    summand: Summand,
+    polynomial: Polynomial,
+    is_positive: bool,
+}
+
+/// Drops the columns with a term that no other column has with the opposite sign.
+fn able_to_cancel(mut columns: Vec<Column>, work: &Work) -> Option<Vec<Column>> {
+    loop {
+        let terms = columns.iter().flat_map(|column| column.polynomial.terms());
+        work.spend(terms.clone().count())?;
+        let signed = BTreeSet::from_iter(terms.map(|(term, value)| (term.clone(), value.sign())));
+        let cancels = |(term, value): (&Monomial, &Rational)| {
+            signed.contains(&(term.clone(), value.sign().reverse()))
+        };
+        let before = columns.len();
+        columns.retain(|column| column.polynomial.terms().all(cancels));
+        if columns.len() == before {
+            return Some(columns);
+        }
+    }
+}
+
 impl Coordinates {
     /// The summands up to a degree, each with weight 1.
     fn candidates(&self, degree: u32, with_squares: bool) -> Option<Vec<Summand>> {
@@ -96,29 +119,34 @@ impl Coordinates {
         with_squares: bool,
         work: &Work,
     ) -> Option<Identity> {
-        let candidates = self.candidates(degree, with_squares)?;
         let axes = self.variables().into_iter().filter_map(|variable| self.axis(variable));
         let known = self.others.iter().chain(axes).cloned().collect_vec();
-        let columns: Vec<_> =
-            candidates.iter().map(|summand| summand.expand(&known, work)).collect::<Option<_>>()?;
-        let rows =
-            BTreeSet::from_iter(columns.iter().flat_map(|(p, _)| p.terms().map(|(term, _)| term)));
-        let words =
-            1 + columns.iter().map(|(polynomial, _)| polynomial.bits()).max()? as usize / 64;
+        let expand = |summand: Summand| {
+            let (polynomial, sign) = summand.expand(&known, work)?;
+            Some(Column { summand, polynomial, is_positive: sign == Sign::Positive })
+        };
+        let candidates = self.candidates(degree, with_squares)?.into_iter().map(expand);
+        let columns = able_to_cancel(candidates.collect::<Option<_>>()?, work)?;
+        let rows = BTreeSet::from_iter(
+            columns.iter().flat_map(|c| c.polynomial.terms().map(|(term, _)| term)),
+        );
+        let words = 1 + columns.iter().map(|column| column.polynomial.bits()).max()? as usize / 64;
         // The pivots are not counted one by one: this is about what they cost.
-        work.spend(rows.len() * columns.len() * (1 + rows.len() * words * words / 4))?;
+        let pivots =
+            if degree == 1 { 1 + rows.len() / 4 } else { rows.len() * (1 + rows.len() / 16) };
+        work.spend(rows.len() * columns.len() * pivots * words * words.isqrt())?;
 
         let mut constraints = Constraints::new(columns.iter().map(|_| Domain::NonNegative));
         for term in rows {
-            let coefficients = columns.iter().map(|(polynomial, _)| polynomial.coefficient(term));
+            let coefficients = columns.iter().map(|column| column.polynomial.coefficient(term));
             constraints.add(coefficients, Relation::Equal, 0).ok()?;
         }
-        let positive = columns.iter().map(|&(_, sign)| i64::from(sign == Sign::Positive));
+        let positive = columns.iter().map(|column| i64::from(column.is_positive));
         constraints.add(positive, Relation::Equal, 1).ok()?;
         let program = LinearProgram::new(columns.iter().map(|_| 0), constraints).ok()?;
         let Outcome::Optimal { point, .. } = program.solve().ok()? else { return None };
-        let used = candidates.into_iter().zip(point).filter(|(_, weight)| weight.is_positive());
-        let weighted = used.map(|(summand, weight)| match summand {
+        let used = columns.into_iter().zip(point).filter(|(_, weight)| weight.is_positive());
+        let weighted = used.map(|(column, weight)| match column.summand {
             Summand::Product { root, facts, .. } => Summand::Product { weight, root, facts },
             Summand::Multiple { factor, fact } => {
                 Summand::Multiple { factor: factor.scale(&weight), fact }

@@ -54,9 +54,9 @@ pub(super) fn scan(
         }
     }
     let mut irrational = None;
-    for mut root in roots {
+    for root in roots {
         if holds(&root.high, &root.zeros)? {
-            match root.refine(work)? {
+            match root.clone().refine(work)? {
                 Some(point) => return Some(Scan::At(point)),
                 None => irrational = irrational.or(Some(root)),
             }

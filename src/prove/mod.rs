@@ -30,7 +30,8 @@
 //! non-negative terms, one of them positive, to zero (`identity`). Those come from a change of
 //! `coordinates`, followed by a look at the coefficients, Pólya's multiplier or completed squares
 //! (`positivity`), or by a linear program (`handelman`). Every identity is expanded again before it
-//! counts, and every counterexample is evaluated in the formula as it was written.
+//! counts, the checker reads every theorem's certificate, and every rational counterexample is
+//! evaluated in the formula as it was written.
 
 mod coordinates;
 mod domain;

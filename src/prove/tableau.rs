@@ -19,7 +19,9 @@ const DEPTH: usize = 100;
 const GUESSES: usize = 4;
 /// What one method may spend on one case.
 const METHOD_STEPS: u64 = 400_000;
-const PROGRAM_STEPS: u64 = 3_000_000;
+const PROGRAM_STEPS: u64 = 2_000_000;
+/// What all methods together may spend on one case.
+const CASE_STEPS: u64 = 5_000_000;
 
 /// Why the facts and disjunctions that are held cannot all be true.
 #[derive(Clone, Debug)]
@@ -161,7 +163,9 @@ impl Tableau<'_> {
         }
         match self.effort {
             Effort::Quick => Outcome::Open,
-            Effort::Full => self.close_conjunction(branch, &system),
+            Effort::Full => self.work.share(CASE_STEPS, |work| {
+                Tableau { work, ..*self }.close_conjunction(branch, &system)
+            }),
         }
     }
 

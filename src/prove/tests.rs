@@ -1,7 +1,9 @@
 //! Formulas are written here in prefix notation, over the variables a, b, c, ….
 
+use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
 use super::{Decision, Domain, Formula, Point, Relation};
@@ -60,10 +62,7 @@ fn parse(text: &str) -> (Domain, Formula) {
 
 fn verdict(domain: &Domain, goal: &Formula) -> String {
     match domain.decide(goal).unwrap() {
-        Decision::Proved(theorem) => {
-            theorem.certificate().unwrap();
-            "proved".into()
-        }
+        Decision::Proved(_) => "proved".into(),
         Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
         Decision::Refuted(found) if matches!(found.point, Point::Rational(_)) => "refuted".into(),
         Decision::Refuted(found) => domain.describe(&found.point),
@@ -203,4 +202,102 @@ fn the_coefficient_of_the_tree_bound_is_at_most_one_for_all_real_branching() {
         ]);
         assert_eq!(verdict(&domain, &goal), "proved", "depth {depth}, s0 = {s0}");
     }
+}
+
+fn random_scalar(random: &mut Rng, variables: usize, depth: u32) -> String {
+    if depth == 0 || random.u8(..5) == 0 {
+        let leaves = [&["a", "b", "c"][..variables], &["1", "2", "-1", "1/2", "3"]];
+        let kind = leaves[usize::from(random.u8(..3) == 0)];
+        return kind[random.usize(..kind.len())].to_owned();
+    }
+    let [a, b] = [(); 2].map(|()| random_scalar(random, variables, depth - 1));
+    match random.u8(..9) {
+        0 | 1 => format!("+ {a} {b}"),
+        2 | 3 => format!("- {a} {b}"),
+        4 | 5 => format!("* {a} {b}"),
+        6 | 7 => format!("^ {a} 2"),
+        // No other term has the factor 7, so the divisor is not the zero function.
+        _ => format!("/ {a} + {b} * 7 ^ a {}", [1, 3][random.usize(..2)]),
+    }
+}
+
+fn random_formula(random: &mut Rng, variables: usize, depth: u32) -> String {
+    let part = |random: &mut Rng| random_formula(random, variables, depth - 1);
+    match if depth == 0 { 9 } else { random.u8(..7) } {
+        0 => format!("and {} {}", part(random), part(random)),
+        1..=3 => format!("or {} {}", part(random), part(random)),
+        4 => format!("not {}", part(random)),
+        _ => {
+            let (relation, _) = RELATIONS[random.usize(..6)];
+            let (left, right) = (random.u32(1..=3), random.u32(..2));
+            let left = random_scalar(random, variables, left);
+            format!("{relation} {left} {}", random_scalar(random, variables, right))
+        }
+    }
+}
+
+/// Seeded claims in up to three variables, with up to three assumptions.
+fn random_claims(count: u64) -> impl Iterator<Item = String> {
+    (0..count).map(|seed| {
+        let random = &mut Rng::with_seed(seed);
+        let variables = random.usize(1..=3);
+        let depths = [&[0, 0, 1][..random.usize(..=3)], &[2]].concat();
+        depths.into_iter().map(|depth| random_formula(random, variables, depth)).join(", ")
+    })
+}
+
+#[test]
+fn random_verdicts_agree_with_evaluation_on_a_grid() {
+    let grid =
+        ["-2", "-1", "-1/2", "0", "1/3", "1", "2"].map(|text| text.parse::<Rational>().unwrap());
+    let mut counts = BTreeMap::<String, usize>::new();
+    for text in random_claims(300) {
+        let (domain, goal) = parse(&text);
+        let (verdict, entailed) = (verdict(&domain, &goal), domain.entails(&goal));
+        let goal = if verdict == "contradictory" { Formula::constant(false) } else { goal };
+        if entailed || verdict == "proved" || verdict == "contradictory" {
+            for (a, b, c) in iproduct!(&grid, &grid, &grid) {
+                let point = [a, b, c].map(Rational::clone);
+                assert_eq!(domain.statement(&goal).at(&point), Some(true), "{text} at {point:?}");
+            }
+        }
+        assert!(verdict != "undecided" || text.contains(['b', 'c']), "{text}");
+        *counts.entry(verdict).or_default() += 1;
+    }
+    assert!(
+        counts["proved"] > 25 && counts["refuted"] > 50 && counts["undefined"] > 20,
+        "{counts:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn random_verdicts_agree_with_z3() {
+    let count = std::env::var("CALIBREX_Z3_CLAIMS").map_or(1000, |text| text.parse().unwrap());
+    let mut counts = BTreeMap::<(String, String), usize>::new();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in random_claims(count) {
+        let (domain, goal) = parse(&text);
+        let verdict = verdict(&domain, &goal);
+        let goal = if verdict == "contradictory" { Formula::constant(false) } else { goal };
+        std::fs::write(&file, domain.smt(&goal)).unwrap();
+        let output =
+            std::process::Command::new("z3").arg("-T:2").arg(file.path()).output().unwrap();
+        let answer = String::from_utf8(output.stdout).unwrap().trim().to_owned();
+        let expected = match verdict.as_str() {
+            "proved" | "contradictory" => &["unsat"][..],
+            "undecided" => &["sat", "unsat"],
+            _ => &["sat"],
+        };
+        if verdict == "undecided" {
+            println!("{answer} {text}");
+        }
+        assert!(
+            [expected, &["timeout", "unknown"]].concat().contains(&&*answer),
+            "{text}: {verdict}, {answer}"
+        );
+        let verdict = if verdict.contains("root") { "irrational".into() } else { verdict };
+        *counts.entry((verdict, answer)).or_default() += 1;
+    }
+    println!("{counts:?}");
 }

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::formula::Comparison;
 use super::identity::Summand;
-use super::problem::Cleared;
+use super::problem::{Cleared, Problem};
 use super::tableau::Proof;
-use super::{Domain, Formula, Point, Relation, Theorem};
+use super::{Domain, Formula, Point, Relation};
+use crate::certificate::Certificate;
 use crate::poly::{Expression, Monomial, Operator, Polynomial};
-use crate::{Rational, Result};
+use crate::{Rational, Result, check};
 
 /// The two languages share their prefix notation.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -230,24 +231,24 @@ impl Domain {
             }
         }
     }
-}
 
-impl Theorem {
-    /// The text of a certificate, which `calibrex check` accepts.
-    pub(crate) fn certificate(&self) -> Result<String> {
-        let is_plain = |name: &String| {
-            name.starts_with(|first: char| first.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c))
-        };
-        let keeps_names = self.names.iter().all(is_plain) && self.names.iter().all_unique();
+    /// The proof as a certificate, which the checker must accept.
+    pub(super) fn certify(
+        &self,
+        statement: &Formula,
+        problem: &Problem,
+        proof: &Proof,
+    ) -> Result<Certificate> {
+        let keeps_names =
+            self.names.iter().all(|name| check::is_name(name)) && self.names.iter().all_unique();
         let names = if keeps_names { self.names.clone() } else { numbered(&self.names) };
-        let mut text = format!("calibrex-certificate 1\nforall ({})\n", names.join(" "));
+        let mut text = format!("forall ({})\n", names.join(" "));
         let (printer, mut comparisons) = (Printer { dialect: Dialect::Certificate, names }, vec![]);
-        text += &(printer.statement(&self.statement, 0, &mut comparisons) + "\n");
-        for (comparison, cleared) in comparisons.into_iter().zip_eq(&self.problem.cleared) {
+        text += &(printer.statement(statement, 0, &mut comparisons) + "\n");
+        for (comparison, cleared) in comparisons.into_iter().zip_eq(&problem.cleared) {
             text += &printer.normal_form(comparison, cleared);
         }
-        printer.proof(&self.proof, &mut text).expect("a string takes any text");
-        Ok(text + "end\n")
+        printer.proof(proof, &mut text).expect("a string takes any text");
+        Certificate::new(&text)
     }
 }
