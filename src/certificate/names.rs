@@ -4,19 +4,18 @@ use itertools::Itertools;
 
 use super::{entries, list};
 use crate::loss::{self, Loss, Tree};
-use crate::{Error, Matrix, Rational, Result, check};
+use crate::{Limit, Matrix, Rational, Result, check};
+
+/// The checker's limit, applied before any work is done.
+pub(super) const ENTRIES: Limit =
+    Limit::new("the entries of a matrix in a certificate", check::MAX_ENTRIES as u64);
 
 /// The family and its arguments, or else the entries. `loss` suggests a tree for block scores.
 pub(super) fn name(matrix: &Matrix, loss: Option<&Matrix>) -> Result<String> {
-    let (rows, cols) = (matrix.rows(), matrix.cols());
-    if rows * cols > check::MAX_ENTRIES {
-        return Err(Error::Invalid(format!(
-            "too large for a certificate: the limit on the entries of a matrix is {}",
-            check::MAX_ENTRIES
-        )));
-    }
+    ENTRIES.check_product([matrix.rows(), matrix.cols()])?;
     let family = sized_family(matrix).or_else(|| tree_loss(matrix));
-    Ok(match family.or_else(|| tree_scores(matrix, loss)) {
+    // Several families start with the same single row.
+    Ok(match family.or_else(|| tree_scores(matrix, loss)).filter(|_| matrix.rows() > 1) {
         Some(family) => family + "\n",
         None => literal(matrix),
     })

@@ -1,6 +1,6 @@
 //! Evidence about column spans: a basis, and inverses that the checker only has to multiply.
 
-use super::names::{literal, name};
+use super::names::{ENTRIES, literal, name};
 use super::{Certificate, entries, list};
 use crate::linalg::IntMatrix;
 use crate::number::Integer;
@@ -98,6 +98,7 @@ pub fn project(scores: &Matrix, points: &Matrix) -> Result<Certificate> {
 
 /// A certificate of the orthogonal projector on the span of `scores`.
 pub fn projector(scores: &Matrix) -> Result<Certificate> {
+    ENTRIES.check_product([scores.rows(); 2])?;
     let (f, value) = (name(scores, None)?, name(&scores.projector()?, None)?);
     Certificate::new(&format!("projector {f}= {value}{}", Span::new(scores)?.text))
 }

@@ -8,7 +8,7 @@ use num_traits::{One, Zero};
 use super::{Checked, Work, ensure};
 
 const MAX_DEGREE: usize = 2000;
-const MAX_TERMS: usize = 1_000_000;
+const MAX_TERMS: usize = 250_000;
 
 /// The variables of a monomial from the greatest down, each as often as its exponent says. The
 /// order of such lists is a monomial order.

@@ -1,0 +1,97 @@
+//! Damaged certificates are rejected, unless what they now say is true.
+
+use std::collections::BTreeSet;
+
+use calibrex::check::check;
+use fastrand::Rng;
+
+use super::{confirm, files_in};
+
+fn damage(text: &str, random: &mut Rng) -> String {
+    let spaced = text.replace('(', "( ").replace(')', " )");
+    let mut lines = Vec::from_iter(
+        spaced.lines().map(|line| Vec::from_iter(line.split_whitespace().map(String::from))),
+    );
+    // The first lines hold the statement, where damage matters most.
+    let reach = if random.bool() { lines.len().min(6) } else { lines.len() };
+    let (line, other) = (random.usize(..reach), random.usize(..lines.len()));
+    let at = random.usize(..lines[line].len().max(1));
+    match (random.u8(..12), lines[line].get(at).cloned()) {
+        (0, _) => drop(lines.remove(other)),
+        (1, _) => lines.insert(line, lines[other].clone()),
+        (2, _) => lines.swap(line, other),
+        (3, _) => return text[..random.usize(..text.len())].to_owned(),
+        (4, _) => lines.push(lines[other].clone()),
+        (_, Some(token)) => lines[line][at] = change(&token, random),
+        (_, None) => {}
+    }
+    String::from_iter(lines.iter().map(|line| line.join(" ") + "\n"))
+}
+
+/// A nearby number, or another word of the same kind.
+fn change(token: &str, random: &mut Rng) -> String {
+    let kinds = [
+        &["first", "worst"][..],
+        &["all", "scores"],
+        &["and", "or"],
+        &["<", "<=", "=", "distinct", ">=", ">"],
+        &["+", "-", "*", "/"],
+        &["x", "y"],
+        &["inf", "0"],
+        &[
+            "identity",
+            "zero_one_loss",
+            "hamming_loss",
+            "hamming_scores",
+            "sort_scores",
+            "map_scores",
+        ],
+    ];
+    let (numerator, denominator) = token.split_once('/').unwrap_or((token, "1"));
+    match (numerator.parse::<i128>(), denominator.parse::<i128>()) {
+        (Ok(n), Ok(d)) => match random.u8(..7) {
+            0 => "0".into(),
+            1 => "inf".into(),
+            2 => format!("{n}/{}", d + 1),
+            3 => format!("{n}{}1/{d}{0}0", "0".repeat(29)),
+            choice => format!("{}/{d}", [-n, n - 1, n + 1][usize::from(choice - 4)])
+                .trim_end_matches("/1")
+                .into(),
+        },
+        _ => match kinds.iter().find(|kind| kind.contains(&token)) {
+            Some(kind) => kind[random.usize(..kind.len())].into(),
+            None => String::new(),
+        },
+    }
+}
+
+#[test]
+fn no_damage_makes_a_false_statement_pass() {
+    let (mut accepted, mut rejected) = (BTreeSet::new(), 0);
+    let files = files_in("tests/suite/certificates/version-1", "cert");
+    for path in &files {
+        let (text, random) = (std::fs::read_to_string(path).unwrap(), &mut Rng::with_seed(2018));
+        for _ in 0..1500 {
+            let mut damaged = damage(&text, random);
+            if random.bool() && damaged.lines().count() > 1 {
+                damaged = damage(&damaged, random);
+            }
+            match check(&damaged) {
+                Ok(statement) => drop(accepted.insert(statement)),
+                Err(_) => rejected += 1,
+            }
+        }
+    }
+    assert!(rejected > 1000 * files.len() && accepted.len() > files.len(), "{rejected} rejected");
+    accepted.iter().for_each(|statement| confirm(statement));
+}
+
+#[test]
+fn no_proper_prefix_is_accepted() {
+    for path in files_in("tests/suite/certificates/version-1", "cert") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        for length in 0..text.trim_end().len() {
+            assert!(check(&text[..length]).is_err(), "{path:?} cut at {length}");
+        }
+    }
+}
