@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::problem::Problem;
-use super::tableau::{Effort, Outcome, Tableau};
+use super::tableau::{Outcome, Tableau};
 use super::{Formula, Relation};
 use crate::certificate::Certificate;
 use crate::poly::{Polynomial, RationalFunction, Root, Work};
-use crate::{Limit, Rational, Result};
+use crate::{Error, Limit, Rational, Result};
 
 const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
-const FULL_STEPS: u64 = 20_000_000;
-const QUICK_STEPS: u64 = 300_000;
+/// What one formula may cost.
+const STEPS: u64 = 20_000_000;
 
 /// A set of real points. Clones are cheap, and share the variables declared so far.
 #[derive(Clone, Debug, Default)]
@@ -102,11 +102,11 @@ impl Domain {
     /// only that bound can leave it undecided.
     pub(crate) fn decide(&self, goal: &Formula) -> Result<Decision> {
         let statement = self.statement(goal);
-        let (_, guarded) = self.solve(&self.guard(goal), Effort::Full)?;
+        let (_, guarded) = self.solve(&self.guard(goal))?;
         if let Outcome::Holds(point) = guarded {
             return Ok(refutation(&statement, point, true));
         }
-        let (problem, outcome) = self.solve(&statement, Effort::Full)?;
+        let (problem, outcome) = self.solve(&statement)?;
         let proof = match (guarded, outcome) {
             (_, Outcome::Holds(point @ Point::Rational(_))) => {
                 return Ok(refutation(&statement, point, false));
@@ -114,7 +114,7 @@ impl Domain {
             (_, Outcome::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
-                return Ok(match self.solve(&defined, Effort::Full)?.1 {
+                return Ok(match self.solve(&defined)?.1 {
                     Outcome::Holds(zero) => refutation(&statement, zero, true),
                     Outcome::Closed(_) => refutation(&statement, root, false),
                     Outcome::Open => Decision::Undecided,
@@ -126,7 +126,9 @@ impl Domain {
         Ok(match self.is_inhabited()? {
             Some(true) => match self.certify(&statement, &problem, &proof) {
                 Ok(certificate) => Decision::Proved(Theorem(certificate)),
-                Err(e) => panic!("DEBUG {e} {statement:?}"),
+                // A rejected proof is a fault, and is reported. One past the checker's limits is not.
+                Err(rejected @ Error::Undecided(_)) => return Err(rejected),
+                Err(_) => Decision::Undecided,
             },
             Some(false) => Decision::Contradictory,
             None => Decision::Undecided,
@@ -135,9 +137,9 @@ impl Domain {
 
     /// Whether the domain has a point: `Some(true)` if one was found, `Some(false)` if it is proved
     /// that there is none.
-    pub(crate) fn is_inhabited(&self) -> Result<Option<bool>> {
+    fn is_inhabited(&self) -> Result<Option<bool>> {
         let empty = self.statement(&Formula::constant(false));
-        Ok(match self.solve(&empty, Effort::Full)?.1 {
+        Ok(match self.solve(&empty)?.1 {
             Outcome::Holds(Point::Rational(point)) => {
                 empty.at(&point).filter(|&holds| !holds).map(|_| true)
             }
@@ -145,19 +147,6 @@ impl Domain {
             Outcome::Closed(_) => Some(false),
             Outcome::Open => None,
         })
-    }
-
-    /// A cheap test: `true` is a proof that the goal holds on the whole domain, and `false` says
-    /// nothing. It is complete for linear formulas of moderate size.
-    pub(crate) fn entails(&self, goal: &Formula) -> bool {
-        [self.statement(goal), self.guard(goal)].iter().all(|formula| {
-            matches!(self.solve(formula, Effort::Quick), Ok((_, Outcome::Closed(_))))
-        })
-    }
-
-    /// Whether `a` and `b` are defined and a ≥ b on the whole domain, as far as `entails` sees.
-    pub(crate) fn dominates(&self, a: &RationalFunction, b: &RationalFunction) -> bool {
-        self.entails(&Formula::compare(a, Relation::AtLeast, b))
     }
 
     pub(super) fn statement(&self, goal: &Formula) -> Formula {
@@ -182,11 +171,10 @@ impl Domain {
         Formula::all([assumed.reaches_no_zero(&mut BTreeSet::new())].into_iter().chain(in_goal))
     }
 
-    fn solve(&self, formula: &Formula, effort: Effort) -> Result<(Problem, Outcome)> {
+    fn solve(&self, formula: &Formula) -> Result<(Problem, Outcome)> {
         let problem = Problem::new(formula)?;
-        let work = &Work::new(if effort == Effort::Full { FULL_STEPS } else { QUICK_STEPS });
-        let outcome =
-            Tableau { problem: &problem, dimension: self.names.len(), effort, work }.solve();
+        let work = &Work::new(STEPS);
+        let outcome = Tableau { problem: &problem, dimension: self.names.len(), work }.solve();
         Ok((problem, outcome))
     }
 }

@@ -103,11 +103,6 @@ impl Formula {
         Self::Any([self.negated(), conclusion.clone()].into())
     }
 
-    /// That none of the function's divisors is zero.
-    pub(crate) fn defined(function: &RationalFunction) -> Self {
-        Self::all(function.divisors().iter().map(Self::nonzero))
-    }
-
     fn nonzero(divisor: &Polynomial) -> Self {
         Self::compare(&divisor.clone().into(), Relation::NotEqual, &RationalFunction::constant(0))
     }

@@ -16,12 +16,6 @@
 //! write(domain.smt(&goal));
 //! ```
 //!
-//! To resolve max(a, b), ask [`Domain::dominates`] both ways. If neither holds, split: decide once
-//! on a clone of the domain that assumes a ≥ b, and once on one that assumes a < b, where
-//! `Contradictory` only means that the case does not arise. Or put all the cases in one formula,
-//! as implications, and get one certificate. A value that is dropped on the way takes its divisors
-//! with it, so keep [`Formula::defined`] of it in the goal.
-//!
 //! # Method
 //!
 //! The negation of the formula becomes a tree of polynomial sign conditions (`problem`). In one
@@ -45,7 +39,7 @@ mod search;
 mod tableau;
 mod text;
 
-pub(crate) use domain::{Counterexample, Decision, Domain, Point, Theorem};
+pub(crate) use domain::{Decision, Domain, Point};
 pub(crate) use formula::{Formula, Relation};
 
 #[cfg(test)]

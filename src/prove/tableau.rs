@@ -62,13 +62,6 @@ pub(super) enum Outcome {
     Open,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effort {
-    /// Linear reasoning and a look at coefficients, with no search for a point.
-    Quick,
-    Full,
-}
-
 /// What is assumed in one case.
 #[derive(Clone, Default)]
 struct Branch {
@@ -100,7 +93,6 @@ impl Branch {
 pub(super) struct Tableau<'a> {
     pub(super) problem: &'a Problem,
     pub(super) dimension: usize,
-    pub(super) effort: Effort,
     pub(super) work: &'a Work,
 }
 
@@ -161,12 +153,8 @@ impl Tableau<'_> {
             let cases = self.members(node).iter().map(|&member| self.assuming(&rest, member));
             return self.split(&rest, cases, |cases| Proof::Cases { node, cases });
         }
-        match self.effort {
-            Effort::Quick => Outcome::Open,
-            Effort::Full => self.work.share(CASE_STEPS, |work| {
-                Tableau { work, ..*self }.close_conjunction(branch, &system)
-            }),
-        }
+        let close = |work: &Work| Tableau { work, ..*self }.close_conjunction(branch, &system);
+        self.work.share(CASE_STEPS, close)
     }
 
     /// Closes every case. One whose proof does not use what it adds closes the parent by itself.
@@ -187,11 +175,7 @@ impl Tableau<'_> {
                 Outcome::Closed(proof) => proofs.push(proof),
                 Outcome::Holds(point) => return Outcome::Holds(point),
                 // Another case of the formula may still have a counterexample.
-                Outcome::Open
-                    if self.effort == Effort::Full && case.guesses == 0 && self.work.left() > 0 =>
-                {
-                    open = true
-                }
+                Outcome::Open if case.guesses == 0 && self.work.left() > 0 => open = true,
                 Outcome::Open => return Outcome::Open,
             }
         }

@@ -159,14 +159,6 @@ fn an_empty_domain_proves_nothing() {
 }
 
 #[test]
-fn dominance_is_one_sided() {
-    let (domain, _) = parse("> a 0, > b a, == 0 0");
-    let [a, b] = [0, 1].map(RationalFunction::variable);
-    assert!(domain.dominates(&b, &a) && domain.dominates(&(&b * &b), &(&a * &b)));
-    assert!(!domain.dominates(&a, &b) && !domain.dominates(&b, &(&a + &a)));
-}
-
-#[test]
 fn an_oversized_value_is_marked_and_never_compared() {
     let huge = |offset| {
         let base = RationalFunction::variable(0) + RationalFunction::constant(offset);
@@ -253,9 +245,9 @@ fn random_verdicts_agree_with_evaluation_on_a_grid() {
     let mut counts = BTreeMap::<String, usize>::new();
     for text in random_claims(300) {
         let (domain, goal) = parse(&text);
-        let (verdict, entailed) = (verdict(&domain, &goal), domain.entails(&goal));
+        let verdict = verdict(&domain, &goal);
         let goal = if verdict == "contradictory" { Formula::constant(false) } else { goal };
-        if entailed || verdict == "proved" || verdict == "contradictory" {
+        if verdict == "proved" || verdict == "contradictory" {
             for (a, b, c) in iproduct!(&grid, &grid, &grid) {
                 let point = [a, b, c].map(Rational::clone);
                 assert_eq!(domain.statement(&goal).at(&point), Some(true), "{text} at {point:?}");
@@ -289,9 +281,6 @@ fn random_verdicts_agree_with_z3() {
             "undecided" => &["sat", "unsat"],
             _ => &["sat"],
         };
-        if verdict == "undecided" {
-            println!("{answer} {text}");
-        }
         assert!(
             [expected, &["timeout", "unknown"]].concat().contains(&&*answer),
             "{text}: {verdict}, {answer}"
