@@ -148,6 +148,7 @@ impl Divisors<'_> {
     /// Only a constant times powers of the divisors is known not to be zero.
     pub(super) fn divide(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
         let (mut rest, mut below) = (b.numerator, Vec::new());
+        self.1.spend(self.0.iter().map(|divisor| divisor.0.len()).sum(), 10)?;
         let mut places = Vec::from_iter(0..self.0.len());
         places.sort_by_cached_key(|&place| std::cmp::Reverse(self.0[place].degree()));
         for place in places {
