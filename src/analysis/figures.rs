@@ -49,17 +49,17 @@ impl Figures {
         );
         first.series = vec![
             Series::curve("H(ε), exact", 0, Stroke::Bold, &exact),
-            Series::curve(
-                "Theorem 3, best v (Eq. 12)",
-                1,
-                Stroke::Thin,
-                &consistent.bound_curve()?,
-            ),
             Series::line(
                 "Osokin et al.'s bound (v = 1)",
                 2,
                 Stroke::Thin,
                 bound_at_one(&consistent, &end)?,
+            ),
+            Series::curve(
+                "Theorem 3, best v (Eq. 12)",
+                1,
+                Stroke::Dashed,
+                &consistent.bound_curve()?,
             ),
             Series::line(
                 "Their bound with free scores",

@@ -1,6 +1,7 @@
 //! The trade-off on a tree (Struminsky et al. 2018, §5.1): coarser scores raise the level, and
 //! with it the weight of ε² in the bound, so that less accuracy is reached sooner.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -16,8 +17,8 @@ pub(super) struct Depth {
     pub(super) depth: usize,
     pub(super) blocks: usize,
     pub(super) level: Rational,
-    /// The least entry of the loss above the level, and there the weight of ε² in Theorem 3. On a
-    /// regular tree that is the coefficient of Eq. 14.
+    /// The least entry of the loss at which Theorem 3's bound is positive, and there its weight of
+    /// ε². On a regular tree that is the coefficient of Eq. 14.
     pub(super) weight: Option<(Rational, Extended)>,
 }
 
@@ -26,11 +27,21 @@ impl Depth {
         let (loss, level) = (setting.loss(), setting.level()?.value);
         let floor = (&level * Rational::integer(loss.denominator().clone())).floor().numer();
         let entries = (0..loss.rows()).flat_map(|row| loss.numerators().row(row));
-        let next = entries.filter(|entry| *entry > floor).min();
-        let weight = match next.map(|entry| Rational::ratio(entry, loss.denominator().clone())) {
-            Some(eps) => Some((eps.clone(), setting.lower_bound(&eps)?.weight)),
-            None => None,
-        };
+        let distances: BTreeSet<_> = entries.filter(|entry| *entry > floor).collect();
+        let distances = Vec::from_iter(distances);
+        // The bound is zero up to the level, and on an uneven tree somewhat beyond. The first
+        // distance is the likeliest; after it, bisect.
+        let (mut untried, mut next, mut weight) = (0..distances.len(), 0, None);
+        while !untried.is_empty() {
+            let eps = Rational::ratio(distances[next].clone(), loss.denominator().clone());
+            let bound = setting.lower_bound(&eps)?;
+            if bound.value == Extended::ZERO {
+                untried.start = next + 1;
+            } else {
+                (untried.end, weight) = (next, Some((eps, bound.weight)));
+            }
+            next = untried.start.midpoint(untried.end);
+        }
         Ok(Self { depth, blocks: setting.scores().cols(), level, weight })
     }
 }
@@ -67,8 +78,10 @@ pub(super) fn tabulate(
 
 pub(super) fn plot(rows: &[Depth]) -> Plot {
     let point = |row: &Depth| {
-        let weight = row.weight.as_ref()?.1.finite().filter(|weight| weight.is_positive())?;
-        let caption = format!("depth {}: {} blocks", row.depth, row.blocks);
+        let weight = row.weight.as_ref()?.1.finite()?;
+        let blocks =
+            if rows.len() > 5 { String::new() } else { format!(": {} blocks", row.blocks) };
+        let caption = format!("depth {}{blocks}", row.depth);
         Some(((row.level.clone(), weight.clone()), caption))
     };
     let (points, captions): (Vec<_>, Vec<_>) = rows.iter().filter_map(point).unzip();

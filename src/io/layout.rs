@@ -35,7 +35,7 @@ pub(super) fn read<T: Clone>(
         None => detect_row_names(header, body, width)?,
     };
     let columns = usize::from(has_names)..width;
-    require!(!columns.is_empty(), "the file has names, but no numbers");
+    require!(!columns.is_empty(), "the file has names, but no numbers; see the option `delimiter`");
     if has_names && options.row_names.is_none() {
         check_totals(header, body)?;
     }
@@ -91,12 +91,22 @@ fn is_name(text: &str) -> bool {
     !text.is_empty() && !is_numeric(text)
 }
 
+/// Whether the full lines are numbered, so that a line one field short may be R's header.
+fn may_be_numbered(records: &[Record], width: usize) -> bool {
+    let body = &records[records.iter().take_while(|record| record.width() != width).count()..];
+    let column = || body.iter().map(|record| record.get(0));
+    body.len() > 1
+        && (counts_from(0, column()) || counts_from(1, column()))
+        && !is_hollow_square(body, 0, width)
+}
+
 /// The lines at the top that are no part of the table: a block of text with a blank line below
 /// it, then lines with no numbers that are too short or too long for a header.
 fn count_titles(records: &[Record], width: usize, options: &Options) -> usize {
     let names_below = options.row_names == Some(true)
         || options.header == Some(true) && width > 2
-        || records.last().is_some_and(|last| is_name(last.get(0)));
+        || records.last().is_some_and(|last| is_name(last.get(0)))
+        || options.row_names.is_none() && may_be_numbered(records, width);
     let fits = |record: &Record| {
         record.width() == width || names_below && record.width() + 1 == width && width > 2
     };
@@ -177,7 +187,8 @@ fn detect_row_names(header: Option<&Record>, body: &[Record], width: usize) -> R
     }
     let is_doubtful = match header {
         _ if width == 1 => false,
-        Some(header) if header.get(0).is_empty() || header.width() + 1 == width => return Ok(true),
+        Some(header) if header.get(0).is_empty() => return Ok(true),
+        Some(header) if header.width() + 1 == width => true,
         Some(header) if header.fields[1..].iter().eq(column()) => return Ok(true),
         Some(_) => {
             body.len() > 1 && (counts_from(0, column()) || counts_from(1, column()))

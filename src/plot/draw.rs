@@ -8,6 +8,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::captions::{Pixel, Room};
 use super::series::Point;
 use super::{Axis, Plot, Scale, Series, Stroke};
 use crate::error::require;
@@ -37,7 +38,7 @@ const PALETTE: [RGBColor; 6] = [
 ];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Pixel = (i32, i32);
+
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 fn font(size: i32, colour: RGBColor) -> TextStyle<'static> {
@@ -167,19 +168,7 @@ impl Series {
             self.draw_dot(area, to, false)?;
             self.draw_dot(area, from, true)?;
         }
-        for (point, caption) in &self.dots {
-            let (x, y) = place(*point);
-            self.draw_dot(area, (x, y), true)?;
-            if !caption.is_empty() {
-                // A rising line leaves room above it on the left, and below it on the right.
-                let room = x - LEFT * UNIT;
-                let fits = room > (caption.chars().count() as i32 * 6 + 10) * UNIT;
-                let (side, shift) = if fits { (HPos::Right, -1) } else { (HPos::Left, 1) };
-                let at = (x + shift * 7 * UNIT, y + shift * 11 * UNIT);
-                write(area, caption, 30, at, side, font(11, self.rgb()))?;
-            }
-        }
-        Ok(())
+        self.dots.iter().try_for_each(|(point, _)| self.draw_dot(area, place(*point), true))
     }
 
     /// The point after which the function is infinite, if it is in view.
@@ -268,7 +257,25 @@ impl Plot {
             series.draw(&frame, lane)?;
             lane += series.last_finite(corner).map_or(0, |_| LANE * UNIT);
         }
+        let (xs, ys) = chart.plotting_area().get_pixel_range();
+        let room =
+            Room::new([xs.start - origin.0..WIDTH * UNIT, ys.start - origin.1..ys.end - origin.1]);
+        self.draw_captions(&frame, room)?;
         self.draw_legend(area)
+    }
+
+    fn draw_captions(&self, &Frame { area, place, .. }: &Frame, mut room: Room) -> Drawn {
+        for run in self.series.iter().flat_map(|series| &series.runs) {
+            room.take_path(run.iter().copied().map(place));
+        }
+        for series in &self.series {
+            for (point, caption) in series.dots.iter().filter(|dot| !dot.1.is_empty()) {
+                let size = (caption.chars().count() as i32 * 6 * UNIT, 13 * UNIT);
+                let at = room.take_box(place(*point), size);
+                write(area, caption, 30, at, HPos::Center, font(11, series.rgb()))?;
+            }
+        }
+        Ok(())
     }
 
     fn draw_legend(&self, area: &Area) -> Drawn {

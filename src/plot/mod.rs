@@ -1,5 +1,6 @@
 //! Plots as SVG. Every point is an exact value, rounded only to place it.
 
+mod captions;
 mod draw;
 mod series;
 

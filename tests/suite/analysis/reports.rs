@@ -1,8 +1,11 @@
 //! What a report says, against the papers' closed forms and the library.
 
 use calibrex::calibration::Setting;
+use calibrex::io::load_tree;
 use calibrex::linalg::dot;
-use calibrex::loss::{map_loss, sort_scores, tree_bound, tree_max_distance};
+use calibrex::loss::{
+    map_loss, sort_scores, tree_bound, tree_loss, tree_max_distance, tree_scores,
+};
 use calibrex::{Extended, Rational};
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -85,6 +88,21 @@ fn the_trade_off_on_a_regular_tree_is_equation_14() {
         assert_eq!(Ok(bound), tree_bound(&branching, &alpha, depth, &eps));
     }
     assert_eq!(report["surrogates"][0]["level"], rows[1]["level"]);
+}
+
+#[test]
+fn on_an_uneven_tree_the_weight_is_where_the_bound_leaves_zero() {
+    let folder = Folder::with(&[("t.nwk", "((a,(b,(c,d,e))),((f,g),h:3),(((i,j),k),l),m);")]);
+    let report = folder.run("analyze --json --loss t.nwk").json();
+    let tree = load_tree(folder.0.path().join("t.nwk"), &Default::default()).unwrap().value;
+    let loss = tree_loss(&tree).unwrap();
+    for (row, depth) in items(&report["trade_off"]).iter().zip_eq(1..=4) {
+        let setting = Setting::new(&loss, &tree_scores(&tree, depth).unwrap()).unwrap();
+        let mut bounds =
+            loss.entries().sorted().dedup().map(|eps| (setting.lower_bound(&eps).unwrap(), eps));
+        let (bound, eps) = bounds.find(|(bound, _)| bound.value > Extended::ZERO).unwrap();
+        assert_eq!((number(&row["eps"]), number(&row["weight"]).into()), (eps, bound.weight));
+    }
 }
 
 #[test]

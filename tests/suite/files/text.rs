@@ -84,10 +84,12 @@ fn a_header_of_numbers_needs_the_option() {
 
 #[test]
 fn a_column_that_counts_needs_the_option() {
-    let text = "id,a,b\n1,5,6\n2,7,8\n";
-    assert_refused(read(text), &["line 2, column 1", "`row_names`"]);
-    assert_reads(read_with(text, &options(|o| o.row_names = Some(true))), "5 6; 7 8");
-    assert_reads(read_with(text, &options(|o| o.row_names = Some(false))), "1 5 6; 2 7 8");
+    // The second has a header as R writes it, or else a title.
+    for text in ["id,a,b\n1,5,6\n2,7,8\n", "V1 V2\n1 5 6\n2 7 8\n"] {
+        assert_refused(read(text), &["line 2, column 1", "`row_names`"]);
+        assert_reads(read_with(text, &options(|o| o.row_names = Some(true))), "5 6; 7 8");
+        assert_reads(read_with(text, &options(|o| o.row_names = Some(false))), "1 5 6; 2 7 8");
+    }
 }
 
 #[test]
