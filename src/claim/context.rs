@@ -2,10 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use super::floats::CrossCheck;
 use super::limits;
-use super::symbolic::Explorer;
+use super::symbolic::{Explorer, Tables};
 use super::value::{Number, Relation, Scalar};
 use crate::number::Surd;
 use crate::{Error, Rational, Result};
@@ -19,6 +20,7 @@ pub(crate) struct Context {
     pub(super) warnings: RefCell<Vec<String>>,
     pub(super) floats: RefCell<Option<CrossCheck>>,
     pub(super) explorer: RefCell<Explorer>,
+    pub(super) last_tables: Cell<Option<Rc<Tables>>>,
     steps: Cell<u64>,
 }
 
@@ -27,8 +29,8 @@ const SYMBOLIC_STEPS: u64 = 100;
 
 impl Context {
     pub(super) fn new(folder: PathBuf, progress: Progress) -> Self {
-        let (warnings, floats, explorer, steps) = Default::default();
-        Self { folder, progress, warnings, floats, explorer, steps }
+        let (warnings, floats, explorer, last_tables, steps) = Default::default();
+        Self { folder, progress, warnings, floats, explorer, last_tables, steps }
     }
 
     pub(super) fn spend(&self, steps: u64) -> Result<()> {
@@ -116,7 +118,7 @@ impl Context {
         dividend.minus(&self.divide(dividend, divisor)?.floor()?.times(divisor)?)
     }
 
-    pub(super) fn max(&self, a: &Number, b: &Number) -> Result<Number> {
+    fn max(&self, a: &Number, b: &Number) -> Result<Number> {
         let exact = match (&a.exact, &b.exact) {
             // Irrationals may be equal, which no refinement shows.
             (Scalar::Real(_), Scalar::Real(_) | Scalar::Rational(_))
@@ -129,8 +131,24 @@ impl Context {
         Ok(a.joined(b, exact, f64::max))
     }
 
-    pub(super) fn min(&self, a: &Number, b: &Number) -> Result<Number> {
-        Ok(self.max(&a.negated(), &b.negated())?.negated())
+    /// −∞ if there are no numbers.
+    pub(super) fn largest(&self, numbers: &[Number]) -> Result<Number> {
+        // Starting from the likely winner spares splits between numbers that both lose.
+
+        if numbers.iter().any(|number| matches!(number.exact, Scalar::Symbolic(_))) {
+            let likely = self.explorer.borrow().region.likely_largest(numbers);
+            return numbers.iter().try_fold(numbers[likely].clone(), |a, b| self.max(&a, b));
+        }
+        // A balanced tree keeps maxima of irrationals shallow.
+        let largest = itertools::Itertools::tree_reduce(numbers.iter().cloned().map(Ok), |a, b| {
+            self.max(&a?, &b?)
+        });
+        largest.unwrap_or_else(|| Ok(Scalar::Infinite { positive: false }.into()))
+    }
+
+    /// +∞ if there are no numbers.
+    pub(super) fn least(&self, numbers: &[Number]) -> Result<Number> {
+        Ok(self.largest(&Vec::from_iter(numbers.iter().map(Number::negated)))?.negated())
     }
 
     pub(super) fn abs(&self, number: &Number) -> Result<Number> {
@@ -138,7 +156,7 @@ impl Context {
     }
 
     pub(super) fn norm_inf(&self, entries: &[Number]) -> Result<Number> {
-        let larger = |norm: Number, entry| self.max(&self.max(&norm, entry)?, &entry.negated());
-        entries.iter().try_fold(Rational::ZERO.into(), larger)
+        let signed = entries.iter().flat_map(|entry| [entry.clone(), entry.negated()]);
+        self.largest(&Vec::from_iter(signed.chain([Rational::ZERO.into()])))
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Builtin, Call};
 use crate::claim::context::Context;
-use crate::claim::value::{Number, Value};
+use crate::claim::value::{Array, Number, Value};
 use crate::error::require;
-use crate::{Error, Extended, Limit, Rational, Result};
+use crate::{Extended, Limit, Rational, Result};
 
 const FACTORIAL: Limit = Limit::new("the argument of a factorial or a binomial", 100_000);
 
@@ -70,13 +70,13 @@ pub(super) const TABLE: &[Builtin] = &[
         usage: "min(x, …)",
         summary: "The least of several numbers, or of the entries of one list or matrix.",
         example: "min(2, 1/2, 1) == 1/2",
-        run: |call| extreme(call, Context::min),
+        run: |call| extreme(call, Context::least),
     },
     Builtin {
         usage: "max(x, …)",
         summary: "The largest of several numbers, or of the entries of one list or matrix.",
         example: "max(i * (4 - i) for i in 0..5) == 4",
-        run: |call| extreme(call, Context::max),
+        run: |call| extreme(call, Context::largest),
     },
     Builtin {
         usage: "indicator(condition)",
@@ -114,21 +114,13 @@ fn binomial(call: &Call) -> Result<Value> {
     Ok(((k.max(rest) + 1..=n).map(Rational::from).product::<Rational>() / below).into())
 }
 
-fn extreme(call: &Call, pick: fn(&Context, &Number, &Number) -> Result<Number>) -> Result<Value> {
-    let mut values: Vec<Value> = call.each("x").cloned().collect();
-    if let [only] = &values[..] {
-        values = only.to::<crate::claim::value::Array<Value>>()?.entries;
-    } else {
-        require!(
-            values.iter().all(|value| value.length().is_none()),
-            "expected several numbers, or one list"
-        );
-    }
-    let picked = itertools::Itertools::tree_reduce(values.iter().map(Value::to), |a, b| {
-        pick(call.context, &a?, &b?)
-    });
-    let empty = || Error::Invalid("an empty list has no least or largest entry".into());
-    picked.ok_or_else(empty)?.map(Value::Number)
+fn extreme(call: &Call, pick: fn(&Context, &[Number]) -> Result<Number>) -> Result<Value> {
+    let numbers = match call.each("x").count() {
+        1 => call.get::<Array<Number>>("x")?.entries,
+        _ => call.each("x").map(Value::to).collect::<Result<_>>()?,
+    };
+    require!(!numbers.is_empty(), "an empty list has no least or largest entry");
+    pick(call.context, &numbers).map(Value::Number)
 }
 
 fn to_float(call: &Call, nearest: fn(&crate::Real) -> Result<f64>) -> Result<Value> {

@@ -4,11 +4,15 @@ use std::ops::ControlFlow;
 
 use super::{Evaluator, list_bindings};
 use crate::Rational;
+use crate::claim::builtins::{Call, Entry};
 use crate::claim::diagnostic::{At, Diagnostic, Located};
 use crate::claim::limits;
 use crate::claim::source::Span;
 use crate::claim::syntax::{Expr, ExprKind, Step};
 use crate::claim::value::Value;
+
+/// The terms of a sum or a product that are held at one time.
+const RUN: usize = 4096;
 
 /// What a loop runs over. A range is never written out.
 pub(crate) enum Sequence {
@@ -119,10 +123,38 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn collect(&mut self, element: &'a Expr, steps: &'a [Step]) -> Located<Value> {
-        let (mut items, mut size) = (Vec::new(), 0);
+    /// Whether some item of a comprehension has this truth value. It stops at the first.
+    pub(super) fn reaches(
+        &mut self,
+        wanted: bool,
+        element: &'a Expr,
+        steps: &'a [Step],
+    ) -> Located<bool> {
+        let stopped =
+            self.for_each(steps, &mut |this| match this.evaluate_as::<bool>(element)? == wanted {
+                true => Ok(ControlFlow::Break(())),
+                false => Ok(ControlFlow::Continue(())),
+            })?;
+        Ok(stopped.is_break())
+    }
+
+    /// The list of a comprehension. If it is only to be summed or multiplied, `fold` is that
+    /// function, and stands in for each long run of items.
+    pub(super) fn collect(
+        &mut self,
+        element: &'a Expr,
+        steps: &'a [Step],
+        fold: Option<&Entry>,
+    ) -> Located<Value> {
+        let (mut items, mut size, mut folded) = (Vec::new(), 0, 0);
         let _: ControlFlow<()> = self.for_each(steps, &mut |this| {
-            let item = this.evaluate(element)?;
+            let mut item = this.evaluate(element)?;
+            if let Some(fold) = fold.filter(|_| items.len() == folded + RUN) {
+                size -= items[folded..].iter().map(Value::size).sum::<u64>();
+                let run = items.drain(folded..).chain([item]).collect();
+                item = fold.run(&Call::new(&this.context, &[("list", run)]))?;
+                folded += 1;
+            }
             size += item.size();
             limits::VALUE_SIZE.check(size)?;
             items.push(item);

@@ -7,7 +7,6 @@ mod judge;
 mod loops;
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
@@ -83,7 +82,7 @@ impl<'a> Evaluator<'a> {
                 .map(|item| self.evaluate(item))
                 .collect::<Located<Value>>()?
                 .within_limits()?,
-            ExprKind::Comprehension(element, steps) => self.collect(element, steps)?,
+            ExprKind::Comprehension(element, steps) => self.collect(element, steps, None)?,
             ExprKind::Range { .. } => {
                 let sequence = self.sequence(expression)?;
                 self.context.spend(sequence.length() as u64)?;
@@ -200,35 +199,22 @@ impl<'a> Evaluator<'a> {
         self.in_frame(Some(&name.text), variables, |this| run(this, &function.body))
     }
 
-    /// The evaluated arguments of a call of a built-in function.
-    pub(super) fn builtin_arguments(
-        &mut self,
-        entry: &builtins::Entry,
-        arguments: &'a [Argument],
-    ) -> Located<Vec<(&'static str, Value)>> {
-        self.arguments(entry.arrange(arguments)?, arguments)
-    }
-
     fn call(&mut self, name: &'a Name, arguments: &'a [Argument]) -> Located<Value> {
         if let Some(function) = self.module.functions.get(&name.text) {
             return self.call_defined(name, function, arguments, Self::evaluate);
         }
-        if let ("all" | "any", [only]) = (name.text.as_str(), arguments)
-            && let ExprKind::Comprehension(element, steps) = &only.value.kind
-        {
-            let decisive = name.text == "any";
-            let stopped = self.for_each(steps, &mut |this| {
-                let truth: bool = this.evaluate_as(element)?;
-                Ok(if truth == decisive {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
-            })?;
-            return Ok((stopped.is_break() == decisive).into());
-        }
         let entry = builtins::find(&name.text).expect("names were checked with the syntax");
-        let arguments = self.builtin_arguments(entry, arguments)?;
+        let arguments = match (name.text.as_str(), arguments.first().map(|first| &first.value.kind))
+        {
+            (quantifier @ ("all" | "any"), Some(ExprKind::Comprehension(element, steps))) => {
+                let decisive = quantifier == "any";
+                return Ok((self.reaches(decisive, element, steps)? == decisive).into());
+            }
+            ("sum" | "product", Some(ExprKind::Comprehension(element, steps))) => {
+                vec![("list", self.collect(element, steps, Some(entry))?)]
+            }
+            _ => self.arguments(entry.arrange(arguments)?, arguments)?,
+        };
         let value = entry.run(&Call::new(&self.context, &arguments))?.within_limits()?;
         self.context.spend(value.size())?;
         Ok(value)

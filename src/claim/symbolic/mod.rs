@@ -10,7 +10,9 @@ mod bound;
 pub(super) mod functions;
 mod obligations;
 mod region;
+mod tables;
 mod tree;
 
 pub(crate) use obligations::Obligations;
 pub(super) use region::Explorer;
+pub(super) use tables::Tables;

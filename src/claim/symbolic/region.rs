@@ -1,14 +1,16 @@
 //! Regions of the variables, and how a comparison splits one.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashMap;
 use std::ops::Bound::Unbounded;
 
+use itertools::Itertools;
+
 use super::Obligations;
-use crate::claim::value::Relation;
+use crate::claim::value::{Number, Relation, Scalar};
 use crate::poly::{Polynomial, RationalFunction};
 use crate::prove::{Decision, Domain, Formula, Point};
-use crate::{Error, Rational, Result};
+use crate::{Error, Extended, Rational, Result};
 
 /// The splits that one enumerated case may make.
 const SPLITS: usize = 2000;
@@ -106,6 +108,16 @@ impl Region {
         self.variables.describe(point)
     }
 
+    /// The index of the first number that is largest at the witness. It is only a hint.
+    pub(crate) fn likely_largest(&self, numbers: &[Number]) -> usize {
+        let Some(Point::Rational(point)) = &self.witness else { return 0 };
+        let value = |number: &Number| match number.exact {
+            Scalar::Infinite { positive: true } => Some(Extended::Infinity),
+            _ => number.exact.symbolic().ok()?.at(point).map(Extended::Finite),
+        };
+        numbers.iter().map(|number| Reverse(value(number))).position_min().unwrap_or(0)
+    }
+
     fn implying(&self, goal: Formula) -> Formula {
         if self.facts.is_empty() {
             goal
@@ -122,8 +134,7 @@ impl Region {
             Some(signs) => &signs[..],
             None => &SIGNS,
         };
-        itertools::Itertools::all_equal_value(&mut signs.iter().map(|&sign| question.answer(sign)))
-            .ok()
+        signs.iter().map(|&sign| question.answer(sign)).all_equal_value().ok()
     }
 
     fn learn(&mut self, question: &Question, truth: bool) {

@@ -152,7 +152,7 @@ impl<T: FromValue> FromValue for Array<T> {
 
 impl Value {
     /// Refuses a matrix that is too large to unpack.
-    fn within_list_limit(&self) -> Result<&Self> {
+    pub(super) fn within_list_limit(&self) -> Result<&Self> {
         if let Self::Matrix(matrix) = self {
             crate::claim::limits::VALUE_SIZE.check_product([matrix.rows(), matrix.cols()])?;
         }

@@ -87,6 +87,15 @@ impl Value {
         }
     }
 
+    /// Whether two lists or matrices are clones of one another.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => Arc::ptr_eq(a, b),
+            (Self::Matrix(a), Self::Matrix(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     fn depth(&self) -> usize {
         if let Self::List(list) = self { list.depth } else { 0 }
     }
@@ -170,9 +179,9 @@ impl Value {
     pub(crate) fn map_numbers(&self, change: &impl Fn(&Number) -> Result<Number>) -> Result<Self> {
         match self {
             Self::Number(number) => change(number).map(Self::Number),
-            Self::List(_) | Self::Matrix(_) => {
-                Self::try_list(self.items()?.map(|item| item.map_numbers(change)))
-            }
+            Self::List(_) | Self::Matrix(_) => Self::try_list(
+                self.within_list_limit()?.items()?.map(|item| item.map_numbers(change)),
+            ),
             _ => Err(self.mismatch("a number")),
         }
     }

@@ -33,7 +33,7 @@ pub(super) fn verify(module: &Module, statement: &Statement, options: Options) -
         Err(stop) if walk.is_symbolic => confirm(&mut walk, stop)?,
         Err(stop) => stopped(&walk, stop)?,
     };
-    let cases = walk.cases() + usize::from(matches!(outcome, Outcome::Refuted(_)));
+    let cases = walk.finished_cases() + usize::from(matches!(outcome, Outcome::Refuted(_)));
     let context = walk.evaluator.context;
     Ok(Report {
         outcome,

@@ -79,8 +79,9 @@ impl<'a> Walk<'a> {
         self.continue_from(0)
     }
 
-    pub(super) fn cases(&self) -> usize {
-        self.plain_cases + self.symbolic_cases.len()
+    pub(super) fn finished_cases(&self) -> usize {
+        let is_unfinished = self.is_symbolic && self.symbolic_cases.contains(&self.route);
+        self.plain_cases + self.symbolic_cases.len() - usize::from(is_unfinished)
     }
 
     /// ", at r = 3", or nothing if there is one case only.

@@ -21,6 +21,10 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+fn rough(error: f64) -> String {
+    if error == 0.0 { "0".to_owned() } else { format!("{error:.0e}") }
+}
+
 impl Finding {
     fn verdict(&self) -> String {
         self.result.as_ref().map_or("error".to_owned(), |report| report.verdict().to_string())
@@ -64,9 +68,8 @@ impl Finding {
             _ => String::new(),
         };
         let checked = self.floats().filter(|floats| floats.values > 0);
-        let error = checked
-            .map(|floats| format!("f64 {:.0e}", floats.worst_error).replace("0e0", "0"))
-            .unwrap_or_default();
+        let error =
+            checked.map(|floats| format!("f64 {}", rough(floats.worst_error))).unwrap_or_default();
         let (verdict, name) = (self.verdict(), self.claim.name());
         let title = self.claim.title().unwrap_or("");
         let line = format!(
@@ -168,9 +171,9 @@ impl Printer {
         if summaries().next().is_some() {
             let total = |count: fn(&FloatSummary) -> usize| summaries().map(count).sum::<usize>();
             output::print(format_args!(
-                "floats: {} cross-checked, worst error {:.1e}; {} misjudged; {} skipped",
+                "floats: {} cross-checked, worst error {}; {} misjudged; {} skipped",
                 counted(total(|floats| floats.values), "value"),
-                summaries().map(|floats| floats.worst_error).fold(0.0, f64::max),
+                rough(summaries().map(|floats| floats.worst_error).fold(0.0, f64::max)),
                 total(|floats| floats.misjudged),
                 total(|floats| floats.skipped),
             ));

@@ -100,6 +100,14 @@ fn a_long_sum_is_not_a_deep_one() {
 }
 
 #[test]
+fn long_generators_are_folded_in_order() {
+    assert_values(&[
+        ("sum(i for i in 0..10_000)", "49995000"),
+        ("product([[1, i], [0, 1 - 2 * (i % 2)]] for i in 0..9001)", "[[1, 9000], [0, 1]]"),
+    ]);
+}
+
+#[test]
 fn digits_are_significant_and_correctly_rounded() {
     for (expression, digits, value) in [
         ("2/3", "4", "0.6667"),
