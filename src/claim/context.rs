@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use super::certified::Certified;
 use super::floats::CrossCheck;
 use super::limits;
 use super::symbolic::{Explorer, Tables};
@@ -19,6 +20,7 @@ pub(crate) struct Context {
     pub(super) progress: Progress,
     pub(super) warnings: RefCell<Vec<String>>,
     pub(super) floats: RefCell<Option<CrossCheck>>,
+    pub(super) certified: RefCell<Option<Certified>>,
     pub(super) explorer: RefCell<Explorer>,
     pub(super) last_tables: Cell<Option<Rc<Tables>>>,
     steps: Cell<u64>,
@@ -29,8 +31,8 @@ const SYMBOLIC_STEPS: u64 = 100;
 
 impl Context {
     pub(super) fn new(folder: PathBuf, progress: Progress) -> Self {
-        let (warnings, floats, explorer, last_tables, steps) = Default::default();
-        Self { folder, progress, warnings, floats, explorer, last_tables, steps }
+        let (warnings, floats, certified, explorer, last_tables, steps) = Default::default();
+        Self { folder, progress, warnings, floats, certified, explorer, last_tables, steps }
     }
 
     pub(super) fn spend(&self, steps: u64) -> Result<()> {

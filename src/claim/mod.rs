@@ -12,6 +12,7 @@
 //! `docs/language.md` describes the language.
 
 pub(crate) mod builtins;
+mod certified;
 mod context;
 mod diagnostic;
 mod eval;
@@ -118,7 +119,9 @@ impl Claim {
 
     /// Decides the claim. It is an error if it has no case, or if a case has no value.
     pub fn verify(&self) -> Result<Report, Diagnostic> {
-        on_deep_stack(|| self.verify_here(Options { floats: true, obligations: false }))
+        on_deep_stack(|| {
+            self.verify_here(Options { floats: true, obligations: false, certificates: false })
+        })
     }
 
     /// [`verify`](Self::verify), for a caller that is on a [`deep_thread`].

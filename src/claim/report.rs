@@ -47,6 +47,8 @@ pub struct Report {
     pub(crate) warnings: Vec<String>,
     pub(crate) floats: FloatSummary,
     pub(crate) obligations: Obligations,
+    /// Of the values that were computed.
+    pub(crate) certificates: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,6 +142,7 @@ impl Report {
             warnings: Vec::new(),
             floats: FloatSummary::default(),
             obligations: Obligations::default(),
+            certificates: Vec::new(),
         }
     }
 

@@ -105,6 +105,9 @@ impl Entry {
             return symbolic(call);
         }
         let exact = (self.builtin.run)(call)?;
+        if let Some(certified) = &mut *call.context.certified.borrow_mut() {
+            certified.add(self.name(), call);
+        }
         Ok(match &mut *call.context.floats.borrow_mut() {
             Some(floats) => floats.shadow(self.name(), call, exact),
             None => exact,

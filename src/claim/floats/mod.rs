@@ -20,9 +20,9 @@ const DIRECT_TOLERANCE: f64 = 1e-9;
 const SOLVER_TOLERANCE: f64 = 1e-7;
 
 // Work is estimated, in about nanoseconds, and not timed, so that reports are repeatable.
-const WORK_OF_A_CALL: usize = 400_000_000;
-const WORK_OF_A_SIZE: usize = 10_000_000;
-const WORK_OF_A_CLAIM: usize = 500_000_000;
+const WORK_OF_A_CALL: usize = 600_000_000;
+const WORK_OF_A_SIZE: usize = 30_000_000;
+const WORK_OF_A_CLAIM: usize = 1_300_000_000;
 
 #[derive(Default)]
 pub(super) struct CrossCheck {

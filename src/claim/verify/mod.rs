@@ -20,6 +20,7 @@ const SAMPLES: u64 = 100;
 pub(crate) struct Options {
     pub(crate) floats: bool,
     pub(crate) obligations: bool,
+    pub(crate) certificates: bool,
 }
 
 pub(super) fn verify(module: &Module, statement: &Statement, options: Options) -> Located<Report> {
@@ -27,8 +28,8 @@ pub(super) fn verify(module: &Module, statement: &Statement, options: Options) -
     let context = &mut walk.evaluator.context;
     *context.floats.get_mut() = options.floats.then(CrossCheck::default);
     context.explorer.get_mut().obligations = options.obligations.then(Default::default);
-    let walked = walk.run();
-    let outcome = match walked {
+    *context.certified.get_mut() = options.certificates.then(Default::default);
+    let outcome = match walk.run() {
         Ok(()) => completed(&walk)?,
         Err(stop) if walk.is_symbolic => confirm(&mut walk, stop)?,
         Err(stop) => stopped(&walk, stop)?,
@@ -41,6 +42,7 @@ pub(super) fn verify(module: &Module, statement: &Statement, options: Options) -
         cases,
         warnings: context.warnings.take(),
         floats: context.floats.take().map(|floats| floats.summary).unwrap_or_default(),
+        certificates: context.certified.take().unwrap_or_default().texts,
         obligations: context.explorer.take().obligations.unwrap_or_default(),
     })
 }

@@ -44,6 +44,9 @@ pub(super) fn write(
         }
     }
     if let Some(folder) = &arguments.certificates {
+        for (number, text) in (1..).zip(&report.certificates) {
+            output::write_file(&folder.join(format!("{stem}.value-{number:03}.cert")), text)?;
+        }
         for (number, obligation) in (1..).zip(settled) {
             output::write_file(
                 &folder.join(format!("{stem}.{number:04}.cert")),

@@ -113,8 +113,9 @@ fn select(arguments: &Arguments) -> Result<Vec<Claim>, Failure> {
 /// Starts the work. Each finding comes with the index of its claim.
 fn start(claims: &[Claim], arguments: Arguments) -> io::Result<Receiver<(usize, Finding)>> {
     let (sender, receiver) = mpsc::channel();
-    let obligations = arguments.smt.is_some() || arguments.certificates.is_some();
-    let options = Options { floats: !arguments.no_floats, obligations };
+    let certificates = arguments.certificates.is_some();
+    let obligations = certificates || arguments.smt.is_some();
+    let options = Options { floats: !arguments.no_floats, obligations, certificates };
     let queue = Arc::new((claims.to_vec(), AtomicUsize::new(0), export::stems(claims), arguments));
     // With two at least, one slow claim does not keep all others from their verdicts.
     let workers = thread::available_parallelism().map_or(1, NonZero::get).clamp(2, 16);

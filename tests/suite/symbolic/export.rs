@@ -41,6 +41,17 @@ fn obligations_are_written_for_other_checkers() {
 }
 
 #[test]
+fn computed_values_get_certificates() {
+    let root = tempfile::tempdir().unwrap();
+    let text = "claim c for _ in 0..2 let L = map_loss(3) check level(L, sort_scores(3)) < rank(L)";
+    fs::write(root.path().join("t.claim"), text).unwrap();
+    assert_eq!(calibrex_in(root.path(), &["verify", "t.claim", "--certificates", "out"]).status, 0);
+    assert_eq!(files_in(&root.path().join("out")), ["t.c.value-001.cert", "t.c.value-002.cert"]);
+    let run = calibrex_in(root.path(), &["check", "out"]);
+    assert!(run.status == 0 && run.out.contains("= 7/166") && run.out.contains("= 5"), "{run:?}");
+}
+
+#[test]
 fn a_folder_that_cannot_be_made_is_an_error() {
     let root = tempfile::tempdir().unwrap();
     fs::write(root.path().join("t.claim"), CLAIMS).unwrap();
