@@ -1,1 +1,6 @@
-//! Tests.
+//! Calibration functions, against their definitions and against values found elsewhere.
+
+mod curves;
+mod definition;
+mod known;
+mod random;
