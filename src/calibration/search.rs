@@ -7,13 +7,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::dual::{Dual, Weights};
-use super::guess::{Direction, Estimate, PairGuess, Sketch};
+use super::guess::{Direction, Estimate, Hints, PairGuess, Sketch};
 use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable};
 use super::{Attained, Pair, Setting};
 use crate::{Extended, Rational, Result};
 
 /// How many recent directions are tried on a pair before it is solved.
 const REMEMBERED: usize = 48;
+/// How many rivals are priced before all are.
+const SUSPECTS: usize = 512;
 const LARGEST_BATCH: usize = 256;
 
 /// Splits work into batches that double in size. They do not depend on the number of threads,
@@ -45,7 +47,7 @@ pub(super) struct Survey {
 #[derive(Default)]
 struct Memory {
     directions: VecDeque<Arc<Direction>>,
-    rivals: Vec<Variable>,
+    hints: Hints,
 }
 
 impl Memory {
@@ -53,6 +55,23 @@ impl Memory {
         self.directions.retain(|known| !Arc::ptr_eq(known, &direction));
         self.directions.push_front(direction);
         self.directions.truncate(REMEMBERED);
+    }
+
+    /// Notes the rivals in a pair's basis, but for the pair's own, which every pair starts with.
+    fn learn(&mut self, pair: Pair, basis: &[Variable], is_favourite: bool) {
+        let rivals = basis.iter().filter_map(|variable| match variable {
+            Variable::Rival(rival) if *rival != pair.better => Some(*rival),
+            _ => None,
+        });
+        let Hints { seeds, suspects } = &mut self.hints;
+        for rival in rivals.clone() {
+            if suspects.len() < SUSPECTS && !suspects.contains(&rival) {
+                suspects.push(rival);
+            }
+        }
+        if is_favourite {
+            *seeds = rivals.map(Variable::Rival).collect();
+        }
     }
 }
 
@@ -105,9 +124,10 @@ impl<'a> Search<'a> {
                 };
                 let memory = memories.entry(pair.chosen).or_default();
                 memory.remember(direction);
-                if let Some(basis) = basis.filter(|_| !estimate.reaches(cutoff)) {
-                    memory.rivals =
-                        basis.iter().copied().filter(|v| matches!(v, Variable::Rival(_))).collect();
+                let Some(basis) = basis else { continue };
+                let is_favourite = !estimate.reaches(cutoff);
+                memory.learn(pair, &basis, is_favourite);
+                if is_favourite {
                     (cutoff, favourite) = (estimate.value, Some((pair, basis)));
                 }
             }
@@ -128,7 +148,7 @@ impl<'a> Search<'a> {
             estimate.reaches(cutoff).then(|| (direction.clone(), estimate, None))
         });
         reused.unwrap_or_else(|| {
-            let outcome = guess.solve(&memory.rivals, cutoff);
+            let outcome = guess.solve(&memory.hints, cutoff);
             (Arc::new(outcome.direction), outcome.estimate, Some(outcome.basis))
         })
     }
@@ -189,7 +209,8 @@ impl<'a> Search<'a> {
         if let Some((_, solution)) = least.attained.as_ref().filter(|(best, _)| *best == pair) {
             return Ok((tight(solution), None));
         }
-        let outcome = self.guess(pair).solve(&[], cutoff + cutoff.abs() / 64.0 + 1e-6);
+        let outcome =
+            self.guess(pair).solve(&Hints::default(), cutoff + cutoff.abs() / 64.0 + 1e-6);
         if let Some(dual) =
             reaching(&least.value, outcome.direction.weights, Some(outcome.estimate))
         {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::dual::{Weights, floor_curve};
-use super::guess::PairGuess;
+use super::guess::{Hints, PairGuess};
 use super::pair_problem::{Goal, PairProblem};
 use super::piecewise::{Piecewise, Span};
 use super::search::{Search, batches};
@@ -59,13 +59,13 @@ fn pieces_below(setting: &Setting, pair: Pair, ceiling: &Piecewise) -> Result<Ve
     let by_theorem = floor_curve(geometry, pair, &Weights::from([(pair.better, 1.into())]));
     let mut open = ceiling.spans_above(&by_theorem);
     let problem = PairProblem::new(geometry, pair);
-    let (mut pieces, mut bounds_left, mut seeds) = (Vec::new(), DUAL_BOUNDS, Vec::new());
+    let (mut pieces, mut bounds_left, mut hints) = (Vec::new(), DUAL_BOUNDS, Hints::default());
     while let Some(span) = open.last() {
         let eps = middle(span);
         let goal = Goal::Excess(eps.clone());
         let guess =
-            PairGuess::new(geometry, setting.sketch()?, pair, &goal).solve(&seeds, f64::INFINITY);
-        seeds.clone_from(&guess.basis);
+            PairGuess::new(geometry, setting.sketch()?, pair, &goal).solve(&hints, f64::INFINITY);
+        hints.seeds.clone_from(&guess.basis);
         let floor = floor_curve(geometry, pair, &guess.direction.weights);
         if bounds_left > 0 && floor.at(&eps) > ceiling.at(&eps) {
             bounds_left -= 1;

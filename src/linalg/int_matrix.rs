@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::divisor::Divisor;
 use crate::number::{Integer, integer};
 
 /// Entries by rows. `Big` only if some entry needs it, so that equal matrices compare equal.
@@ -240,9 +241,10 @@ impl IntMatrix {
             Entries::Words(words) => {
                 let mut divisor = integer::gcd([seed]);
                 let mut words = words.iter().filter(|&&word| word != 0);
-                while divisor != 1
-                    && let Some(&word) = words.next()
-                {
+                while divisor != 1 {
+                    let small = Divisor::new(&divisor);
+                    let is_multiple = |word: i64| small.is_some_and(|small| small.divides(word));
+                    let Some(&word) = words.find(|&&word| !is_multiple(word)) else { break };
                     divisor = integer::gcd([&divisor, &word.into()]);
                 }
                 divisor
@@ -251,16 +253,17 @@ impl IntMatrix {
     }
 
     /// Every entry divided by a positive common divisor.
-    pub(super) fn divided(&self, divisor: &Integer) -> Self {
-        match (&self.entries, i64::try_from(divisor)) {
-            (Entries::Words(words), Ok(small)) => Self::from_words(
-                self.rows,
-                self.cols,
-                words.iter().map(|word| word / small).collect(),
-            ),
-            _ => Self::from_fn(self.rows, self.cols, |row, col| {
-                integer::div_exact(&self.get(row, col), divisor)
-            }),
+    pub(super) fn divided(self, divisor: &Integer) -> Self {
+        match (self.entries, Divisor::new(divisor)) {
+            (Entries::Words(mut words), Some(small)) => {
+                words.iter_mut().for_each(|word| *word = small.quotient(*word));
+                Self::from_words(self.rows, self.cols, words)
+            }
+            (entries, _) => {
+                let entries = Self { entries, ..self }.into_entries();
+                let quotients = entries.iter().map(|entry| integer::div_exact(entry, divisor));
+                Self::new(self.rows, self.cols, quotients.collect())
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 //! fallback when primes are unlucky.
 
 mod bareiss;
+mod divisor;
 mod dixon;
 mod echelon;
 mod int_matrix;

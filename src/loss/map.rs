@@ -24,14 +24,16 @@ pub fn map_loss(items: usize) -> Result<Loss> {
         for (item, &position) in positions.iter().enumerate() {
             ranked[position - 1] = item_bit(items, item);
         }
-        for (entry, relevant) in row.iter_mut().zip(1_usize..) {
-            let (mut hits, mut precisions) = (0, 0);
-            for (bit, per_position) in ranked.iter().zip(&reciprocal) {
-                let hit = i64::from(relevant & bit != 0);
-                hits += hit;
-                precisions += hit * hits * per_position;
+        // Each set of relevant items is an earlier set, and one item ranked below all of those.
+        let mut sets = Vec::with_capacity(1 << items);
+        sets.push((0, 0, 0));
+        for (bit, per_position) in ranked.iter().zip(&reciprocal) {
+            for earlier in 0..sets.len() {
+                let (relevant, hits, precisions) = sets[earlier];
+                let precisions = precisions + (hits + 1) as i64 * per_position;
+                row[(relevant | bit) - 1] = unit * unit - precisions * reciprocal[hits];
+                sets.push((relevant | bit, hits + 1, precisions));
             }
-            *entry = unit * unit - precisions * reciprocal[hits as usize - 1];
         }
     });
     let labels = Names::Bits { length: items, first: 1 };

@@ -25,6 +25,8 @@ pub(in crate::calibration) struct Direction {
     pub(in crate::calibration) weights: Weights,
     /// b.
     margins: Vec<f64>,
+    /// The label with the least margin.
+    lowest: usize,
     /// ‖Pu‖.
     norm: f64,
 }
@@ -47,6 +49,15 @@ impl Estimate {
     }
 }
 
+/// What similar pairs needed.
+#[derive(Default)]
+pub(in crate::calibration) struct Hints {
+    /// Variables to start with.
+    pub(in crate::calibration) seeds: Vec<Variable>,
+    /// Rivals to look at before all are.
+    pub(in crate::calibration) suspects: Vec<usize>,
+}
+
 /// Where the pivoting ended.
 pub(in crate::calibration) struct Outcome {
     pub(in crate::calibration) basis: Basis,
@@ -59,6 +70,8 @@ pub(in crate::calibration) struct PairGuess<'a> {
     pair: Pair,
     /// a − ε, or a for the level.
     gaps: Vec<f64>,
+    /// The label with the largest gap.
+    widest: usize,
     is_level: bool,
 }
 
@@ -87,12 +100,13 @@ impl<'a> PairGuess<'a> {
         let loss = geometry.loss.numerators();
         let mut gaps = loss.approximate_difference(pair.chosen, pair.better, &sketch.loss_unit);
         gaps.iter_mut().for_each(|gap| *gap -= shift);
-        Self { sketch, pair, gaps, is_level: matches!(goal, Goal::Level) }
+        let widest = gaps.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
+        Self { sketch, pair, gaps, widest, is_level: matches!(goal, Goal::Level) }
     }
 
     /// Whether no distribution seems to have a gap of ε.
     pub(in crate::calibration) fn is_out_of_reach(&self) -> bool {
-        !self.is_level && self.gaps.iter().all(|&gap| gap < -1e-14)
+        !self.is_level && self.gaps[self.widest] < -1e-14
     }
 
     fn difference(&self, rival: usize) -> Vec<f64> {
@@ -112,9 +126,11 @@ impl<'a> PairGuess<'a> {
         for &(rival, weight) in &rounded {
             add_multiple(&mut moments, weight as f64, &self.difference(rival));
         }
+        let margins = self.sketch.projected_loss.combine(&moments);
         Direction {
             weights: rounded.into_iter().map(|(rival, weight)| (rival, weight.into())).collect(),
-            margins: self.sketch.projected_loss.combine(&moments),
+            lowest: margins.iter().position_min_by(|a, b| a.total_cmp(b)).unwrap_or(0),
+            margins,
             norm: dot(&moments, &self.sketch.inverse_gram.combine(&moments)).max(0.0).sqrt(),
         }
     }
@@ -127,25 +143,27 @@ impl<'a> PairGuess<'a> {
     /// The best bound in this direction; or, as soon as it is plain that it cannot reach the
     /// cutoff, some other value below that.
     pub(in crate::calibration) fn estimate(&self, direction: &Direction, cutoff: f64) -> Estimate {
-        let (gaps, margins) = (self.gaps.iter(), direction.margins.iter());
+        let points = self.gaps.iter().copied().zip(direction.margins.iter().copied());
+        let [lowest, widest] = [direction.lowest, self.widest]
+            .map(|label| (self.gaps[label], direction.margins[label]));
         if self.is_level {
-            let points = margins.zip(gaps).map(|(margin, gap)| (-margin, -gap));
-            let (value, slope) = highest_intercept(points, cutoff - TIE);
+            let reflected = |(gap, margin): (f64, f64)| (-margin, -gap);
+            let ends = [widest, lowest].map(reflected);
+            let (value, slope) = highest_intercept(points.map(reflected), ends, cutoff - TIE);
             return Estimate { value: value.min(0.0), slope };
         }
-        let points = gaps.copied().zip(margins.copied());
-        let (height, slope) = highest_intercept(points, (cutoff - TIE) * direction.norm);
+        let (height, slope) =
+            highest_intercept(points, [lowest, widest], (cutoff - TIE) * direction.norm);
         Estimate { value: if height > 0.0 { height / direction.norm } else { 0.0 }, slope }
     }
 
-    /// Pivots until the pair is solved, or its bound reaches the cutoff. The `seeds` are
-    /// variables that a similar pair needed.
-    pub(in crate::calibration) fn solve(&self, seeds: &[Variable], cutoff: f64) -> Outcome {
-        let widest = self.gaps.iter().position_max_by(|a, b| a.total_cmp(b)).unwrap_or(0);
-        let first = [Variable::Mass, Variable::Label(widest), Variable::Rival(self.pair.better)];
+    /// Pivots until the pair is solved, or its bound reaches the cutoff.
+    pub(in crate::calibration) fn solve(&self, hints: &Hints, cutoff: f64) -> Outcome {
+        let first =
+            [Variable::Mass, Variable::Label(self.widest), Variable::Rival(self.pair.better)];
         let gap = (!self.is_level).then_some(Variable::Gap);
         let mut wanted =
-            first.into_iter().chain(gap).chain(seeds.iter().copied()).unique().collect_vec();
+            first.into_iter().chain(gap).chain(hints.seeds.iter().copied()).unique().collect_vec();
         let (mut members, mut tableau) = (Vec::new(), Tableau::new());
         let mut solution = Vec::new();
         while !wanted.is_empty() && members.len() < MOST_VARIABLES {
@@ -163,7 +181,7 @@ impl<'a> PairGuess<'a> {
                         return outcome;
                     }
                 }
-                wanted = self.violated_rivals(&members, &solution);
+                wanted = self.violated_rivals(&members, &solution, &hints.suspects);
             }
         }
         self.outcome(&members, &solution, cutoff)
@@ -255,7 +273,12 @@ impl<'a> PairGuess<'a> {
         newcomers(violated.map(|(label, slack)| (slack, Variable::Label(label))), members)
     }
 
-    fn violated_rivals(&self, members: &[Member], solution: &[(usize, f64)]) -> Vec<Variable> {
+    fn violated_rivals(
+        &self,
+        members: &[Member],
+        solution: &[(usize, f64)],
+        suspects: &[usize],
+    ) -> Vec<Variable> {
         let Sketch { basis, basis_transposed, inverse_gram, leverages, projected_loss, .. } =
             self.sketch;
         let chosen = self.pair.chosen;
@@ -273,17 +296,23 @@ impl<'a> PairGuess<'a> {
                 _ => {}
             }
         }
-        let scores = basis_transposed.combine(&coordinates);
-        let towards_chosen = inverse_gram.combine(basis.row(chosen));
-        let ahead =
-            scores.iter().enumerate().filter(|&(_, score)| *score > scores[chosen] + RELAXATION);
+        let (top, towards_chosen) =
+            (dot(basis.row(chosen), &coordinates), inverse_gram.combine(basis.row(chosen)));
         // Over ‖P(e_j − e_c)‖², the facets of the cone come before the constraints that they imply.
-        let weighted = ahead.map(|(rival, score)| {
-            let distance =
-                leverages[chosen] + leverages[rival] - 2.0 * dot(basis.row(rival), &towards_chosen);
-            ((scores[chosen] - score) / distance.max(1e-12), Variable::Rival(rival))
-        });
-        newcomers(weighted, members)
+        let violation = |(rival, score): (usize, f64)| {
+            (score > top + RELAXATION).then(|| {
+                let overlap = dot(basis.row(rival), &towards_chosen);
+                let distance = leverages[chosen] + leverages[rival] - 2.0 * overlap;
+                ((top - score) / distance.max(1e-12), Variable::Rival(rival))
+            })
+        };
+        let suspects = suspects.iter().map(|&rival| (rival, dot(basis.row(rival), &coordinates)));
+        let found = newcomers(suspects.filter_map(violation), members);
+        if !found.is_empty() {
+            return found;
+        }
+        let scores = basis_transposed.combine(&coordinates);
+        newcomers(scores.into_iter().enumerate().filter_map(violation), members)
     }
 }
 
@@ -294,18 +323,13 @@ fn newcomers(slacks: impl Iterator<Item = (f64, Variable)>, members: &[Member]) 
     lowest.map(|(_, variable)| variable).filter(is_new).take(ADDED_PER_ROUND).collect()
 }
 
-/// The largest min (y − slope · x) over slopes ≥ 0, and that slope. It stops early once the
-/// largest is known to be below `needed`.
-fn highest_intercept(points: impl Iterator<Item = (f64, f64)> + Clone, needed: f64) -> (f64, f64) {
-    let (mut left, mut right) = ((0.0, f64::INFINITY), (f64::NEG_INFINITY, 0.0));
-    for point in points.clone() {
-        if point.1 < left.1 {
-            left = point;
-        }
-        if point.0 > right.0 {
-            right = point;
-        }
-    }
+/// The largest min (y − slope · x) over slopes ≥ 0, and that slope, given the lowest point and the
+/// rightmost. It stops early once the largest is known to be below `needed`.
+fn highest_intercept(
+    points: impl Iterator<Item = (f64, f64)> + Clone,
+    [mut left, mut right]: [(f64, f64); 2],
+    needed: f64,
+) -> (f64, f64) {
     if left.0 >= 0.0 || right.0 <= left.0 {
         return (left.1, 0.0);
     }
