@@ -125,6 +125,17 @@ impl Coordinates {
         Some(Summand::Product { weight, root: root.into(), facts })
     }
 
+    pub(super) fn new_polynomial(
+        &self,
+        polynomial: &Polynomial,
+        work: &Work,
+    ) -> Option<Polynomial> {
+        let changed = self.steps.iter().try_fold(polynomial.clone(), |polynomial, step| {
+            polynomial.substitute(step.variable, &step.old_from_new, work)
+        })?;
+        self.without_zeros(&changed, work)
+    }
+
     pub(super) fn old_polynomial(
         &self,
         polynomial: &Polynomial,

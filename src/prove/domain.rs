@@ -54,17 +54,24 @@ pub(crate) enum Point {
     /// A value for each variable, in the order of declaration.
     Rational(Vec<Rational>),
     /// The variable is the only root of the polynomial between `low` and `high`, which is
-    /// irrational. No other variable matters.
-    Root { variable: usize, polynomial: Polynomial, low: Rational, high: Rational },
+    /// irrational. The `others` have rational values, and any that are left out do not matter.
+    Root {
+        variable: usize,
+        polynomial: Polynomial,
+        low: Rational,
+        high: Rational,
+        others: Vec<(usize, Rational)>,
+    },
 }
 
 impl Point {
-    pub(super) fn root(variable: usize, root: Root) -> Self {
+    pub(super) fn root(variable: usize, root: Root, others: Vec<(usize, Rational)>) -> Self {
         Self::Root {
             variable,
             polynomial: root.polynomial(variable),
             low: root.low,
             high: root.high,
+            others,
         }
     }
 }
@@ -174,7 +181,8 @@ impl Domain {
     fn solve(&self, formula: &Formula) -> Result<(Problem, Outcome)> {
         let problem = Problem::new(formula)?;
         let work = &Work::new(STEPS);
-        let outcome = Tableau { problem: &problem, dimension: self.names.len(), work }.solve();
+        let outcome =
+            Tableau { formula, problem: &problem, dimension: self.names.len(), work }.solve();
         Ok((problem, outcome))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::Rational;
 use crate::number::Field;
-use crate::poly::{Polynomial, RationalFunction};
+use crate::poly::{Polynomial, RationalFunction, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Relation {
@@ -121,6 +121,21 @@ impl Formula {
             Self::Not(inner) => inner.at(point).map(|truth| !truth),
             Self::All(members) => until(members, false),
             Self::Any(members) => until(members, true),
+        }
+    }
+
+    /// Adds the polynomials that are written as squares.
+    pub(super) fn find_squares(&self, roots: &mut BTreeSet<Polynomial>, work: &Work) {
+        match self {
+            Self::Compare(comparison) => {
+                for side in [&comparison.left, &comparison.right] {
+                    work.spend(100).and_then(|()| side.expression().find_squares(roots, work));
+                }
+            }
+            Self::Not(inner) => inner.find_squares(roots, work),
+            Self::All(members) | Self::Any(members) => {
+                members.iter().for_each(|member| member.find_squares(roots, work));
+            }
         }
     }
 

@@ -14,9 +14,14 @@ use crate::poly::{Monomial, Polynomial, Work};
 
 /// No program has more candidates than this.
 const COLUMNS: usize = 1500;
+/// The degree of what may multiply the squares that a formula gives.
+const COFACTOR_DEGREE: u32 = 2;
+
+/// Generators with their exponents, and the total degree.
+type Product<T> = (Vec<(T, u32)>, u32);
 
 /// The products of generators, with repetition, up to a total degree. No generator has degree 0.
-fn products<T: Clone>(generators: &[(T, u32)], degree: u32) -> Option<Vec<(Vec<(T, u32)>, u32)>> {
+fn products<T: Clone>(generators: &[(T, u32)], degree: u32) -> Option<Vec<Product<T>>> {
     let mut products = vec![(Vec::new(), 0)];
     for (generator, step) in generators {
         for index in 0..products.len() {
@@ -119,13 +124,61 @@ impl Coordinates {
         with_squares: bool,
         work: &Work,
     ) -> Option<Identity> {
+        self.combine(self.candidates(degree, with_squares)?, degree, work)
+    }
+
+    /// Uses squares that the formula was written with, which its normal form hides.
+    pub(super) fn by_given_squares(
+        &self,
+        roots: &BTreeSet<Polynomial>,
+        work: &Work,
+    ) -> Option<Identity> {
+        let variables = BTreeSet::from_iter(self.variables());
+        let roots = roots.iter().filter_map(|root| self.new_polynomial(root, work));
+        let roots =
+            roots.filter(|root| root.degree() > 0 && root.variables().is_subset(&variables));
+        let roots = roots.map(|root| root.primitive().1).unique().collect_vec();
+        let squares = roots.iter().map(|root| (root, 2 * root.degree())).collect_vec();
+        let degree = self
+            .others
+            .iter()
+            .map(|fact| fact.polynomial.degree())
+            .max()
+            .filter(|_| !roots.is_empty())?;
+        let mut candidates = Vec::new();
+        for (powers, used) in products(&squares, degree)? {
+            let multiply = |product: Polynomial, &(root, exponent): &(&Polynomial, u32)| {
+                product.times(&root.pow(exponent, work)?, work)
+            };
+            let given = powers.iter().try_fold(Polynomial::one(), multiply)?;
+            let rest = (degree - used).min(COFACTOR_DEGREE);
+            for summand in self.candidates(rest, false)? {
+                if let Summand::Product { weight, root, facts } = summand {
+                    candidates.push(Summand::Product {
+                        weight,
+                        root: root.times(&given, work)?,
+                        facts,
+                    });
+                }
+            }
+            if candidates.len() > COLUMNS {
+                return None;
+            }
+        }
+        let alone = self.others.iter().filter(|fact| fact.sign != Sign::Zero);
+        candidates.extend(alone.map(|fact| Summand::product(Rational::ONE, vec![(fact.id, 1)])));
+        self.combine(candidates, degree, work)
+    }
+
+    /// Weights under which the candidates add up to zero, some of it on a positive one.
+    fn combine(&self, candidates: Vec<Summand>, degree: u32, work: &Work) -> Option<Identity> {
         let axes = self.variables().into_iter().filter_map(|variable| self.axis(variable));
         let known = self.others.iter().chain(axes).cloned().collect_vec();
         let expand = |summand: Summand| {
             let (polynomial, sign) = summand.expand(&known, work)?;
             Some(Column { summand, polynomial, is_positive: sign == Sign::Positive })
         };
-        let candidates = self.candidates(degree, with_squares)?.into_iter().map(expand);
+        let candidates = candidates.into_iter().map(expand);
         let columns = able_to_cancel(candidates.collect::<Option<_>>()?, work)?;
         let rows = BTreeSet::from_iter(
             columns.iter().flat_map(|c| c.polynomial.terms().map(|(term, _)| term)),

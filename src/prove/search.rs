@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::Point;
 use super::coordinates::Coordinates;
-use super::line::separators;
+use super::line::{Scan, scan, separators};
 use super::problem::{Fact, Sign};
 use crate::Rational;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
@@ -47,6 +48,47 @@ impl Search<'_> {
                 }
             }
             random.shuffle(&mut variables);
+        }
+        None
+    }
+
+    /// Decides the facts, in their original variables, on lines parallel to an axis. Unlike the
+    /// descent, this finds irrational points.
+    pub(super) fn cross(&self, facts: &[Fact]) -> Option<Point> {
+        let mut random = fastrand::Rng::with_seed(SEED);
+        let variables = facts
+            .iter()
+            .flat_map(|fact| fact.polynomial.variables())
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let starts = (0..DESCENTS).map(|round| self.random_point(round, &mut random)).collect_vec();
+        for (start, &variable) in
+            self.solve_linear().into_iter().chain(starts).cartesian_product(&variables)
+        {
+            let mut point = self.system.old_point(start, self.work)?;
+            let on_line = |fact: &Fact| {
+                let fixed = |other: usize| (other != variable).then(|| &point[other]);
+                Some(Fact { polynomial: fact.polynomial.fix(fixed, self.work)?, ..*fact })
+            };
+            let line: Vec<Fact> = facts.iter().map(on_line).collect::<Option<_>>()?;
+            match scan(
+                &line.iter().collect_vec(),
+                variable,
+                |holds| line.iter().all(holds),
+                self.work,
+            )? {
+                Scan::Nowhere(_) => {}
+                Scan::At(value) => {
+                    point[variable] = value;
+                    return Some(Point::Rational(point));
+                }
+                Scan::Irrational(root) => {
+                    let others =
+                        point.into_iter().enumerate().filter(|&(other, _)| other != variable);
+                    return Some(Point::root(variable, root, others.collect()));
+                }
+            }
         }
         None
     }
@@ -116,6 +158,8 @@ impl Search<'_> {
                 exact.unwrap_or_else(|| root.low.simplest_within(&Rational::power_of_two(-12))),
             );
         }
+        let axis = self.system.axis(variable);
+        values.retain(|value| axis.is_none_or(|axis| axis.sign.admits(value.sign())));
         let mut moved = point.to_vec();
         let tried = values.into_iter().map(|value| {
             moved[variable] = value.clone();

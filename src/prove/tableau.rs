@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::Point;
 use super::coordinates::Coordinates;
 use super::identity::{Identity, Summand, confirmed};
 use super::line::{Scan, scan};
 use super::problem::{Fact, Node, Problem, Sign};
 use super::search::Search;
+use super::{Formula, Point};
 use crate::Rational;
 use crate::poly::{Polynomial, Work};
 
@@ -91,6 +91,7 @@ impl Branch {
 }
 
 pub(super) struct Tableau<'a> {
+    pub(super) formula: &'a Formula,
     pub(super) problem: &'a Problem,
     pub(super) dimension: usize,
     pub(super) work: &'a Work,
@@ -114,7 +115,9 @@ impl Tableau<'_> {
                     point[variable] = value;
                     return Outcome::Holds(Point::Rational(point));
                 }
-                Some(Scan::Irrational(root)) => return Outcome::Holds(Point::root(variable, root)),
+                Some(Scan::Irrational(root)) => {
+                    return Outcome::Holds(Point::root(variable, root, Vec::new()));
+                }
                 None => {}
             }
         }
@@ -210,31 +213,42 @@ impl Tableau<'_> {
     }
 
     fn close_conjunction(&self, branch: &Branch, system: &Coordinates) -> Outcome {
-        let search = |method: fn(&Search) -> Option<Vec<Rational>>| {
+        let search = |method: &dyn Fn(&Search) -> Option<Point>| {
             let run = |work: &Work| method(&Search { system, dimension: self.dimension, work });
-            self.work.share(METHOD_STEPS, run).map(|point| Outcome::Holds(Point::Rational(point)))
+            self.work.share(METHOD_STEPS, run).map(Outcome::Holds)
         };
         let attempt = |steps: u64, method: &dyn Fn(&Work) -> Option<Identity>| {
             self.checked(self.work.share(steps, method)?, branch, system).map(Outcome::Closed)
         };
         let degree = system.others.iter().map(|fact| fact.polynomial.degree()).max().unwrap_or(1);
+        let thorough = branch.guesses == 0;
         let programs = |extras: &[u32]| {
             extras.iter().cartesian_product([false, true]).find_map(|(extra, squares)| {
                 attempt(PROGRAM_STEPS, &|work| system.by_products(degree + extra, squares, work))
             })
         };
-        search(|search| search.sample())
+        search(&|search| search.sample().map(Point::Rational))
             .or_else(|| {
                 attempt(METHOD_STEPS, &|work| system.targets().find_map(|t| t.by_squares(work)))
             })
             .or_else(|| self.along_lines(branch).map(Outcome::Closed))
             .or_else(|| self.by_factors(branch))
             .or_else(|| {
+                attempt(PROGRAM_STEPS, &|work| {
+                    let mut roots = BTreeSet::new();
+                    work.share(METHOD_STEPS, |work| self.formula.find_squares(&mut roots, work));
+                    system.by_given_squares(&roots, work)
+                })
+            })
+            .or_else(|| {
                 attempt(METHOD_STEPS, &|work| system.targets().find_map(|t| t.by_polya(work)))
             })
             .or_else(|| programs(&[0]))
-            .or_else(|| (branch.guesses == 0).then(|| search(|search| search.descend()))?)
-            .or_else(|| programs(if branch.guesses == 0 { &[1, 2, 4] } else { &[] }))
+            .or_else(|| {
+                thorough.then(|| search(&|search| search.descend().map(Point::Rational)))?
+            })
+            .or_else(|| thorough.then(|| search(&|search| search.cross(&branch.facts)))?)
+            .or_else(|| programs(if thorough { &[1, 2, 4] } else { &[] }))
             .or_else(|| self.by_guessing(branch, system))
             .unwrap_or(Outcome::Open)
     }

@@ -106,6 +106,10 @@ fn true_claims_are_proved() {
             "> a 0, > * a b 0, > b 0",
             "> a 0, > b 0, > / 1 a / 1 b, < a b",
             "!= a 0, > + * a a * b b 0",
+            "> b -1, >= + * ^ - a 2 2 * a a ^ + b 1 2 -1",
+            "> a 0, >= * a ^ - * b c 2 2 -1",
+            "> a 1, >= + / ^ - b 3 2 a ^ - * a a 2 2 -1",
+            "== * a a 2, > b 0, > * b * a a b",
             // Motzkin's polynomial, which is no sum of squares, and Schur's inequality.
             ">= + + * ^ a 4 ^ b 2 * ^ a 2 ^ b 4 1 * 3 ^ * a b 2",
             "> a 0, > b 0, > c 0, >= + + * a * - a b - a c * b * - b a - b c * c * - c a - c b 0",
@@ -124,12 +128,16 @@ fn claims_that_fail_on_a_thin_set_are_refuted() {
             ">= + ^ - a 1/3 2 ^ - b 1/7 2 1e-30",
             "> + * a a * b b * 2 * a b",
             "> a 0, > b 0, >= + / a b / b a + 2 1e-30",
+            ">= a 0, > b 0, >= * b ^ + a b 2 1e-30",
             "<= a b, <= b c, < a c",
             ">= a 0, > b 0, > * a b 0",
             "> a 0, > b 0, != * 1000003 a + b 1/7",
         ],
     );
-    expect("a = the root of a^2 - 2 between", &["> a 0, != * a a 2"]);
+    expect(
+        "a = the root of a^2 - 2 between",
+        &["> a 0, != * a a 2", "> a 1, > b 0, > ^ - * a a 2 2 0"],
+    );
 }
 
 #[test]

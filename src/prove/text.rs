@@ -208,7 +208,7 @@ impl Domain {
                 .zip(values)
                 .map(|(name, value)| format!("{name} = {value}"))
                 .join(", "),
-            Point::Root { variable, polynomial, low, high } => {
+            Point::Root { variable, polynomial, low, high, others } => {
                 let name = &self.names[*variable];
                 let term = |(monomial, value): (&Monomial, &Rational)| match monomial.degree() {
                     0 => value.to_string(),
@@ -227,7 +227,10 @@ impl Domain {
                 };
                 let polynomial =
                     polynomial.terms().rev().map(term).join(" + ").replace("+ -", "- ");
-                format!("{name} = the root of {polynomial} between {low} and {high}")
+                let root = format!("{name} = the root of {polynomial} between {low} and {high}");
+                let others =
+                    others.iter().map(|(v, value)| format!("{} = {value}", self.names[*v]));
+                [root].into_iter().chain(others).join(", ")
             }
         }
     }
