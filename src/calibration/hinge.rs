@@ -188,6 +188,7 @@ impl Hinge {
         let loss = setting.loss().matrix().clone();
         let surrogate = setting.surrogate().polyhedral(&loss)?;
         let basis = surrogate.admissible(setting.scores())?;
+        setting.surrogate().check_reach(&loss, &basis)?;
         let mut hinge = Self { loss, surrogate, basis, frontier: Frontier::default() };
         hinge.frontier = hinge.search(setting)?;
         Ok(hinge)

@@ -7,7 +7,12 @@ use itertools::Itertools;
 
 use crate::error::require;
 use crate::polyhedral::Polyhedral;
-use crate::{Error, Matrix, Result};
+use crate::{Error, Limit, Matrix, Rational, Result};
+
+const LABELS: Limit = Limit::new("the labels of a hinge's calibration", 16);
+const CRAMMER_SINGER: Limit = Limit::new("labels × score dimensions for crammer_singer", 64);
+const WESTON_WATKINS: Limit = Limit::new("labels × score dimensions for weston_watkins", 30);
+const LEE_LIN_WAHBA: Limit = Limit::new("labels × score dimensions for lee_lin_wahba", 132);
 
 /// The loss Φ(f, y) that is minimised in place of the task loss.
 ///
@@ -41,6 +46,21 @@ impl Surrogate {
             Self::LeeLinWahba => "lee_lin_wahba",
             Self::Custom(_) => "custom",
         }
+    }
+
+    /// Refuses a hinge whose cells would be too many to list. The dimensions of the scores are
+    /// counted without the constant, which changes no prediction.
+    pub(super) fn check_reach(&self, loss: &Matrix, scores: &Matrix) -> Result<()> {
+        LABELS.check(loss.cols())?;
+        let limit = match self {
+            // With two values, as in the 0-1 loss, most of the cells coincide.
+            Self::CrammerSinger if loss.entries().unique().nth(2).is_some() => CRAMMER_SINGER,
+            Self::WestonWatkins => WESTON_WATKINS,
+            Self::LeeLinWahba => LEE_LIN_WAHBA,
+            Self::CrammerSinger | Self::Quadratic | Self::Custom(_) => return Ok(()),
+        };
+        let constant = Matrix::from_column(&vec![Rational::ONE; scores.rows()])?;
+        limit.check_product([loss.cols(), scores.hcat(&constant)?.rank()? - 1])
     }
 
     /// The surrogate's terms for this loss.

@@ -5,7 +5,8 @@
 //! it off, and the generators are updated by the double description method (Motzkin et al. 1953).
 //! There are finitely many such planes, and the cone is exact once every generator is confirmed.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use itertools::{Itertools, zip_eq};
 
@@ -14,6 +15,8 @@ use crate::number::{Integer, integer};
 use crate::{Limit, Matrix, Rational, Result};
 
 const VERTICES: Limit = Limit::new("the vertices of a surrogate's optimal risk", 200_000);
+const COMPARISONS: Limit =
+    Limit::new("the comparisons of vertices of a surrogate's optimal risk", 10_000_000_000);
 
 /// The generator (0, −1), which no plane cuts off.
 const DOWN: usize = 0;
@@ -39,6 +42,11 @@ struct Generator {
 }
 
 impl Generator {
+    /// The number of labels with a positive probability.
+    fn support(&self) -> usize {
+        self.point.iter().rev().skip(1).filter(|&mass| *mass != 0).count()
+    }
+
     fn vertex(&self) -> Vertex {
         let (t, q) = self.point.split_last().expect("a point ends with its height");
         let mass: Integer = q.iter().sum();
@@ -53,6 +61,7 @@ struct Cone {
     /// A key is never used again, and later generators have larger ones.
     generators: BTreeMap<usize, Generator>,
     next_key: usize,
+    comparisons: u64,
 }
 
 fn common(a: &[usize], b: &[usize]) -> Vec<usize> {
@@ -76,7 +85,13 @@ impl Cone {
             [(down, labels)].into_iter().chain(corners).enumerate().map(|(key, (point, off))| {
                 (key, Generator { point, planes: all_but(off), neighbours: all_but(key) })
             });
-        Self { labels, planes: labels + 1, generators: generators.collect(), next_key: labels + 1 }
+        Self {
+            labels,
+            planes: labels + 1,
+            generators: generators.collect(),
+            next_key: labels + 1,
+            comparisons: 0,
+        }
     }
 
     fn generator(&mut self, key: usize) -> &mut Generator {
@@ -129,6 +144,8 @@ impl Cone {
             }
         }
         VERTICES.check(self.generators.len())?;
+        self.comparisons += (facet.len() as u64).pow(2);
+        COMPARISONS.check(self.comparisons)?;
 
         self.connect(&facet);
         let plane = self.planes;
@@ -182,19 +199,23 @@ impl Subdivision {
         let mut minimizer = Minimizer::new(surrogate, basis, None)?;
         let mut cone =
             Cone::under(&surrogate.losses(&vec![Rational::ZERO; surrogate.predictions])?);
-        let (mut keys, mut vertices, mut last) = (Vec::new(), Vec::new(), DOWN);
-        while let Some((&key, generator)) = cone.generators.range(last + 1..).next() {
-            let vertex = generator.vertex();
+        let (mut confirmed, mut queue, mut queued) = (BTreeMap::new(), BinaryHeap::new(), DOWN + 1);
+        loop {
+            // Cutting the inside of the simplex first keeps the cones on the way smaller.
+            let fresh = cone.generators.range(queued..);
+            queue.extend(fresh.map(|(&key, generator)| (generator.support(), Reverse(key))));
+            queued = cone.next_key;
+            let Some((_, Reverse(key))) = queue.pop() else { break };
+            let Some(vertex) = cone.generators.get(&key).map(Generator::vertex) else { continue };
             let optimum = minimizer.minimize(&vertex.q)?;
             if optimum.risk < vertex.optimal_risk {
                 cone.cut(&surrogate.losses(&optimum.f)?, key)?;
             } else {
-                keys.push(key);
-                vertices.push(vertex);
-                progress(vertices.len(), cone.generators.len() - 1);
+                confirmed.insert(key, vertex);
             }
-            last = key;
+            progress(confirmed.len(), cone.generators.len() - 1);
         }
+        let (keys, vertices): (Vec<usize>, Vec<Vertex>) = confirmed.into_iter().unzip();
         let edges = keys.iter().enumerate().flat_map(|(a, key)| {
             let earlier = cone.generators[key].neighbours.iter();
             let keys = &keys[..a];

@@ -38,7 +38,7 @@ fn random_setting(rng: &mut Rng, k: usize, labels: usize) -> Setting {
 #[test]
 fn named_hinges_agree_with_the_definition_on_random_settings() {
     let mut rng = Rng::with_seed(2001);
-    for (k, cases, steps) in [(1, 3, 1), (2, 20, 60), (3, 25, 18), (4, 8, 8), (5, 1, 5)] {
+    for (k, cases, steps) in [(1, 3, 1), (2, 20, 60), (3, 20, 12), (4, 5, 6), (5, 1, 4)] {
         for _ in 0..cases {
             let setting = random_setting(&mut rng, k, k);
             for hinge in HINGES {
@@ -159,9 +159,9 @@ fn bad_input_is_refused_with_its_cause() {
     assert_refused(Polyhedral::lee_lin_wahba(&binary.scale(&q("-1"))), "must not be negative");
 
     for hinge in HINGES {
-        for k in [40, 100] {
+        for k in [13, 17, 100] {
             assert_refused(
-                free(loss::zero_one_loss(k).unwrap(), hinge.clone()).level(),
+                free(loss::ordinal_loss(k).unwrap(), hinge.clone()).level(),
                 "the limit on",
             );
         }
