@@ -3,3 +3,4 @@
 mod calibration;
 mod definition;
 mod families;
+mod manual;
