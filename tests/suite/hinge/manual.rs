@@ -23,7 +23,9 @@ fn the_table_of_levels_is_current() {
     for row in &rows[2..] {
         let (loss, scores) = (row[0], row[1]);
         assert_eq!(eval(&format!("rank({loss})")).lines().next(), Some(row[2]), "{loss}");
-        for (surrogate, &level) in rows[0].iter().zip_eq(row).skip(3).filter(|(_, cell)| **cell != "—") {
+        for (surrogate, &level) in
+            rows[0].iter().zip_eq(row).skip(3).filter(|(_, cell)| **cell != "—")
+        {
             let expression = format!("level({loss}, {scores}, surrogate=\"{surrogate}\")");
             assert_eq!(eval(&expression).lines().next(), Some(level), "{expression}");
         }
@@ -33,6 +35,7 @@ fn the_table_of_levels_is_current() {
 #[test]
 fn the_example_of_a_curve_is_current() {
     let page = include_str!("../../../docs/surrogates.md");
-    let (expression, rest) = page.split_once("$ calibrex eval '").unwrap().1.split_once("'\n").unwrap();
+    let (expression, rest) =
+        page.split_once("$ calibrex eval '").unwrap().1.split_once("'\n").unwrap();
     assert_eq!(eval(expression), rest.split_once("```").unwrap().0);
 }
