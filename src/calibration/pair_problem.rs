@@ -14,6 +14,7 @@
 
 use itertools::Itertools;
 
+use super::dual::Weights;
 use super::geometry::{Geometry, Sparse};
 use super::{Pair, Piece, WorstCase};
 use crate::linalg::IntMatrix;
@@ -73,9 +74,15 @@ pub(super) struct Solution {
     point: Point,
 }
 
+impl Point {
+    fn weights(&self) -> Weights {
+        self.lambda.iter().filter(|(_, weight)| *weight > 0).cloned().collect()
+    }
+}
+
 impl Solution {
-    pub(super) fn weights(&self) -> &Sparse {
-        &self.point.lambda
+    pub(super) fn weights(&self) -> Weights {
+        self.point.weights()
     }
 }
 
@@ -119,6 +126,11 @@ impl<'a> PairProblem<'a> {
             );
             (basis, is_guess) = (self.solve_among(&working, goal)?, false);
         }
+    }
+
+    /// The positive weights of a basis, optimal or not.
+    pub(super) fn weights_of(&self, basis: &[Variable], goal: &Goal) -> Result<Weights> {
+        Ok(self.points(basis, [goal])?.map(|[point]| point.weights()).unwrap_or_default())
     }
 
     /// The optimal basis of the problem without the other variables, by Lemke's method.

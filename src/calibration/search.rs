@@ -41,6 +41,8 @@ pub(super) struct Survey {
     pub(super) favourite: Option<(Pair, Basis)>,
     /// The value that it seems to have.
     cutoff: f64,
+    /// By chosen prediction.
+    memories: HashMap<usize, Memory>,
 }
 
 /// What was learnt from earlier pairs with one chosen prediction.
@@ -132,7 +134,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Survey { leads, favourite, cutoff }
+        Survey { leads, favourite, cutoff, memories }
     }
 
     /// A known direction that reaches the cutoff, or else the pair's own, with its basis.
@@ -156,15 +158,16 @@ impl<'a> Search<'a> {
     /// The least value, and for each pair a checked bound that it is no less.
     pub(super) fn run(&self) -> Result<(Attained<Extended>, Vec<(Pair, Dual)>)> {
         let geometry = self.setting.geometry();
-        let Survey { leads, favourite, cutoff } = self.survey();
+        let survey = self.survey();
+        let leads = &survey.leads;
         let mut least = Least::new(&self.goal);
-        if let Some((pair, basis)) = favourite {
+        if let Some((pair, basis)) = survey.favourite.clone() {
             least.offer(pair, PairProblem::new(geometry, pair).solve(&self.goal, basis)?);
         }
         let mut duals = Vec::with_capacity(leads.len());
-        for batch in batches(&leads, 8 * LARGEST_BATCH) {
+        for batch in batches(leads, 8 * LARGEST_BATCH) {
             self.setting.report(leads.len() + duals.len(), 2 * leads.len());
-            let settled = batch.par_iter().map(|lead| self.settle(lead, &least, cutoff));
+            let settled = batch.par_iter().map(|lead| self.settle(lead, &least, &survey));
             for (lead, (dual, solution)) in batch.iter().zip(settled.collect::<Result<Vec<_>>>()?) {
                 duals.push((lead.pair, dual));
                 least.offer(lead.pair, solution);
@@ -178,47 +181,51 @@ impl<'a> Search<'a> {
 
     /// A bound that the pair is no less than the least so far, or else its exact solution and a
     /// bound that it is no less than that.
-    fn settle(&self, lead: &Lead, least: &Least, cutoff: f64) -> Result<(Dual, Option<Solution>)> {
+    fn settle(
+        &self,
+        lead: &Lead,
+        least: &Least,
+        survey: &Survey,
+    ) -> Result<(Dual, Option<Solution>)> {
         let (geometry, pair) = (self.setting.geometry(), lead.pair);
         let reaching = |floor: &Extended, weights: Weights, estimate: Option<Estimate>| {
-            Dual::reaching(
-                floor,
-                geometry,
-                (pair, &self.goal),
-                &weights,
-                estimate.and_then(Estimate::slope),
-            )
+            let hint = estimate.and_then(Estimate::slope);
+            Dual::reaching(floor, geometry, (pair, &self.goal), &weights, hint)
         };
-        let trivial = || reaching(&least.value, Weights::default(), None);
-        let by_theorem = || Weights::from([(pair.better, 1.into())]);
-        let is_trivial =
+        let rules_out = |weights, estimate| reaching(&least.value, weights, estimate);
+
+        // No excess is below 0, and one that is out of reach is infinite: neither needs weights.
+        let is_plain =
             lead.estimate.is_none() || (least.value == Extended::ZERO && least.attained.is_some());
-        let known = if is_trivial {
-            trivial()
-        } else {
-            reaching(&least.value, lead.weights.clone().unwrap_or_else(by_theorem), lead.estimate)
-                .or_else(trivial)
-        };
+        let surveyed =
+            || lead.weights.clone().unwrap_or_else(|| Weights::from([(pair.better, 1.into())]));
+        let incumbent = least.attained.as_ref().filter(|(best, _)| best.chosen == pair.chosen);
+        let known = (!is_plain)
+            .then(|| rules_out(surveyed(), lead.estimate))
+            .flatten()
+            .or_else(|| rules_out(Weights::default(), None))
+            .or_else(|| rules_out(incumbent?.1.weights(), None));
         if let Some(dual) = known {
             return Ok((dual, None));
         }
-        let tight = |solution: &Solution| {
-            reaching(&solution.value.clone().into(), solution.weights().clone().into(), None)
-                .expect("an optimum's own weights bound it tightly")
-        };
-        if let Some((_, solution)) = least.attained.as_ref().filter(|(best, _)| *best == pair) {
-            return Ok((tight(solution), None));
+
+        // The pair is close to the least, or ties with it. A tie needs weights that are not rounded.
+        let (problem, no_memory) = (PairProblem::new(geometry, pair), Memory::default());
+        let hints = &survey.memories.get(&pair.chosen).unwrap_or(&no_memory).hints;
+        let clearly_above = survey.cutoff + survey.cutoff.abs() / 1024.0 + 1e-9;
+        let guess = self.guess(pair).solve(hints, clearly_above);
+        let mut dual = rules_out(guess.direction.weights, Some(guess.estimate));
+        if dual.is_none() {
+            dual = rules_out(problem.weights_of(&guess.basis, &self.goal)?, None);
         }
-        let outcome =
-            self.guess(pair).solve(&Hints::default(), cutoff + cutoff.abs() / 64.0 + 1e-6);
-        if let Some(dual) =
-            reaching(&least.value, outcome.direction.weights, Some(outcome.estimate))
-        {
+        if let Some(dual) = dual {
             return Ok((dual, None));
         }
-        let solution = PairProblem::new(geometry, pair).solve(&self.goal, outcome.basis)?;
-        let solution = solution.expect("a pair that is out of reach has the trivial bound");
-        Ok((tight(&solution), Some(solution)))
+
+        let solution = problem.solve(&self.goal, guess.basis)?;
+        let solution = solution.expect("a pair that is out of reach needs no weights");
+        let tight = reaching(&solution.value.clone().into(), solution.weights(), None);
+        Ok((tight.expect("an optimum's own weights bound it tightly"), Some(solution)))
     }
 }
 
