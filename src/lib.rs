@@ -1,4 +1,31 @@
 //! Exact verification of surrogate losses, calibration functions and floating-point code.
+//!
+//! A float never decides an answer here. What exact arithmetic does not settle is
+//! [`Error::Undecided`], and a request past a stated size is [`Error::Limit`].
+//!
+//! ```
+//! use calibrex::calibration::Setting;
+//! use calibrex::{Matrix, Rational};
+//!
+//! // Three ordered classes, with scores that are affine in the class.
+//! let loss = Matrix::from_rows([[0, 1, 2], [1, 0, 1], [2, 1, 0]])?;
+//! let scores = Matrix::from_rows([[1, 0], [1, 1], [1, 2]])?;
+//!
+//! // Such scores never single out the middle class, so the surrogate is not consistent.
+//! let level = Setting::new(loss, &scores)?.level()?;
+//! assert_eq!(level.value, Rational::ONE);
+//! assert_eq!(level.worst_case.map(|case| case.pair.better), Some(1));
+//! # Ok::<(), calibrex::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Compute a calibration function, its level or Theorem 3's bound | [`calibration`], with [`loss`] and [`polyhedral`] |
+//! | Test floating-point code | [`audit`], with [`metric`] and [`spectrum`] |
+//! | Do exact linear algebra, LP and QP | [`Matrix`], [`optimize`] and [`number`] |
+//! | Write and check certificates | [`certificate`] and [`check`] |
+//! | Read matrices and trees | `io`, with the feature `files` |
+//! | Verify claim files | `claim`, with the default feature `cli` |
 
 #[cfg(feature = "cli")]
 mod analysis;
