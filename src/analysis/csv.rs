@@ -106,9 +106,10 @@ impl Report {
             };
             lines.push(line.with("blocks", Rational::from(row.blocks)));
             lines.push(line.with("level", row.level.clone()));
-            lines.extend(
-                row.weight.iter().map(|(eps, weight)| line.at(eps).with("weight", weight.clone())),
-            );
+            lines.extend(row.weight.iter().map(|weight| {
+                let line = weight.eps.as_ref().map_or(line.clone(), |eps| line.at(eps));
+                line.with("weight", weight.value.clone())
+            }));
         }
         Ok(lines)
     }

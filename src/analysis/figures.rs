@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Progress;
 use super::pictures::level_rule;
-use super::trade_off::{self, Depth};
+use super::trade_off::{self, Depth, Weight};
 use crate::calibration::Setting;
 use crate::loss::{Loss, Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
 use crate::plot::{self, Axis, Plot, Scale, Series, Stroke};
@@ -132,7 +132,8 @@ impl Figures {
             let setting = self.setting(&loss, &tree_scores(&tree, depth)?)?;
             let name = format!("H(ε) at depth {depth}: {} blocks", setting.scores().cols());
             curves.series.push(Series::curve(name, depth - 1, Stroke::Bold, &setting.curve()?));
-            rows.push(Depth::new(depth, &setting)?);
+            let row = Depth::new(depth, &setting)?;
+            rows.push(Depth { weight: Some(Weight::new(&setting, &row.level)?), ..row });
         }
         Ok(vec![curves, trade_off::plot(&rows)])
     }

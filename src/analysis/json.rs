@@ -76,8 +76,8 @@ impl Report {
                 "depth": row.depth,
                 "blocks": row.blocks,
                 "level": row.level.to_string(),
-                "weight": string(row.weight.as_ref().map(|(_, weight)| weight)),
-                "eps": string(row.weight.as_ref().map(|(eps, _)| eps)),
+                "weight": string(row.weight.as_ref().map(|weight| &weight.value)),
+                "eps": string(row.weight.as_ref().and_then(|weight| weight.eps.as_ref())),
             })
         });
         let left_out = self

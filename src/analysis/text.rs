@@ -176,8 +176,10 @@ impl Report {
         let heading = ["depth", "blocks", "level", "weight of ε²", "at ε"].map(String::from).into();
         let rows = self.trade_off.iter().map(|row| {
             let (weight, eps) = match &row.weight {
-                Some((eps, weight)) => (cell(weight), short(eps.clone())),
-                None => ("none".into(), String::new()),
+                Some(weight) => {
+                    (cell(&weight.value), weight.eps.clone().map(short).unwrap_or_default())
+                }
+                None => ("?".into(), String::new()),
             };
             vec![
                 row.depth.to_string(),

@@ -17,32 +17,47 @@ pub(super) struct Depth {
     pub(super) depth: usize,
     pub(super) blocks: usize,
     pub(super) level: Rational,
-    /// The least entry of the loss at which Theorem 3's bound is positive, and there its weight of
-    /// ε². On a regular tree that is the coefficient of Eq. 14.
-    pub(super) weight: Option<(Rational, Extended)>,
+    pub(super) weight: Option<Weight>,
+}
+
+/// The weight of ε² in Theorem 3. On a regular tree it is the coefficient of Eq. 14.
+pub(super) struct Weight {
+    pub(super) value: Extended,
+    /// The least entry of the loss at which the bound is positive. With none, the weight is 0.
+    pub(super) eps: Option<Rational>,
 }
 
 impl Depth {
+    /// A row that has no weight yet.
     pub(super) fn new(depth: usize, setting: &Setting) -> Result<Self> {
-        let (loss, level) = (setting.loss(), setting.level()?.value);
-        let floor = (&level * Rational::integer(loss.denominator().clone())).floor().numer();
+        let level = setting.level()?.value;
+        Ok(Self { depth, blocks: setting.scores().cols(), level, weight: None })
+    }
+}
+
+impl Weight {
+    pub(super) fn new(setting: &Setting, level: &Rational) -> Result<Self> {
+        let loss = setting.loss();
+        let floor = (level * Rational::integer(loss.denominator().clone())).floor().numer();
         let entries = (0..loss.rows()).flat_map(|row| loss.numerators().row(row));
-        let distances: BTreeSet<_> = entries.filter(|entry| *entry > floor).collect();
+        let mut distances = BTreeSet::new();
+        distances.extend(entries.filter(|entry| *entry > floor));
         let distances = Vec::from_iter(distances);
         // The bound is zero up to the level, and on an uneven tree somewhat beyond. The first
         // distance is the likeliest; after it, bisect.
-        let (mut untried, mut next, mut weight) = (0..distances.len(), 0, None);
+        let (mut untried, mut next) = (0..distances.len(), 0);
+        let mut weight = Self { value: Extended::ZERO, eps: None };
         while !untried.is_empty() {
             let eps = Rational::ratio(distances[next].clone(), loss.denominator().clone());
             let bound = setting.lower_bound(&eps)?;
             if bound.value == Extended::ZERO {
                 untried.start = next + 1;
             } else {
-                (untried.end, weight) = (next, Some((eps, bound.weight)));
+                (untried.end, weight) = (next, Self { value: bound.weight, eps: Some(eps) });
             }
             next = untried.start.midpoint(untried.end);
         }
-        Ok(Self { depth, blocks: setting.scores().cols(), level, weight })
+        Ok(weight)
     }
 }
 
@@ -52,11 +67,11 @@ pub(super) fn tabulate(
     setting: &Setting,
     clock: &mut Clock,
 ) -> Result<Vec<Depth>> {
-    let mut rows: Vec<Depth> = Vec::new();
-    let mut part = clock.part("the rest of the trade-off");
+    let mut rows: Vec<(Depth, Setting)> = Vec::new();
+    let mut part = clock.part("the rest of the trade-off's levels");
     for depth in 1..=tree.depth() {
         let (tree, model) = (tree.clone(), setting.clone());
-        let blocks_above = rows.last().map_or(1, |row| row.blocks);
+        let blocks_above = rows.last().map_or(1, |(row, _)| row.blocks);
         let row = part.run(move |watch| {
             let scores = tree_scores(&tree, depth)?;
             if scores.cols() == blocks_above {
@@ -68,17 +83,22 @@ pub(super) fn tabulate(
                     .with_ties(model.ties())
                     .with_baseline(model.baseline()),
             };
-            Depth::new(depth, &watch.over(setting)).map(Some)
+            Ok(Some((Depth::new(depth, &watch.over(setting.clone()))?, setting)))
         })?;
         let Some(row) = row else { break };
         rows.extend(row);
     }
-    Ok(rows)
+    let mut part = clock.part("the rest of the trade-off's weights");
+    let with_weight = |(row, setting): (Depth, Setting)| {
+        let level = row.level.clone();
+        Ok(Depth { weight: part.ask(&setting, move |s| Weight::new(s, &level))?, ..row })
+    };
+    rows.into_iter().map(with_weight).collect()
 }
 
 pub(super) fn plot(rows: &[Depth]) -> Plot {
     let point = |row: &Depth| {
-        let weight = row.weight.as_ref()?.1.finite()?;
+        let weight = row.weight.as_ref()?.value.finite()?;
         let blocks =
             if rows.len() > 5 { String::new() } else { format!(": {} blocks", row.blocks) };
         let caption = format!("depth {}{blocks}", row.depth);
@@ -86,7 +106,8 @@ pub(super) fn plot(rows: &[Depth]) -> Plot {
     };
     let (points, captions): (Vec<_>, Vec<_>) = rows.iter().filter_map(point).unzip();
     let weights = points.iter().map(|(_, weight)| weight).minmax().into_option();
-    let is_wide = weights.is_some_and(|(least, most)| most / least > Rational::from(50));
+    let is_wide = weights
+        .is_some_and(|(least, most)| least.is_positive() && most / least > Rational::from(50));
     Plot {
         title: "The trade-off between the level and the bound".into(),
         subtitle: "A lower level is more accurate; a larger weight needs fewer samples".into(),

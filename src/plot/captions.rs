@@ -37,10 +37,23 @@ impl Room {
             let covered = self.taken.iter().filter(|(x, y)| xs.contains(x) && ys.contains(y));
             (!is_inside(&xs, &self.bounds[0]) || !is_inside(&ys, &self.bounds[1]), covered.count())
         };
-        let (x, y) = near.map(|(dx, dy)| (dot.0 + dx, dot.1 + dy)).min_by_key(cost).unwrap_or(dot);
+        let (x, y) = near.map(|(dy, dx)| (dot.0 + dx, dot.1 + dy)).min_by_key(cost).unwrap_or(dot);
         for y in [y - height / 3, y + height / 3] {
             self.take_path([(x - width / 2, y), (x + width / 2, y)].into_iter());
         }
         (x, y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caption_stays_inside_and_clear_of_lines_and_other_captions() {
+        let mut room = Room::new([0..1000, 0..1000]);
+        room.take_path([(0, 500), (400, 200)].into_iter());
+        assert_eq!(room.take_box((0, 500), (90, 30)), (55, 530));
+        assert_eq!(room.take_box((0, 500), (90, 30)), (55, 560));
     }
 }

@@ -91,7 +91,7 @@ impl Axis {
             Scale::Counting | Scale::Logarithmic if (position - position.round()).abs() > 1e-6 => {
                 String::new()
             }
-            _ if value == 0.0 || (1e-4..1e6).contains(&value) => value.to_string(),
+            _ if value == 0.0 || (1e-5..1e6).contains(&value) => value.to_string(),
             _ => format!("{value:e}"),
         }
     }
