@@ -124,7 +124,8 @@ impl Setting {
         Self { surrogate, conventional: Arc::default(), ..self }
     }
 
-    /// Has long computations call `progress(done, total)` from time to time.
+    /// Has long computations call `progress(done, total)` from time to time. It may unwind to
+    /// cancel them: the setting stays usable, since it keeps only what is complete.
     #[must_use]
     pub fn with_progress(self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(progress)), ..self }

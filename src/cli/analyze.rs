@@ -6,17 +6,16 @@ use std::time::{Duration, Instant};
 
 use itertools::{Either, Itertools};
 
+use super::reading::{READING, Reading};
 use super::{Failure, Global, Status, output};
 use crate::analysis::{Omission, Reason, Report, Request};
 use crate::calibration::{Baseline, Surrogate, Ties};
 use crate::claim::Expression;
 use crate::claim::value::Value;
 use crate::error::require;
-use crate::io::{self, Axis, Decimal, Delimiter, Loaded, ParentColumn};
+use crate::io::{self, Loaded, ParentColumn};
 use crate::loss::{Loss, Tree, tree_loss, tree_scores};
 use crate::{Error, Matrix, Rational};
-
-const READING: &str = "Reading files";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -66,44 +65,6 @@ pub(super) struct Arguments {
     /// Which column of a list of edges holds the parent
     #[arg(long, value_name = "first|second", help_heading = READING)]
     parent: Option<ParentColumn>,
-}
-
-/// The flags that settle an ambiguous file.
-#[derive(clap::Args)]
-#[command(next_help_heading = READING, about = None, long_about = None)]
-pub(super) struct Reading {
-    /// Whether the first row names the columns
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
-    header: Option<bool>,
-    /// Whether the first column names the rows
-    #[arg(long, alias = "row_names", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
-    row_names: Option<bool>,
-    /// comma, semicolon, tab, bar or space
-    #[arg(long, value_name = "NAME")]
-    delimiter: Option<Delimiter>,
-    /// The decimal mark
-    #[arg(long, value_name = "point|comma")]
-    decimal: Option<Decimal>,
-    /// Pass over this many lines at the top
-    #[arg(long, value_name = "LINES")]
-    skip: Option<usize>,
-    /// What the outer keys of a JSON object name
-    #[arg(long, value_name = "rows|columns")]
-    keys: Option<Axis>,
-}
-
-impl From<Reading> for io::Options {
-    fn from(Reading { header, row_names, delimiter, decimal, skip, keys }: Reading) -> Self {
-        Self {
-            header,
-            row_names,
-            delimiter,
-            decimal,
-            skip: skip.unwrap_or(0),
-            keys,
-            ..Self::default()
-        }
-    }
 }
 
 fn positive(text: &str) -> Result<Rational, String> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::reading::Reading;
 use super::{Failure, Global, Status, output};
 use crate::audit::{self, Float, Measure, Report, Table, Tolerance, Verdict};
 use crate::claim::Expression;
@@ -35,12 +36,8 @@ pub(super) struct Arguments {
     /// The text in FILE holds single-precision floats (a .npy file says so itself)
     #[arg(long)]
     f32: bool,
-    /// Whether the first row of FILE names the columns, where that cannot be told
-    #[arg(long, value_name = "BOOL")]
-    header: Option<bool>,
-    /// Whether the first column of FILE names the rows, where that cannot be told
-    #[arg(long, value_name = "BOOL")]
-    row_names: Option<bool>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 fn limit(text: &str) -> Result<Rational, String> {
@@ -58,9 +55,7 @@ impl Arguments {
 
     /// The floats, and whether they have single precision.
     fn load(&self) -> Result<(Floats, bool), Failure> {
-        let options =
-            io::Options { header: self.header, row_names: self.row_names, ..Default::default() };
-        let loaded = io::load_floats(&self.got, &options, self.f32)?;
+        let loaded = io::load_floats(&self.got, &self.reading.clone().into(), self.f32)?;
         loaded.warnings.iter().for_each(output::warn);
         let is_single = match loaded.value.float_bytes {
             None => self.f32,
