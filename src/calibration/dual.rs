@@ -32,6 +32,7 @@ pub(super) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
 /// Weights, with the v or the s that makes them a bound.
 #[derive(Clone)]
 pub(super) struct Dual {
+    pub(super) pair: Pair,
     pub(super) weights: Weights,
     pub(super) slope: Rational,
 }
@@ -66,7 +67,7 @@ impl Dual {
         };
         let best_slope = || cloud.hull().best_slope(target);
         let slope = hint.filter(reaches).or_else(|| Some(best_slope()).filter(reaches))?;
-        Some(Self { weights: weights.clone(), slope })
+        Some(Self { pair, weights: weights.clone(), slope })
     }
 }
 

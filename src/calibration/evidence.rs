@@ -55,11 +55,11 @@ impl Setting {
     fn evidence<T>(
         &self,
         attained: Attained<T>,
-        mut duals: Vec<(Pair, Dual)>,
+        mut duals: Vec<Dual>,
         split: impl Fn(Rational) -> (Rational, Rational),
     ) -> Result<Evidence<T>> {
-        duals.sort_by_key(|(pair, _)| *pair);
-        let bound = |(pair, Dual { weights, slope })| {
+        duals.sort_by_key(|dual| dual.pair);
+        let bound = |Dual { pair, weights, slope }| {
             let (factor, v) = split(slope);
             let scaled = weights
                 .iter()

@@ -110,15 +110,18 @@ pub(super) struct Piecewise(Vec<Piece>);
 impl Piecewise {
     /// Joins neighbours that have one formula, so that equal functions compare equal.
     pub(super) fn from_sorted(pieces: impl IntoIterator<Item = Piece>) -> Self {
-        let joined = pieces.into_iter().coalesce(|mut left, right| {
-            if left.coefficients == right.coefficients && left.end() == right.start() {
-                left.span.end = right.span.end;
-                Ok(left)
-            } else {
-                Err((left, right))
+        let mut joined: Vec<Piece> = Vec::new();
+        for piece in pieces {
+            match joined.last_mut() {
+                Some(last)
+                    if last.coefficients == piece.coefficients && last.end() == piece.start() =>
+                {
+                    last.span.end = piece.span.end;
+                }
+                _ => joined.push(piece),
             }
-        });
-        Self(joined.collect())
+        }
+        Self(joined)
     }
 
     /// The pointwise least of pieces in any order.

@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
     }
 
     /// The least value, and for each pair a checked bound that it is no less.
-    pub(super) fn run(&self) -> Result<(Attained<Extended>, Vec<(Pair, Dual)>)> {
+    pub(super) fn run(&self) -> Result<(Attained<Extended>, Vec<Dual>)> {
         let geometry = self.setting.geometry();
         let survey = self.survey();
         let leads = &survey.leads;
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
             self.setting.report(leads.len() + duals.len(), 2 * leads.len());
             let settled = batch.par_iter().map(|lead| self.settle(lead, &least, &survey));
             for (lead, (dual, solution)) in batch.iter().zip(settled.collect::<Result<Vec<_>>>()?) {
-                duals.push((lead.pair, dual));
+                duals.push(dual);
                 least.offer(lead.pair, solution);
             }
         }

@@ -78,12 +78,16 @@ impl<T: Field> ClosedForms<'_, T> {
         Ok(mean)
     }
 
-    /// Eq. 14 where its bracket [ε > η] is 1. There ε − η/2 is positive too.
+    /// η/2 + α_{s0−1}: the one divisor in Eq. 14 that can be zero.
+    pub(crate) fn slope_divisor(&self) -> T {
+        self.max_distance() * Rational::new(1, 2).into() + self.alpha[self.s0 - 1].clone()
+    }
+
+    /// Eq. 14 where ε > η, so that its bracket is 1 and ε − η/2 is positive.
     pub(crate) fn bound_above_level(&self, eps: &T) -> Result<T> {
         let (eta, edge) = (self.max_distance(), self.alpha[self.s0 - 1].clone());
-        let half_eta = eta.divide(&T::constant(2))?;
-        let slope =
-            (eta - self.mean_distance()? + edge.clone()).divide(&(half_eta.clone() + edge))?;
+        let half_eta = eta.clone() * Rational::new(1, 2).into();
+        let slope = (eta - self.mean_distance()? + edge).divide(&self.slope_divisor())?;
         (slope * (eps.clone() - half_eta)).squared().divide(&(T::constant(4) * self.blocks()))
     }
 }
@@ -106,7 +110,7 @@ pub fn tree_mean_distance(branching: &[usize], alpha: &[Rational], s0: usize) ->
 }
 
 /// Eq. 14, a lower bound on the calibration function. With a = α_{s0−1}, it is
-/// [ε > η] · (η − ρ̄ + a)² / (η/2 + a)² · (ε − η/2)₊² / 4b.
+/// \[ε > η\] · (η − ρ̄ + a)² / (η/2 + a)² · (ε − η/2)₊² / 4b.
 ///
 /// ```
 /// use calibrex::Rational;

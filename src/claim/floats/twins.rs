@@ -130,7 +130,9 @@ pub(super) fn find(name: &str, call: &Call) -> Option<Twin> {
         "sort_cross" => {
             let bits = call.bits("y").ok().filter(|bits| bits.len() >= 3)?;
             Some(Twin::new([bits.len(), 1], bits.len(), move |_, _| {
+                // The factorials can overflow where the result is 0.
                 Some(closed_forms::sort_cross(&bits))
+                    .filter(|all| all.iter().all(|x| x.is_finite()))
             }))
         }
         _ => None,

@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::functions::not_negative;
 use crate::claim::builtins::Call;
-use crate::claim::context::Context;
 use crate::claim::limits::VALUE_SIZE;
 use crate::claim::value::{Number, Relation, Value};
 use crate::error::require;
-use crate::loss::{self, Tree};
-use crate::{Rational, Result};
+use crate::loss::{self, ClosedForms, Tree};
+use crate::poly::RationalFunction;
+use crate::{Error, Rational, Result};
 
 fn whole(value: i64) -> Number {
     Rational::from(value).into()
@@ -49,65 +49,49 @@ pub(super) fn loss(call: &Call) -> Result<Value> {
     Value::try_list((0..leaves).map(|row| Value::try_list((0..leaves).map(|col| entry(row, col)))))
 }
 
-/// The arguments of a closed form. Tests hold these formulas to those of [`crate::loss`].
-struct Forms {
-    branching: Vec<Number>,
-    alpha: Vec<Number>,
-    s0: usize,
-}
-
-impl Forms {
-    fn new(call: &Call) -> Result<Self> {
-        let (branching, s0) = (bounded(call, "d", 1)?, call.get("s0")?);
-        let alpha = match call.optional::<Value>("alpha")? {
-            Some(_) => bounded(call, "alpha", 0)?,
-            None => vec![whole(1); branching.len()],
-        };
-        // The numeric function checks the lengths.
-        loss::tree_max_distance(&vec![1; branching.len()], &vec![Rational::ONE; alpha.len()], s0)?;
-        Ok(Self { branching, alpha, s0 })
-    }
-
-    fn blocks(&self) -> Result<Number> {
-        self.branching[..self.s0]
-            .iter()
-            .try_fold(whole(1), |blocks, children| blocks.times(children))
-    }
-
-    fn max_distance(&self) -> Result<Number> {
-        Number::sum(self.alpha[self.s0..].iter().cloned().map(Ok))
-    }
-
-    fn mean_distance(&self, context: &Context) -> Result<Number> {
-        let mut share_together = whole(1);
-        Number::sum((self.s0..self.alpha.len()).map(|level| {
-            share_together = context.divide(&share_together, &self.branching[level])?;
-            self.alpha[level].times(&whole(1).minus(&share_together)?)
-        }))
-    }
+/// Calls `form` with the closed forms on the call's arguments. A branching is at least 1, so it is
+/// safe to divide by.
+fn closed_form(
+    call: &Call,
+    form: impl FnOnce(ClosedForms<RationalFunction>) -> Result<RationalFunction>,
+) -> Result<Value> {
+    let (branching, s0) = (bounded(call, "d", 1)?, call.get("s0")?);
+    let alpha = match call.optional::<Value>("alpha")? {
+        Some(_) => bounded(call, "alpha", 0)?,
+        None => vec![whole(1); branching.len()],
+    };
+    // The numeric function checks the lengths.
+    loss::tree_max_distance(&vec![1; branching.len()], &vec![Rational::ONE; alpha.len()], s0)?;
+    let symbols = |numbers: &[Number]| -> Result<Vec<_>> {
+        numbers.iter().map(|number| number.exact.symbolic()).collect()
+    };
+    let value =
+        form(ClosedForms { branching: &symbols(&branching)?, alpha: &symbols(&alpha)?, s0 })?;
+    Ok(Number::from(value.within_limits()?).into())
 }
 
 pub(super) fn blocks(call: &Call) -> Result<Value> {
-    Ok(Forms::new(call)?.blocks()?.into())
+    closed_form(call, |forms| Ok(forms.blocks()))
 }
 
 pub(super) fn max_distance(call: &Call) -> Result<Value> {
-    Ok(Forms::new(call)?.max_distance()?.into())
+    closed_form(call, |forms| Ok(forms.max_distance()))
 }
 
 pub(super) fn mean_distance(call: &Call) -> Result<Value> {
-    Ok(Forms::new(call)?.mean_distance(call.context)?.into())
+    closed_form(call, |forms| forms.mean_distance())
 }
 
 pub(super) fn bound(call: &Call) -> Result<Value> {
-    let (context, forms, eps) = (call.context, Forms::new(call)?, not_negative(call, "eps")?);
-    require!(forms.s0 >= 1, "Eq. 14 needs s0 ≥ 1");
-    let (eta, edge) = (forms.max_distance()?, &forms.alpha[forms.s0 - 1]);
-    if context.holds(&eps, Relation::AtMost, &eta)? {
-        return Ok(0.into());
-    }
-    let half_eta = context.divide(&eta, &whole(2))?;
-    let rise = eta.minus(&forms.mean_distance(context)?)?.plus(edge)?;
-    let margin = context.divide(&rise, &half_eta.plus(edge)?)?.times(&eps.minus(&half_eta)?)?;
-    Ok(context.divide(&margin.power(2)?, &whole(4).times(&forms.blocks()?)?)?.into())
+    let eps = not_negative(call, "eps")?;
+    closed_form(call, |forms| {
+        require!(forms.s0 >= 1, "Eq. 14 needs s0 ≥ 1");
+        if call.context.holds(&eps, Relation::AtMost, &forms.max_distance().into())? {
+            return Ok(Rational::ZERO.into());
+        }
+        if call.context.holds(&forms.slope_divisor().into(), Relation::Equal, &whole(0))? {
+            return Err(Error::DivisionByZero);
+        }
+        forms.bound_above_level(&eps.exact.symbolic()?)
+    })
 }

@@ -58,6 +58,22 @@ fn the_bound_names_its_pair_its_v_and_its_weight() {
     assert_eq!((bound.weight, bound.v), ((v.square() / q("12")).into(), v.into()));
 }
 
+/// From an unrelated implementation, on FLINT's rationals.
+#[test]
+fn map_has_the_values_found_elsewhere() {
+    let (sort, map) = (loss::sort_scores, loss::map_scores);
+    for (items, scores, eps, value) in [
+        (4, sort(4), "4/5", "inf"),
+        (4, map(4), "1/2", "56005/7250472"),
+        (5, sort(5), "1/10", "125165924378054293427/2483287323901950934584000"),
+        (5, map(5), "1/2", "2199928738227382722918747101/460618752647176874115654818880"),
+    ] {
+        let setting = Setting::new(loss::map_loss(items).unwrap(), &scores.unwrap()).unwrap();
+        assert_eq!(setting.calibration(&q(eps)).unwrap().value.to_string(), value);
+        assert_eq!(setting.curve().unwrap().at(&q(eps)).unwrap().to_string(), value);
+    }
+}
+
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let answers = [1, 3].map(|threads| {

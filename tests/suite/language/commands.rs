@@ -84,7 +84,7 @@ fn the_page_of_functions_is_current() {
 
 #[test]
 fn the_claims_of_the_manual_pass() {
-    let page = page("language.md");
+    let page = page("language.md") + &page("../README.md");
     let blocks: Vec<_> =
         page.split("```claim\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(!blocks.is_empty());
