@@ -11,7 +11,9 @@ use crate::{Error, Limit, Matrix, Rational, Result};
 
 const LABELS: Limit = Limit::new("the labels of a hinge's calibration", 16);
 const CRAMMER_SINGER: Limit = Limit::new("labels × score dimensions for crammer_singer", 64);
-const WESTON_WATKINS: Limit = Limit::new("labels × score dimensions for weston_watkins", 30);
+const WESTON_WATKINS: Limit = Limit::new("labels × score dimensions for weston_watkins", 24);
+const WESTON_WATKINS_ON_FEW_VALUES: Limit =
+    Limit::new("labels × score dimensions for weston_watkins on a loss with few values", 30);
 const LEE_LIN_WAHBA: Limit = Limit::new("labels × score dimensions for lee_lin_wahba", 132);
 
 /// The loss Φ(f, y) that is minimised in place of the task loss.
@@ -52,10 +54,12 @@ impl Surrogate {
     /// counted without the constant, which changes no prediction.
     pub(super) fn check_reach(&self, loss: &Matrix, scores: &Matrix) -> Result<()> {
         LABELS.check(loss.cols())?;
+        // With few values, as in the 0-1 and ordinal losses, most of the cells coincide.
+        let has_more_values_than = |count| loss.entries().unique().nth(count).is_some();
         let limit = match self {
-            // With two values, as in the 0-1 loss, most of the cells coincide.
-            Self::CrammerSinger if loss.entries().unique().nth(2).is_some() => CRAMMER_SINGER,
-            Self::WestonWatkins => WESTON_WATKINS,
+            Self::CrammerSinger if has_more_values_than(2) => CRAMMER_SINGER,
+            Self::WestonWatkins if has_more_values_than(loss.cols()) => WESTON_WATKINS,
+            Self::WestonWatkins => WESTON_WATKINS_ON_FEW_VALUES,
             Self::LeeLinWahba => LEE_LIN_WAHBA,
             Self::CrammerSinger | Self::Quadratic | Self::Custom(_) => return Ok(()),
         };

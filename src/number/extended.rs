@@ -11,7 +11,8 @@ use crate::{Error, Result};
 /// use calibrex::{Extended, Rational};
 ///
 /// assert!(Extended::from(Rational::new(1, 2)) < Extended::Infinity);
-/// assert_eq!(Extended::try_from(f64::NEG_INFINITY)?.to_string(), "-inf");
+/// let lowest: Extended = f64::NEG_INFINITY.try_into()?;
+/// assert_eq!(lowest.to_string(), "-inf");
 /// # Ok::<(), calibrex::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
