@@ -48,7 +48,7 @@ impl Geometry {
         let basis = basis_transposed.transpose();
         let gram = basis_transposed.times_transposed(&basis_transposed);
         let inverse_gram = gram.solve_square(&identity).expect("a basis has a regular Gram matrix");
-        let moments = basis.transposed_times(loss.numerators());
+        let [moments] = basis.transposed_times([loss.numerators()]);
         let moments = Matrix::from_integers(moments, loss.denominator().clone());
         let projected_loss = inverse_gram.times(&moments)?;
         Ok(Self { loss: loss.clone(), basis, basis_transposed, inverse_gram, projected_loss })

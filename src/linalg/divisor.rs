@@ -26,7 +26,7 @@ impl Divisor {
             <= self.largest_quotient
     }
 
-    /// The quotient of a multiple.
+    /// The quotient of a multiple. By an odd divisor, it is the quotient modulo 2⁶⁴ of any word.
     pub(super) fn quotient(self, word: i64) -> i64 {
         (word >> self.twos).wrapping_mul(self.inverse.cast_signed())
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::IntMatrix;
 use crate::error::require;
@@ -137,7 +138,12 @@ impl Matrix {
 
     /// One column.
     pub fn column(&self, col: usize) -> Vec<Rational> {
-        (0..self.rows()).map(|row| self.get(row, col)).collect()
+        let entry = |row| self.get(row, col);
+        // Reducing a long fraction takes far longer than handing it to a thread.
+        if self.bits() > 2048 {
+            return (0..self.rows()).into_par_iter().map(entry).collect();
+        }
+        (0..self.rows()).map(entry).collect()
     }
 
     /// Every entry, by rows.
@@ -203,15 +209,30 @@ impl Matrix {
             self.cols() == other.rows(),
             Shape: "cannot multiply a {} matrix by a {} matrix", self.shape(), other.shape()
         );
-        Self::check_size(self.rows(), other.cols())?;
-        limits::PRODUCT_STEPS.check_product([self.rows(), self.cols(), other.cols()])?;
+        self.check_product(other, [self.rows(), self.cols()])?;
+        let numerators = self.numerators.times(&other.numerators);
+        Ok(Self::from_integers(numerators, &self.denominator * &other.denominator))
+    }
+
+    /// The transpose times each of some matrices with as many rows.
+    pub(crate) fn transposed_times<const N: usize>(&self, others: [&Self; N]) -> Result<[Self; N]> {
+        others
+            .iter()
+            .try_for_each(|other| self.check_product(other, [self.cols(), self.rows()]))?;
+        let mut denominators = others.iter().map(|other| &self.denominator * &other.denominator);
+        let products = self.numerators.transposed_times(others.map(Self::numerators));
+        Ok(products.map(|product| {
+            Self::from_integers(product, denominators.next().expect("one for each"))
+        }))
+    }
+
+    /// Refuses a product that is too large, given the shape in which `self` enters it.
+    fn check_product(&self, other: &Self, [rows, inner]: [usize; 2]) -> Result<()> {
+        Self::check_size(rows, other.cols())?;
+        limits::PRODUCT_STEPS.check_product([rows, inner, other.cols()])?;
         let bits = self.bits() + other.bits();
         limits::NUMBER_BITS.check(bits)?;
-        limits::MATRIX_BITS.check_product([self.rows(), other.cols(), bits as usize])?;
-        Ok(Self::from_integers(
-            self.numerators.times(&other.numerators),
-            &self.denominator * &other.denominator,
-        ))
+        limits::MATRIX_BITS.check_product([rows, other.cols(), bits as usize])
     }
 
     /// The product with a column vector.

@@ -26,7 +26,7 @@ impl Prime {
     }
 
     #[inline(always)]
-    fn reduce_wide(self, value: i128) -> i32 {
+    pub(super) fn reduce_wide(self, value: i128) -> i32 {
         match i64::try_from(value) {
             Ok(word) => self.reduce(word),
             Err(_) => value.rem_euclid(self.0.into()) as i32,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use malachite_base::num::logic::traits::BitBlockAccess;
+use malachite_nz::platform::Limb;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
@@ -16,9 +16,11 @@ use crate::number::{Integer, integer};
 pub(super) const DIGIT_BITS: u64 = 26;
 /// This many products of two digits, and one digit more, add up within an `i64`.
 pub(super) const PRODUCTS_PER_WORD: usize = 2047;
-const DIGIT_MASK: u64 = (1 << DIGIT_BITS) - 1;
+pub(super) const DIGIT_MASK: u64 = (1 << DIGIT_BITS) - 1;
 /// The rows that one thread multiplies at a time.
 pub(super) const BLOCK_ROWS: usize = 256;
+/// The same, when it is the rows that are summed over.
+const BAND_ROWS: usize = 512;
 
 /// The dot product of two vectors of digits.
 #[inline(always)]
@@ -44,36 +46,85 @@ fn places(matrix: &IntMatrix) -> usize {
     matrix.bits().div_ceil(DIGIT_BITS).max(1) as usize
 }
 
+/// The lowest digit of a magnitude, with a sign.
+fn signed_digit(magnitude: u64, is_negative: bool) -> i32 {
+    let digit = (magnitude & DIGIT_MASK) as i32;
+    if is_negative { digit.wrapping_neg() } else { digit }
+}
+
+/// Writes the digits of a number, from the lowest.
+fn cut<'a>(number: &Integer, digits: impl Iterator<Item = &'a mut i32>) {
+    let (mut limbs, is_negative) = (number.unsigned_abs_ref().limbs(), *number < 0);
+    let (mut window, mut held) = (0_u128, 0);
+    for digit in digits {
+        if held < DIGIT_BITS {
+            window |= u128::from(limbs.next().unwrap_or(0)) << held;
+            held += u64::from(Limb::BITS);
+        }
+        *digit = signed_digit(window as u64, is_negative);
+        (window, held) = (window >> DIGIT_BITS, held - DIGIT_BITS);
+    }
+}
+
 impl Digits {
     pub(super) fn new(matrix: &IntMatrix) -> Self {
         Self::of_rows(matrix, 0..matrix.rows())
     }
 
-    /// One row whose entries are single digits already.
-    pub(super) fn of_vector(digits: Vec<i32>) -> Self {
-        Self { rows: 1, cols: digits.len(), places: 1, digits }
+    pub(super) fn places(&self) -> usize {
+        self.places
+    }
+
+    /// The digits of one entry, from the lowest.
+    pub(super) fn of_entry(&self, row: usize, col: usize) -> impl Iterator<Item = i32> {
+        (0..self.places).map(move |place| self.place(row, place)[col])
+    }
+
+    /// The product with a vector of single digits: for each row, a sum for each place.
+    pub(super) fn apply(&self, vector: &[i32]) -> Vec<i128> {
+        assert_eq!(self.cols, vector.len());
+        place_products(self, vector)
     }
 
     fn of_rows(matrix: &IntMatrix, rows: Range<usize>) -> Self {
-        let (cols, places) = (matrix.cols(), places(matrix));
-        let signed =
-            |digit: u64, negative: bool| if negative { -(digit as i32) } else { digit as i32 };
-        let mut digits = Vec::with_capacity(rows.len() * places * cols);
-        for (row, place) in itertools::iproduct!(rows.clone(), 0..places as u64) {
-            let (span, shift) = (row * cols..(row + 1) * cols, place * DIGIT_BITS);
+        let (first, cols) = (rows.start, matrix.cols());
+        Self::gather(matrix, rows.len(), cols, |row, col| (first + row) * cols + col)
+    }
+
+    /// The transpose of a band of rows.
+    fn of_columns(matrix: &IntMatrix, rows: Range<usize>) -> Self {
+        let (first, cols) = (rows.start, matrix.cols());
+        Self::gather(matrix, cols, rows.len(), |row, col| (first + col) * cols + row)
+    }
+
+    /// The entries of the matrix at `position(row, col)`.
+    fn gather(
+        matrix: &IntMatrix,
+        rows: usize,
+        cols: usize,
+        position: impl Fn(usize, usize) -> usize,
+    ) -> Self {
+        let places = places(matrix);
+        let mut digits = vec![0; rows * places * cols];
+        for (row, of_row) in digits.chunks_mut((places * cols).max(1)).enumerate() {
             match &matrix.entries {
-                Entries::Words(words) => digits.extend(
-                    words[span]
-                        .iter()
-                        .map(|&word| signed(word.unsigned_abs() >> shift & DIGIT_MASK, word < 0)),
-                ),
-                Entries::Big(entries) => digits.extend(entries[span].iter().map(|entry| {
-                    let digit = entry.unsigned_abs_ref().get_bits(shift, shift + DIGIT_BITS);
-                    signed(u64::try_from(&digit).expect("a digit fits in a word"), *entry < 0)
-                })),
+                Entries::Words(words) => {
+                    for (of_place, place) in of_row.chunks_mut(cols).zip(0..) {
+                        for (col, digit) in of_place.iter_mut().enumerate() {
+                            let word = words[position(row, col)];
+                            *digit =
+                                signed_digit(word.unsigned_abs() >> (place * DIGIT_BITS), word < 0);
+                        }
+                    }
+                }
+                Entries::Big(entries) => {
+                    for col in 0..cols {
+                        cut(&entries[position(row, col)], of_row[col..].iter_mut().step_by(cols));
+                    }
+                }
             }
         }
-        Self { rows: rows.len(), cols, places, digits }
+        Self { rows, cols, places, digits }
     }
 
     #[inline(always)]
@@ -92,6 +143,15 @@ impl Digits {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
+fn place_products(left: &Digits, vector: &[i32]) -> Vec<i128> {
+    let mut sums = Vec::with_capacity(left.rows * left.places);
+    for of_place in left.digits.chunks(left.cols.max(1)) {
+        sums.push(dot(of_place, vector));
+    }
+    sums
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 fn word_products(left: &Digits, right: &Digits) -> Vec<i64> {
     let mut words = Vec::with_capacity(left.rows * right.rows);
     for row in 0..left.rows {
@@ -104,10 +164,14 @@ fn word_products(left: &Digits, right: &Digits) -> Vec<i64> {
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
 fn carried_products(left: &Digits, right: &Digits) -> Vec<Integer> {
-    let mut entries = Vec::with_capacity(left.rows * right.rows);
+    let mut entries: Vec<Integer> = Vec::with_capacity(left.rows * right.rows);
     let mut sums = vec![0_i128; left.places + right.places - 1];
     for row in 0..left.rows {
         for col in 0..right.rows {
+            if col < row && std::ptr::eq(left, right) {
+                entries.push(entries[col * right.rows + row].clone());
+                continue;
+            }
             sums.fill(0);
             for a in 0..left.places {
                 for b in 0..right.places {
@@ -135,6 +199,12 @@ fn carry(sums: &[i128]) -> Integer {
     )
 }
 
+/// Digits pay while each dot product is long, and quadratic multiplication is still best.
+fn digits_pay(left: &IntMatrix, right: &IntMatrix, length: usize) -> bool {
+    let (shorter, longer) = (places(left).min(places(right)), places(left).max(places(right)));
+    longer <= 2 || (length >= 16 && shorter <= 12)
+}
+
 impl IntMatrix {
     pub(crate) fn times(&self, other: &Self) -> Self {
         self.times_transposed(&other.transpose())
@@ -143,31 +213,40 @@ impl IntMatrix {
     /// `self` times the transpose of `other`: every row of one against every row of the other.
     pub(crate) fn times_transposed(&self, other: &Self) -> Self {
         assert_eq!(self.cols(), other.cols());
-        let (shorter, longer) = (places(self).min(places(other)), places(self).max(places(other)));
-        // Digits pay while each dot product is long, and quadratic multiplication is still best.
-        if longer <= 2 || (self.cols() >= 16 && shorter <= 12) {
+        if digits_pay(self, other, self.cols()) {
             self.product_by_digits(other)
         } else {
             self.product_by_entries(other)
         }
     }
 
-    /// The transpose of `self` times `other`, a band of rows at a time, so that two tall matrices
-    /// are never copied whole.
-    pub(crate) fn transposed_times(&self, other: &Self) -> Self {
-        let band = |rows: &[usize]| {
-            let [left, right] = [self, other].map(|matrix| matrix.select_rows(rows).transpose());
-            left.times_transposed(&right).into_entries()
+    /// The transpose of `self` times each of the others, a band of rows at a time, so that tall
+    /// matrices are never copied whole.
+    pub(crate) fn transposed_times<const N: usize>(&self, others: [&Self; N]) -> [Self; N] {
+        assert!(others.iter().all(|other| other.rows() == self.rows()));
+        if self.rows() == 0 || !others.iter().all(|other| digits_pay(self, other, self.rows())) {
+            let transposed = self.transpose();
+            return others.map(|other| transposed.times(other));
+        }
+        let band = |start: usize| {
+            let rows = start..self.rows().min(start + BAND_ROWS);
+            let left = Digits::of_columns(self, rows.clone());
+            others.map(|other| {
+                let right =
+                    (!std::ptr::eq(self, other)).then(|| Digits::of_columns(other, rows.clone()));
+                left.times_transposed(right.as_ref().unwrap_or(&left)).into_entries()
+            })
         };
-        let add = |mut total: Vec<Integer>, part: Vec<Integer>| {
-            total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
-            total
+        let add = |mut totals: [Vec<Integer>; N], parts: [Vec<Integer>; N]| {
+            let entries = totals.iter_mut().flatten().zip(parts.into_iter().flatten());
+            entries.for_each(|(total, part)| *total += part);
+            totals
         };
-        assert_eq!(self.rows(), other.rows());
-        let total =
-            Vec::from_iter(0..self.rows()).par_chunks(PRODUCTS_PER_WORD).map(band).reduce_with(add);
-        let zeros = || vec![integer::ZERO; self.cols() * other.cols()];
-        Self::new(self.cols(), other.cols(), total.unwrap_or_else(zeros))
+        let bands = (0..self.rows()).into_par_iter().step_by(BAND_ROWS).map(band);
+        let mut totals = bands.reduce_with(add).expect("there is a row");
+        std::array::from_fn(|at| {
+            Self::new(self.cols(), others[at].cols(), std::mem::take(&mut totals[at]))
+        })
     }
 
     pub(super) fn product_by_digits(&self, other: &Self) -> Self {

@@ -175,8 +175,8 @@ impl Matrix {
         let (mut system, mut rhs) = (self.clone(), rhs.clone());
         if rows.len() < self.rows() {
             let columns =
-                Self::from(self.numerators().select_cols(&cols).transpose().primitive_rows().0);
-            (system, rhs) = (columns.times(&system)?, columns.times(&rhs)?);
+                if cols.len() == self.cols() { self.clone() } else { self.select_cols(&cols) };
+            [system, rhs] = columns.transposed_times([&system, &rhs])?;
         }
         let solve = |system: &Self| {
             system.solve_square(&rhs).expect("the bases make the system non-singular")

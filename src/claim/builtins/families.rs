@@ -1,4 +1,4 @@
-//! The losses of Struminsky et al. 2018, with their scores and closed forms.
+//! The families of losses, with their scores and closed forms.
 
 use std::sync::Arc;
 
@@ -112,6 +112,76 @@ pub(super) const TABLE: &[Builtin] = &[
         summary: "F_sortᵀL(:, y) for the mAP loss and a bit vector y, in closed form (Lemma 12).",
         example: "sort_cross([0, 1]) == map_loss(2)[.., 0] * sort_scores(2)",
         run: |call| Ok(loss::sort_cross(&call.bits("y")?)?.into()),
+    },
+    Builtin {
+        usage: "ordinal_loss(k)",
+        summary: "The absolute difference between two of the grades 0…k − 1.",
+        example: "ordinal_loss(3)[0] == [0, 1, 2]",
+        run: |call| Ok(loss::ordinal_loss(call.get("k")?)?.into()),
+    },
+    Builtin {
+        usage: "ordinal_scores(k)",
+        summary: "F(t, s) = 1 where t ≥ s: a constant, and a column for each threshold.",
+        example: "ordinal_scores(3)[1] == [1, 1, 0]",
+        run: |call| Ok(loss::ordinal_scores(call.get("k")?)?.into()),
+    },
+    Builtin {
+        usage: "abstain_loss(k, cost)",
+        summary: "The 0-1 loss on k classes, with a last row for abstaining at a fixed cost.",
+        example: "abstain_loss(2, 1/3) == [[0, 1], [1, 0], [1/3, 1/3]]",
+        run: |call| Ok(loss::abstain_loss(call.get("k")?, &call.get("cost")?)?.into()),
+    },
+    Builtin {
+        usage: "abstain_scores(k, cost)",
+        summary: "The negated columns of the abstain loss: one parameter for each class.",
+        example: "abstain_scores(2, 1/3) == -abstain_loss(2, 1/3)",
+        run: |call| Ok(loss::abstain_scores(call.get("k")?, &call.get("cost")?)?.into()),
+    },
+    Builtin {
+        usage: "precision_loss(r, k)",
+        summary: "One minus precision at k, on r items. The rows are `permutations(r)`, and the \
+            columns `bit_vectors(r)`.",
+        example: "precision_loss(2, 1) == [[1, 1, 0, 0], [1, 0, 1, 0]]",
+        run: |call| Ok(loss::precision_loss(call.get("r")?, call.get("k")?)?.into()),
+    },
+    Builtin {
+        usage: "precision_scores(r, k)",
+        summary: "F(σ, p) = 1 where σ(p) ≤ k.",
+        example: "precision_scores(3, 2)[1] == [1, 0, 1]",
+        run: |call| Ok(loss::precision_scores(call.get("r")?, call.get("k")?)?.into()),
+    },
+    Builtin {
+        usage: "pairwise_loss(r)",
+        summary: "Pairwise disagreement on r items. The rows are `permutations(r)`, and the \
+            columns the pairs (a, b), a ≠ b, which cost 1 if a comes after b.",
+        example: "pairwise_loss(3)[0] == [0, 0, 1, 0, 1, 1]",
+        run: |call| Ok(loss::pairwise_loss(call.get("r")?)?.into()),
+    },
+    Builtin {
+        usage: "pairwise_scores(r)",
+        summary: "A constant, and for each a < b a column that is 1 where σ(a) < σ(b).",
+        example: "pairwise_scores(3)[1] == [1, 1, 1, 0]",
+        run: |call| Ok(loss::pairwise_scores(call.get("r")?)?.into()),
+    },
+    Builtin {
+        usage: "f1_loss(s)",
+        summary: "One minus the F-measure between two of `bit_vectors(s)`. Two empty sets cost 0.",
+        example: "f1_loss(2)[1] == [1, 0, 1, 1/3]",
+        run: |call| Ok(loss::f1_loss(call.get("s")?)?.into()),
+    },
+    Builtin {
+        usage: "f1_scores(s)",
+        summary: "A column for the empty set, and one for each tag and size: 1 on the sets of \
+            that size with that tag.",
+        example: "f1_scores(2)[3] == [0, 0, 1, 0, 1]",
+        run: |call| Ok(loss::f1_scores(call.get("s")?)?.into()),
+    },
+    Builtin {
+        usage: "jaccard_loss(s)",
+        summary: "One minus the intersection over the union of two of `bit_vectors(s)`. Two empty \
+            sets cost 0. Only free scores, `identity(2^s)`, span it.",
+        example: "jaccard_loss(2)[1] == [1, 0, 1, 1/2]",
+        run: |call| Ok(loss::jaccard_loss(call.get("s")?)?.into()),
     },
 ];
 

@@ -7,11 +7,11 @@ mod calibration;
 mod call;
 mod families;
 mod files;
+mod hinges;
 mod linalg;
 mod lists;
 pub(crate) mod manual;
 mod metric;
-mod more_families;
 mod numbers;
 mod random;
 mod spectrum;
@@ -42,8 +42,8 @@ pub(crate) struct Builtin {
 
 /// Tables with one heading are listed together.
 const GROUPS: [(&str, &[&[Builtin]]); 8] = [
-    ("Losses, scores and closed forms", &[families::TABLE, more_families::TABLE]),
-    ("Calibration", &[calibration::TABLE]),
+    ("Losses, scores and closed forms", &[families::TABLE]),
+    ("Calibration", &[calibration::TABLE, hinges::TABLE]),
     ("Linear algebra", &[linalg::TABLE, spectrum::TABLE]),
     ("Metrics", &[metric::TABLE]),
     ("Files", &[files::TABLE]),

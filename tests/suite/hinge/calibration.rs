@@ -168,5 +168,5 @@ fn bad_input_is_refused_with_its_cause() {
     }
     let many_values =
         Matrix::from_fn(6, 6, |c, y| (c.abs_diff(y) * (7 + c + 3 * y)).into()).unwrap();
-    assert_refused(free(many_values.into(), Surrogate::WestonWatkins).level(), "is 24");
+    assert_refused(free(many_values, Surrogate::WestonWatkins).level(), "is 24");
 }
