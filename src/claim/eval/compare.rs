@@ -21,7 +21,12 @@ fn are_comparable(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Bool(_), Value::Bool(_))
         | (Value::Number(_), Value::Number(_))
-        | (Value::Text(_), Value::Text(_)) => true,
+        | (Value::Text(_), Value::Text(_))
+        | (Value::Curve(_), Value::Curve(_)) => true,
+        (Value::Record(a), Value::Record(b)) => {
+            a.len() == b.len()
+                && a.iter().zip(&**b).all(|(a, b)| a.0 == b.0 && are_comparable(&a.1, &b.1))
+        }
         (Value::List(a), Value::List(b)) => {
             a.items.len() == b.items.len()
                 && a.items.iter().zip(&b.items).all(|(a, b)| are_comparable(a, b))
@@ -58,6 +63,12 @@ impl Context {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a == b,
             (Value::Number(a), Value::Number(b)) => self.holds_as_stated(a, Relation::Equal, b)?,
+            (Value::Curve(a), Value::Curve(b)) => a == b,
+            (Value::Record(a), Value::Record(b)) => {
+                let differences =
+                    itertools::zip_eq(&**a, &**b).map(|(a, b)| self.first_difference(&a.1, &b.1));
+                itertools::process_results(differences, |mut found| found.all(|at| at.is_none()))?
+            }
             (Value::Matrix(a), Value::Matrix(b)) if a.matrix() == b.matrix() => true,
             _ => {
                 for (index, (a, b)) in itertools::zip_eq(left.items()?, right.items()?).enumerate()

@@ -30,6 +30,19 @@ fn operators_bind_as_in_mathematics() {
 }
 
 #[test]
+fn curves_and_records_can_be_equal() {
+    let free = "fn H(L) = curve(L, identity(rows(L))); const L = zero_one_loss(3);";
+    for (comparison, truth) in [
+        ("H(L) == bound_curve(L, identity(3))", "true"),
+        ("H(L) == H(2 * L)", "false"),
+        ("pieces(H(L)) == pieces(H(hcat(L, L)))", "true"),
+        ("pieces(H(L)) == pieces(H(zero_one_loss(4)))", "false"),
+    ] {
+        assert_values(&[(&format!("{free} {comparison}"), truth)]);
+    }
+}
+
+#[test]
 fn literals_are_exact() {
     assert_values(&[
         ("0.1 + 0.2", "3/10"),
