@@ -21,6 +21,11 @@ use crate::{Extended, Rational};
 /// The `(c, λ_c)`, with no λ_c negative. Their scale does not matter.
 pub(super) type Weights = Arc<[(usize, Integer)]>;
 
+/// The weights of Theorem 3.
+pub(super) fn theorem_weights(pair: Pair) -> Weights {
+    Weights::from([(pair.better, 1.into())])
+}
+
 /// t₊² / `divisor`, where 0/0 = 0 and x/0 = +∞.
 pub(super) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
     if !t.is_positive() {

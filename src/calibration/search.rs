@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::dual::{Dual, Weights};
+use super::dual::{Dual, Weights, theorem_weights};
 use super::guess::{Direction, Estimate, Hints, PairGuess, Sketch};
 use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable};
 use super::{Attained, Pair, Setting};
@@ -28,8 +28,8 @@ pub(super) fn batches<T>(mut items: &[T], largest: usize) -> impl Iterator<Item 
 }
 
 /// What floats suggest about a pair.
-pub(super) struct Lead {
-    pub(super) pair: Pair,
+struct Lead {
+    pair: Pair,
     /// `None` for Theorem 3's.
     weights: Option<Weights>,
     estimate: Option<Estimate>,
@@ -197,8 +197,7 @@ impl<'a> Search<'a> {
         // No excess is below 0, and one that is out of reach is infinite: neither needs weights.
         let is_plain =
             lead.estimate.is_none() || (least.value == Extended::ZERO && least.attained.is_some());
-        let surveyed =
-            || lead.weights.clone().unwrap_or_else(|| Weights::from([(pair.better, 1.into())]));
+        let surveyed = || lead.weights.clone().unwrap_or_else(|| theorem_weights(pair));
         let incumbent = least.attained.as_ref().filter(|(best, _)| best.chosen == pair.chosen);
         let known = (!is_plain)
             .then(|| rules_out(surveyed(), lead.estimate))

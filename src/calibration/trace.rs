@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::dual::{Weights, floor_curve};
+use super::dual::{floor_curve, theorem_weights};
 use super::guess::{Hints, PairGuess};
 use super::pair_problem::{Goal, PairProblem};
 use super::piecewise::{Piecewise, Span};
@@ -56,12 +56,12 @@ fn favourites(setting: &Setting) -> Result<Vec<Pair>> {
 /// Single points need no care, since all these functions are continuous from the left.
 fn pieces_below(setting: &Setting, pair: Pair, ceiling: &Piecewise) -> Result<Vec<Piece>> {
     let geometry = setting.geometry();
-    let by_theorem = floor_curve(geometry, pair, &Weights::from([(pair.better, 1.into())]));
+    let by_theorem = floor_curve(geometry, pair, &theorem_weights(pair));
     let mut open = ceiling.spans_above(&by_theorem);
     let problem = PairProblem::new(geometry, pair);
     let (mut pieces, mut bounds_left, mut hints) = (Vec::new(), DUAL_BOUNDS, Hints::default());
     while let Some(span) = open.last() {
-        let eps = middle(span);
+        let eps = span.start.rational_before(&span.end);
         let goal = Goal::Excess(eps.clone());
         let guess =
             PairGuess::new(geometry, setting.sketch()?, pair, &goal).solve(&hints, f64::INFINITY);
@@ -87,17 +87,4 @@ fn pieces_below(setting: &Setting, pair: Pair, ceiling: &Piecewise) -> Result<Ve
         pieces.extend(piece);
     }
     Ok(pieces)
-}
-
-/// A short rational near the middle of a span.
-fn middle(span: &Span) -> Rational {
-    let mut bits = 32;
-    loop {
-        let (start, end) = (span.start.enclosure_at(bits), span.end.enclosure_at(bits));
-        let third = (end.lower() - start.upper()) / Rational::from(3);
-        if third.is_positive() {
-            return Rational::simplest_between(&(start.upper() + &third), &(end.lower() - &third));
-        }
-        bits *= 2;
-    }
 }

@@ -124,14 +124,18 @@ impl Surd {
         root.map_monotone(|root| &self.rational + &self.coefficient * root)
     }
 
-    /// A short rational strictly between this number and a larger one.
+    /// A short rational in the middle third between this number and a larger one.
     pub(crate) fn rational_before(&self, larger: &Self) -> Rational {
         assert!(self < larger, "the interval must not be empty");
         let mut bits = 32;
         loop {
             let (low, high) = (self.enclosure_at(bits), larger.enclosure_at(bits));
-            if low.upper() < high.lower() {
-                return Rational::simplest_between(low.upper(), high.lower());
+            let third = (high.lower() - low.upper()) / Rational::from(3);
+            if third.is_positive() {
+                return Rational::simplest_between(
+                    &(low.upper() + &third),
+                    &(high.lower() - &third),
+                );
             }
             bits *= 2;
         }
