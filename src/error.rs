@@ -27,6 +27,24 @@ pub enum Error {
     /// The question is well posed, but exact arithmetic did not settle it.
     #[error("undecided: {0}")]
     Undecided(String),
+    /// A [`Control`](crate::Control) stopped the work before it had an answer.
+    #[error("{0}")]
+    Stopped(Stop),
+    /// calibrex contradicted itself: say, a witness that it had just found failed its check.
+    #[error("calibrex has a bug, please report it: {0}")]
+    Bug(String),
+}
+
+/// Why work was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The deadline passed.
+    #[error("out of time")]
+    OutOfTime,
+    /// [`Control::cancel`](crate::Control::cancel) was called.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 /// Returns [`Error::Invalid`], or the variant named, unless the condition holds.

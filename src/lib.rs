@@ -38,6 +38,7 @@ pub mod claim;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod control;
 mod error;
 #[cfg(feature = "cli")]
 mod float;
@@ -58,7 +59,8 @@ pub mod polyhedral;
 mod prove;
 pub mod spectrum;
 
-pub use error::{Error, Result};
+pub use control::Control;
+pub use error::{Error, Result, Stop};
 pub use limits::Limit;
 pub use linalg::Matrix;
 pub use number::{Extended, Rational, Real};

@@ -64,8 +64,12 @@ impl Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        let is_undecided = matches!(diagnostic.cause(), Error::Undecided(_));
-        Self { diagnostic, status: if is_undecided { Status::Undecided } else { Status::BadInput } }
+        let status = match diagnostic.cause() {
+            Error::Undecided(_) | Error::Stopped(_) => Status::Undecided,
+            Error::Bug(_) => Status::Crashed,
+            _ => Status::BadInput,
+        };
+        Self { diagnostic, status }
     }
 }
 
