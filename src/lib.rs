@@ -32,7 +32,6 @@ mod analysis;
 pub mod audit;
 pub mod calibration;
 pub mod certificate;
-pub mod check;
 #[cfg(feature = "cli")]
 pub mod claim;
 #[cfg(feature = "cli")]
@@ -59,6 +58,8 @@ pub mod polyhedral;
 mod prove;
 pub mod spectrum;
 
+#[doc(inline)]
+pub use calibrex_check as check;
 pub use control::Control;
 pub use error::{Error, Result, Stop};
 pub use limits::Limit;

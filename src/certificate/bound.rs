@@ -4,12 +4,12 @@ use itertools::zip_eq;
 use rayon::prelude::*;
 
 use super::pairs::{subject, symmetries};
-use super::span::Span;
-use super::{Certificate, entries};
+use super::span::SpanEvidence;
+use super::text::{Certificate, entries};
 use crate::calibration::{Baseline, Bound, Pair, Setting, Ties};
 use crate::linalg::{dot, norm_inf};
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
-use crate::{Extended, Matrix, Rational, Result};
+use crate::{Extended, Matrix, Rational, Result, control};
 
 /// A certificate of [`Setting::lower_bound`].
 pub fn lower_bound(setting: &Setting, eps: &Rational) -> Result<Certificate> {
@@ -35,7 +35,7 @@ fn write(
     if eps.is_zero() {
         return Certificate::new(&text);
     }
-    let span = Span::new(setting.scores())?;
+    let span = SpanEvidence::new(setting.scores())?;
     let projected = span.basis.times(&span.coordinates(setting.loss())?)?;
     let terms = Terms { loss: setting.loss(), projected, span: &span, eps };
     text += &span.text;
@@ -49,6 +49,7 @@ fn write(
     let every_pair = setting.clone().with_ties(Ties::Worst).with_baseline(Baseline::All);
     text += &symmetries(every_pair.symmetries()?);
     let line = |&pair: &Pair| {
+        control::poll()?;
         let v = match fixed {
             Some(_) => String::new(),
             None => format!(" {}", terms.sufficient_v(pair, &bound.value)?),
@@ -64,7 +65,7 @@ struct Terms<'a> {
     loss: &'a Matrix,
     /// PL.
     projected: Matrix,
-    span: &'a Span,
+    span: &'a SpanEvidence,
     eps: &'a Rational,
 }
 

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{entries, list};
+use super::text::{entries, list};
 use crate::loss::{self, Loss, Tree};
 use crate::{Limit, Matrix, Rational, Result, check};
 
 /// The checker's limit, applied before any work is done.
 pub(super) const ENTRIES: Limit =
-    Limit::new("the entries of a matrix in a certificate", check::MAX_ENTRIES as u64);
+    Limit::new("the entries of a matrix in a certificate", check::limits::MAX_ENTRIES as u64);
 
 /// The family and its arguments, or else the entries. `loss` suggests a tree for block scores.
 pub(super) fn name(matrix: &Matrix, loss: Option<&Matrix>) -> Result<String> {

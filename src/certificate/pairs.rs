@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 
 use super::names::name;
-use super::span::Span;
-use super::{Certificate, entries, list};
+use super::span::SpanEvidence;
+use super::text::{Certificate, entries, list};
 use crate::calibration::{
     Baseline, DualBound, Evidence, Setting, Standing, Surrogate, Ties, WorstCase,
 };
 use crate::error::require;
 use crate::loss::{Permutation, Symmetry};
 use crate::number::integer;
-use crate::{Error, Matrix, Rational, Result};
+use crate::{Error, Matrix, Rational, Result, control};
 
 /// A certificate of [`Setting::calibration`]. There is none for a hinge surrogate.
 pub fn calibration(setting: &Setting, eps: &Rational) -> Result<Certificate> {
@@ -76,7 +76,7 @@ fn reasons<T>(
     evidence: &Evidence<T>,
     slope: fn(&Rational, Rational) -> Rational,
 ) -> Result<String> {
-    let span = Span::new(setting.scores())?;
+    let span = SpanEvidence::new(setting.scores())?;
     let mut text = span.text.clone();
     if let Some(worst) = &evidence.attained.worst_case {
         text += &worst_case(setting, &span, worst)?;
@@ -86,11 +86,12 @@ fn reasons<T>(
         true => Ok(String::new()),
         false => match setting.standing(prediction)? {
             Standing::Loses(weights) => Ok(format!("never {prediction} {}\n", whole(&weights)?.0)),
-            Standing::Wins(_) => Err(in_doubt(prediction)),
+            Standing::Wins(_) => Err(contradiction(prediction)),
         },
     };
     text += &setting.counting()?.par_iter().enumerate().map(never).collect::<Result<String>>()?;
     for DualBound { pair, weights, v } in &evidence.bounds {
+        control::poll()?;
         let (weights, scale) = whole(weights)?;
         text += &format!("pair {} {} {} {weights}\n", pair.better, pair.chosen, slope(v, scale));
     }
@@ -99,7 +100,7 @@ fn reasons<T>(
 
 fn worst_case(
     setting: &Setting,
-    span: &Span,
+    span: &SpanEvidence,
     WorstCase { pair, q, f }: &WorstCase,
 ) -> Result<String> {
     let theta = |f: &[Rational]| {
@@ -114,13 +115,13 @@ fn worst_case(
     };
     for prediction in must_count {
         let Standing::Wins(f) = setting.standing(prediction)? else {
-            return Err(in_doubt(prediction));
+            return Err(contradiction(prediction));
         };
         text += &format!("picked {}", theta(&f)?);
     }
     Ok(text)
 }
 
-fn in_doubt(prediction: usize) -> Error {
-    Error::Undecided(format!("two methods disagree on whether prediction {prediction} counts"))
+fn contradiction(prediction: usize) -> Error {
+    Error::Bug(format!("two methods disagree on whether prediction {prediction} counts"))
 }

@@ -1,6 +1,5 @@
 //! `calibrex check`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,6 +7,7 @@ use serde_json::json;
 
 use super::output::{self, BAD, GOOD};
 use super::{Failure, Global, Status};
+use crate::certificate::check_under_control;
 use crate::check::{self, Fault};
 
 #[derive(clap::Args)]
@@ -18,22 +18,17 @@ pub(super) struct Arguments {
 }
 
 /// The statement established, or why there is none.
-type Outcome = Result<String, (Status, String)>;
+type Finding = Result<String, (Status, String)>;
 
-fn unreadable(error: std::io::Error) -> (Status, String) {
-    (Status::BadInput, format!("cannot be read: {error}"))
-}
-
-fn check_file(path: &Path) -> Outcome {
-    // One byte more than the limit is enough for the checker to refuse it.
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let mut bytes = Vec::new();
-    file.take(check::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    let text = String::from_utf8_lossy(&bytes);
-    check::check(text.strip_prefix('\u{feff}').unwrap_or(&text)).map_err(|rejection| {
+fn check_file(path: &Path) -> crate::Result<Finding> {
+    let text = match check::read(path) {
+        Ok(text) => text,
+        Err(error) => return Ok(Err((Status::BadInput, format!("cannot be read: {error}")))),
+    };
+    Ok(check_under_control(&text)?.map_err(|rejection| {
         let is_wrong = rejection.fault == Fault::Unjustified;
         (if is_wrong { Status::Failed } else { Status::BadInput }, rejection.to_string())
-    })
+    }))
 }
 
 /// The certificates in a folder and below it, in order. Links to folders are not followed.
@@ -69,13 +64,14 @@ fn files(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Failure> {
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let files = files(arguments.paths)?;
-    let outcomes: Vec<Outcome> = files.par_iter().map(|path| check_file(path)).collect();
+    let findings: Vec<Finding> =
+        files.par_iter().map(|path| check_file(path)).collect::<crate::Result<_>>()?;
     let mut reports = Vec::new();
-    for (path, outcome) in files.iter().zip(&outcomes) {
+    for (path, finding) in files.iter().zip(&findings) {
         let file = path.display().to_string();
         // A file's name must not be able to forge a line of the report.
         let shown = file.replace(char::is_control, "\u{fffd}");
-        match outcome {
+        match finding {
             Ok(statement) if global.json => {
                 reports.push(json!({"file": file, "accepted": true, "statement": statement}))
             }
@@ -93,6 +89,6 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     if global.json {
         output::print_json(&json!({"certificates": reports}));
     }
-    let failures = outcomes.into_iter().filter_map(Result::err);
+    let failures = findings.into_iter().filter_map(Result::err);
     Ok(failures.map(|(status, _)| status).max().unwrap_or(Status::Success))
 }

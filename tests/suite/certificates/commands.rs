@@ -86,3 +86,16 @@ fn check_reports_on_every_file_and_ends_with_the_worst_status() {
         assert_eq!(check(&["good.cert", path]).status, 2, "{path}");
     }
 }
+
+#[test]
+fn a_byte_order_mark_hides_no_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut text = format!("\u{feff}{}", frozen("level"));
+    let status = |text: &str| {
+        std::fs::write(folder.path().join("a.cert"), text).unwrap();
+        calibrex_in(folder.path(), &["check", "a.cert"]).status
+    };
+    assert_eq!(status(&text), 0);
+    text += &" ".repeat(calibrex::check::limits::MAX_BYTES);
+    assert_eq!(status(&(text + "more")), 2);
+}

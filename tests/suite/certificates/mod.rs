@@ -4,6 +4,7 @@ mod commands;
 mod conditions;
 mod independence;
 mod mutation;
+mod specification;
 mod writer;
 
 use std::path::{Path, PathBuf};

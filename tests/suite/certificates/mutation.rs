@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use calibrex::check::check;
+use calibrex::check::{Fault, check};
 use fastrand::Rng;
 
 use super::{confirm, files_in};
@@ -87,11 +87,27 @@ fn no_damage_makes_a_false_statement_pass() {
 }
 
 #[test]
-fn no_proper_prefix_is_accepted() {
+fn every_proper_prefix_is_malformed() {
     for path in files_in("tests/suite/certificates/version-1", "cert") {
         let text = std::fs::read_to_string(&path).unwrap();
         for length in 0..text.trim_end().len() {
-            assert!(check(&text[..length]).is_err(), "{path:?} cut at {length}");
+            let fault = check(&text[..length]).map_err(|rejection| rejection.fault);
+            assert_eq!(fault, Err(Fault::Malformed), "{path:?} cut at {length}");
+        }
+    }
+}
+
+#[test]
+fn every_misspelt_word_is_malformed() {
+    for path in files_in("tests/suite/certificates/version-1", "cert") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let words = text.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic));
+        for word in BTreeSet::from_iter(words.filter(|word| word.len() > 2)) {
+            for (at, _) in text.match_indices(word) {
+                let misspelt = format!("{}q{}", &text[..at], &text[at..]);
+                let fault = check(&misspelt).map_err(|rejection| rejection.fault);
+                assert_eq!(fault, Err(Fault::Malformed), "{path:?} with q{word} at {at}");
+            }
         }
     }
 }

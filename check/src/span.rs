@@ -5,8 +5,11 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
+use super::family;
 use super::matrix::{Matrix, Sparse};
-use super::{Checked, Reader, Work, ensure, family};
+use super::reader::Reader;
+use super::rejection::{Checked, ensure};
+use super::work::Work;
 
 fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
     let indices = reader.list(|reader| reader.index(size))?;
@@ -30,7 +33,8 @@ fn spanning_columns(reader: &mut Reader, matrix: &Matrix, work: &Work) -> Checke
     Ok(basis)
 }
 
-/// The columns are independent, since a minor that is invertible modulo something is not zero.
+/// The basis spans the matrix, which bounds the rank from above. A minor of it has an inverse
+/// modulo some number, so its determinant is not zero, which bounds the rank from below.
 pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
     let (matrix, name) = family::read(reader, work)?;
     reader.expect("=")?;
@@ -112,7 +116,8 @@ fn projection(
 }
 
 pub(super) fn project(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let ((scores, f), (points, x)) = (family::read(reader, work)?, family::read(reader, work)?);
+    let (scores, f) = family::read(reader, work)?;
+    let (points, x) = family::read(reader, work)?;
     Ok(format!("project({f}, {x}) = {}", projection(reader, &scores, &points, work)?))
 }
 

@@ -8,7 +8,8 @@ use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
 use super::algebra::Polynomial;
-use super::{Checked, Work, ensure};
+use super::rejection::{Checked, ensure};
+use super::work::Work;
 
 fn sign(value: &BigRational) -> Ordering {
     value.numer().cmp(&BigInt::ZERO)

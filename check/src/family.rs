@@ -3,12 +3,14 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
+use super::limits::MAX_LEVELS;
 use super::matrix::{Matrix, check_size};
-use super::{Checked, Reader, Work, ensure};
+use super::reader::Reader;
+use super::rejection::{Checked, ensure};
+use super::work::Work;
 
-/// A larger literal matrix is named by its line in the statement.
+/// A larger literal matrix is named, in the statement, by its place in the file.
 const PRINTED_ENTRIES: usize = 1024;
-const MAX_LEVELS: usize = 100;
 
 /// A matrix, and how the statement spells it.
 pub(super) fn read(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
@@ -42,10 +44,12 @@ pub(super) fn bracketed<T: ToString>(items: &[T]) -> String {
 }
 
 fn literal(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
-    let (line, rows, cols) = (reader.line(), reader.count()?, reader.count()?);
+    let place = reader.place();
+    let rows = reader.count()?;
+    let cols = reader.count()?;
     let matrix = Matrix::read(reader, rows, cols, work)?;
     if rows * cols == 0 || rows * cols > PRINTED_ENTRIES {
-        return Ok((matrix, format!("the {rows}x{cols} matrix at line {line}")));
+        return Ok((matrix, format!("the {rows}x{cols} matrix at {place}")));
     }
     let row = |row| (0..cols).map(|col| matrix.get(row, col, work)).collect::<Checked<Vec<_>>>();
     let rows: Vec<_> = (0..rows).map(|r| Ok(bracketed(&row(r)?))).collect::<Checked<_>>()?;

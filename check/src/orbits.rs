@@ -9,9 +9,10 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::matrix::Matrix;
+use super::reader::Reader;
+use super::rejection::{Checked, ensure};
 use super::span::Span;
-use super::work::same;
-use super::{Checked, Reader, Work, ensure};
+use super::work::{Work, same};
 
 /// The images of the points that are listed. All others stay.
 pub(super) struct Permutation(BTreeMap<usize, usize>);
@@ -104,6 +105,7 @@ pub(super) fn cover(
     }
     // …and one that leaves that in place takes the better prediction to a listed one.
     for (&j, rivals) in listed {
+        work.advance(20 * (size + moves) as u64)?;
         let orbit = leaders(size, symmetries.iter().filter(|symmetry| symmetry.image(j) == j));
         let reached = BTreeSet::from_iter(rivals.iter().map(|&i| orbit[i]));
         for i in (0..size).filter(|&i| better[i] && i != j) {

@@ -4,44 +4,62 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Signed;
 
-use super::{Checked, Work, ensure, fault};
+use super::limits::{MAX_DIGITS, MAX_LIST};
+use super::rejection::{Checked, Rejection, ensure, fault};
+use super::work::Work;
 
-const MAX_DIGITS: usize = 50_000;
-const MAX_LIST: usize = 4_000_000;
-
+#[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     text: &'a str,
     /// The end of the last token that was read.
     at: usize,
+    last: &'a str,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        let byte_order_mark =
+            text.strip_prefix('\u{feff}').map_or(0, |rest| text.len() - rest.len());
+        Self { text, at: byte_order_mark, last: "" }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub(super) fn line(&self) -> usize {
         1 + self.text[..self.at].matches('\n').count()
     }
 
-    pub(super) fn bytes_left(&self) -> usize {
-        self.text.len() - self.at
+    /// The line of the last token, and its column too if the line has that word more than once.
+    pub(super) fn place(&self) -> String {
+        let (before, after) = self.text.split_at(self.at);
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = after.split('\n').next().unwrap_or_default();
+        let earlier = before[..before.len() - self.last.len()].trim_start_matches('\u{feff}');
+        if earlier.contains(self.last) || after.contains(self.last) {
+            return format!("line {}, column {}", self.line(), 1 + earlier.len());
+        }
+        format!("line {}", self.line())
     }
 
     pub(super) fn token(&mut self) -> Checked<&'a str> {
         let rest = self.text[self.at..].trim_ascii_start();
         ensure!(!rest.is_empty(), Malformed: "the certificate stops short");
-        let stop = rest.find(|c: char| c.is_ascii_whitespace() || c == '(' || c == ')');
+        let stop = rest.find(ends_token);
         let length = stop.unwrap_or(rest.len()).max(1);
         self.at = self.text.len() - rest.len() + length;
-        Ok(&rest[..length])
+        self.last = &rest[..length];
+        Ok(self.last)
     }
 
     /// Reads the word if it comes next.
     pub(super) fn accept(&mut self, word: &str) -> bool {
-        let start = self.at;
-        let found = self.token().is_ok_and(|token| token == word);
-        self.at = if found { self.at } else { start };
+        let mut ahead = *self;
+        let found = ahead.token().is_ok_and(|token| token == word);
+        if found {
+            *self = ahead;
+        }
         found
     }
 
@@ -53,6 +71,25 @@ impl<'a> Reader<'a> {
 
     pub(super) fn expect(&mut self, word: &'static str) -> Checked<()> {
         self.one_of(&[word]).map(drop)
+    }
+
+    /// Requires one of these words to come next, and leaves it unread.
+    pub(super) fn expect_next(&mut self, words: &[&'static str]) -> Checked<()> {
+        let start = *self;
+        self.one_of(words)?;
+        *self = start;
+        Ok(())
+    }
+
+    /// Requires the text to end with this word. A file that was cut off, even within a number, is
+    /// then malformed before any of its evidence is judged.
+    pub(super) fn expect_last(&mut self, word: &str) -> Checked<()> {
+        let text = self.text.trim_ascii_end();
+        if text.rsplit(ends_token).next() == Some(word) {
+            return Ok(());
+        }
+        self.at = text.len();
+        Err(fault!(Malformed: "the certificate stops short, or there is text after `{word}`"))
     }
 
     /// Items up to a closing parenthesis.
@@ -102,9 +139,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(super) fn unexpected(wanted: &str, token: &str) -> super::Rejection {
+pub(super) fn unexpected(wanted: &str, token: &str) -> Rejection {
     let start: String = token.chars().take(40).collect();
     fault!(Malformed: "expected {wanted}, found {start:?}")
+}
+
+fn ends_token(c: char) -> bool {
+    c.is_ascii_whitespace() || c == '(' || c == ')'
 }
 
 fn is_digits(text: &str) -> bool {

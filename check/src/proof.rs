@@ -8,9 +8,11 @@ use num_traits::Signed;
 
 use super::algebra::{Divisors, Polynomial};
 use super::formula::{Expression, Formula, Scope, check_nesting};
-use super::{Checked, Reader, Work, ensure, fault, sturm};
-
-const MAX_DIVISORS: usize = 1000;
+use super::limits::MAX_DIVISORS;
+use super::reader::Reader;
+use super::rejection::{Checked, ensure, fault};
+use super::sturm;
+use super::work::Work;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -162,6 +164,10 @@ impl Conditions<'_> {
                 has_positive |= root.as_unit().is_some()
                     && facts.iter().all(|&(_, sign)| sign == Sign::Positive);
             } else {
+                // A misspelt term must not be taken for the end of the sum.
+                reader.expect_next(&[
+                    "product", "multiple", "cases", "signs", "sum", "line", "end",
+                ])?;
                 ensure!(has_positive, "no term is known to be positive");
                 ensure!(sum.is_zero(), "the terms do not add up to zero");
                 return Ok(());

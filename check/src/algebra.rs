@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{Checked, Work, ensure};
-
-const MAX_DEGREE: usize = 2000;
-const MAX_TERMS: usize = 250_000;
+use super::limits::{MAX_DEGREE, MAX_TERMS};
+use super::rejection::{Checked, ensure, fault};
+use super::work::Work;
 
 /// The variables of a monomial from the greatest down, each as often as its exponent says. The
 /// order of such lists is a monomial order.
@@ -110,7 +109,7 @@ impl From<Polynomial> for Fraction {
 }
 
 /// Arithmetic at the points where none of these polynomials is zero. None is constant.
-pub(super) struct Divisors<'a>(pub(super) &'a [Polynomial], pub(super) &'a Work);
+pub(super) struct Divisors<'a>(pub(super) &'a [Polynomial], pub(super) &'a Work<'a>);
 
 impl Divisors<'_> {
     fn multiply_out(&self, start: Polynomial, places: &[usize]) -> Checked<Polynomial> {
@@ -161,7 +160,7 @@ impl Divisors<'_> {
             }
         }
         let Some(unit) = rest.as_unit() else {
-            return Err(super::fault!(Unjustified: "a divisor is no product of the listed ones"));
+            return Err(fault!(Unjustified: "a divisor is no product of the listed ones"));
         };
         let numerator = self.multiply_out(Polynomial::constant(unit.recip()), &b.below)?;
         self.multiply(a, Fraction { numerator, below })

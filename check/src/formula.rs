@@ -4,19 +4,18 @@ use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use super::algebra::{Divisors, Fraction, Polynomial};
-use super::{Checked, Reader, Work, ensure, reader};
-
-const MAX_NESTING: usize = 500;
-const MAX_EXPONENT: usize = 1000;
-const MAX_VARIABLES: usize = 256;
+use super::limits::{MAX_EXPONENT, MAX_NESTING, MAX_VARIABLES};
+use super::reader::{self, Reader};
+use super::rejection::{Checked, ensure};
+use super::work::Work;
 
 pub(super) fn check_nesting(depth: usize) -> Checked<()> {
     ensure!(depth <= MAX_NESTING, TooLarge: "the limit on nesting is {MAX_NESTING}");
     Ok(())
 }
 
-/// A name must not be able to pass for anything else in the statement.
-pub(crate) fn is_name(name: &str) -> bool {
+/// Whether a variable may have this name: one that cannot pass for anything else in a statement.
+pub fn is_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c))
         && !["and", "or", "not", "implies", "true", "false"].contains(&name)
@@ -40,7 +39,7 @@ pub(super) enum Formula {
 /// The variables of a statement.
 pub(super) struct Scope<'a> {
     pub(super) names: Vec<&'a str>,
-    pub(super) work: &'a Work,
+    pub(super) work: &'a Work<'a>,
 }
 
 impl<'a> Scope<'a> {

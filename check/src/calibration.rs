@@ -12,9 +12,11 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use super::matrix::{Matrix, Sparse};
+use super::reader::Reader;
+use super::rejection::{Checked, ensure};
 use super::span::Span;
-use super::work::same;
-use super::{Checked, Reader, Work, ensure, family, orbits};
+use super::work::{Work, same};
+use super::{family, orbits};
 
 /// A number, or `None` for +∞.
 type Value = Option<BigRational>;
@@ -36,7 +38,8 @@ fn is_below(a: &Value, b: &Value, work: &Work) -> Checked<bool> {
 
 /// Reads L and F, and spells them.
 fn matrices(reader: &mut Reader, work: &Work) -> Checked<(Matrix, Matrix, String)> {
-    let ((loss, l), (scores, f)) = (family::read(reader, work)?, family::read(reader, work)?);
+    let (loss, l) = family::read(reader, work)?;
+    let (scores, f) = family::read(reader, work)?;
     ensure!(
         loss.rows == scores.rows && loss.rows >= 1 && loss.cols >= 1,
         Malformed: "the shapes of the matrices do not fit"
@@ -67,7 +70,7 @@ struct Setting<'a> {
     /// W, with PL = BW.
     projected: Matrix,
     conventions: Conventions,
-    work: &'a Work,
+    work: &'a Work<'a>,
 }
 
 /// e_j − e_i.
@@ -150,6 +153,8 @@ impl<'a> Setting<'a> {
             bound(reader, i, j)?;
             listed.entry(j).or_default().push(i);
         }
+        // A misspelt word ends these lists too, and must not be taken for a lack of evidence.
+        reader.expect_next(&["pair", "end"])?;
         let better = Vec::from_iter(counts.iter().map(|&c| c || self.conventions.baseline_is_all));
         orbits::cover(&listed, &symmetries, &better, &counts, self.work)
     }

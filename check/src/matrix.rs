@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{Signed, Zero};
 
-use super::{Checked, MAX_ENTRIES, Reader, Work, ensure};
-
-/// The bits of all entries, were each as long as the longest.
-const MAX_STORAGE: u64 = 1 << 32;
+use super::limits::{MAX_ENTRIES, MAX_STORAGE};
+use super::reader::Reader;
+use super::rejection::{Checked, ensure};
+use super::work::{Work, product_steps};
 
 #[derive(Clone)]
 pub(super) struct Matrix {
@@ -94,14 +94,22 @@ impl Matrix {
         Self::from_fn((rows.len(), cols.len()), self.denominator.clone(), entry)
     }
 
-    fn weighted_rows<'a>(&self, weights: impl Iterator<Item = (usize, &'a BigInt)>) -> Vec<BigInt> {
+    fn weighted_rows<'a>(
+        &self,
+        weights: impl Iterator<Item = (usize, &'a BigInt)>,
+        work: &Work,
+    ) -> Checked<Vec<BigInt>> {
         let mut sums = vec![BigInt::ZERO; self.cols];
         for (row, weight) in weights.filter(|(_, weight)| !weight.is_zero()) {
-            for (sum, entry) in sums.iter_mut().zip(self.row(row)).filter(|(_, e)| !e.is_zero()) {
-                *sum += weight * entry;
+            let steps = product_steps(weight.bits(), self.bits);
+            for (sum, entry) in sums.iter_mut().zip(self.row(row)) {
+                work.advance(steps)?;
+                if !entry.is_zero() {
+                    *sum += weight * entry;
+                }
             }
         }
-        sums
+        Ok(sums)
     }
 
     /// The row vector times the matrix.
@@ -109,7 +117,7 @@ impl Matrix {
         let bits = weights.iter().map(|(_, weight)| weight.bits()).max().unwrap_or(0);
         check_size(1, self.cols, bits + self.bits)?;
         work.products((1 + weights.len()) * (1 + self.cols), bits, self.bits)?;
-        let sums = self.weighted_rows(weights.iter().map(|(row, weight)| (*row, weight)));
+        let sums = self.weighted_rows(weights.iter().map(|(row, weight)| (*row, weight)), work)?;
         Ok(Self::new(1, self.cols, self.denominator.clone(), sums))
     }
 
@@ -119,8 +127,10 @@ impl Matrix {
         let nonzero = self.entries.iter().filter(|entry| !entry.is_zero()).count();
         work.spend(self.entries.len(), 1)?;
         work.products((1 + self.rows + nonzero) * (1 + other.cols), self.bits, other.bits)?;
-        let row = |row| other.weighted_rows(self.row(row).iter().enumerate());
-        let entries = (0..self.rows).flat_map(row).collect();
+        let mut entries = Vec::new();
+        for row in 0..self.rows {
+            entries.extend(other.weighted_rows(self.row(row).iter().enumerate(), work)?);
+        }
         Ok(Self::new(self.rows, other.cols, &self.denominator * &other.denominator, entries))
     }
 
@@ -133,8 +143,11 @@ impl Matrix {
         check_size(self.rows, self.cols, bits)?;
         work.products(1 + self.entries.len(), self.bits, left.bits())?;
         work.products(1 + self.entries.len(), other.bits, right.bits())?;
-        let entries = self.entries.iter().zip(&other.entries).map(|(a, b)| a * &left + b * &right);
-        Ok(Self::new(self.rows, self.cols, &self.denominator * &left, entries.collect()))
+        let steps = product_steps(self.bits, left.bits()) + product_steps(other.bits, right.bits());
+        let entry =
+            |(a, b): (&BigInt, &BigInt)| work.advance(steps).map(|()| a * &left + b * &right);
+        let entries = self.entries.iter().zip(&other.entries).map(entry).collect::<Checked<_>>()?;
+        Ok(Self::new(self.rows, self.cols, &self.denominator * &left, entries))
     }
 
     pub(super) fn equals(&self, other: &Self, work: &Work) -> Checked<bool> {

@@ -1,0 +1,87 @@
+//! The checker of calibrex's certificates. `docs/certificates.md` specifies their format.
+//!
+//! This crate is all that has to be trusted of a certified result. It uses no other part of
+//! calibrex, computes with a different big-number library than the solvers do, has no floating
+//! point, and searches for nothing: it multiplies out what the certificate gives, and compares.
+
+mod algebra;
+mod calibration;
+mod family;
+mod formula;
+pub mod limits;
+mod matrix;
+mod orbits;
+mod proof;
+mod reader;
+mod rejection;
+mod span;
+mod sturm;
+mod work;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+#[doc(hidden)]
+pub use formula::is_name;
+use limits::MAX_BYTES;
+use reader::Reader;
+use rejection::{Checked, ensure};
+pub use rejection::{Fault, Rejection};
+use work::Work;
+
+/// Checks a certificate, and returns the statement that it establishes.
+///
+/// ```
+/// let certificate = "calibrex-certificate 1
+///     rank matrix 2 2 over 1  1 2  2 4  = 1
+///     basis (0) coordinates over 1  2
+///     rows (0) modulo 2 inverse over 1  1
+///     end";
+/// assert_eq!(calibrex_check::check(certificate)?, "rank([[1, 2], [2, 4]]) = 1");
+/// assert!(calibrex_check::check(&certificate.replace("2 4", "2 5")).is_err());
+/// # Ok::<(), calibrex_check::Rejection>(())
+/// ```
+pub fn check(certificate: &str) -> Result<String, Rejection> {
+    check_until(certificate, || false)
+}
+
+/// As [`check`], but asks `should_stop` every few milliseconds, and ends with [`Fault::Stopped`]
+/// once it says so.
+pub fn check_until(certificate: &str, should_stop: impl Fn() -> bool) -> Result<String, Rejection> {
+    let mut reader = Reader::new(certificate);
+    let work = Work::new(&should_stop);
+    establish(&mut reader, &work)
+        .map_err(|rejection| Rejection { line: reader.line(), ..rejection })
+}
+
+/// The text of a file, for [`check`]. Of a file that is too long, it reads just enough to have it
+/// refused.
+pub fn read(path: impl AsRef<Path>) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    ensure!(reader.bytes() <= MAX_BYTES, TooLarge: "the limit on bytes is {MAX_BYTES}");
+    reader.expect("calibrex-certificate")?;
+    let version = reader.token()?;
+    if version != "1" {
+        return Err(reader::unexpected("version 1, which is all that this checker reads", version));
+    }
+    reader.expect_last("end")?;
+    let kinds = ["rank", "project", "projector", "lower_bound", "calibration", "level", "forall"];
+    let statement = match reader.one_of(&kinds)? {
+        "rank" => span::rank(reader, work),
+        "project" => span::project(reader, work),
+        "projector" => span::projector(reader, work),
+        "lower_bound" => calibration::lower_bound(reader, work),
+        "calibration" => calibration::calibration(reader, work),
+        "level" => calibration::level(reader, work),
+        _ => proof::forall(reader, work),
+    }?;
+    reader.expect("end")?;
+    ensure!(reader.token().is_err(), Malformed: "there is text after `end`");
+    Ok(statement)
+}

@@ -1,0 +1,105 @@
+//! Arithmetic that is paid for in advance, so that no certificate keeps the checker busy for ever.
+
+use std::cell::Cell;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::limits::{MAX_BITS, MAX_STEPS};
+use super::rejection::{Checked, ensure};
+
+/// What any operation on big numbers costs, in steps, beyond its products of words.
+const OVERHEAD: u64 = 40;
+/// The caller is asked whether to stop after about this many steps.
+const STEPS_PER_POLL: u64 = 1 << 20;
+/// The library's gcd cannot be stopped, so it is given no longer numbers than this.
+const GCD_BITS: u64 = 1 << 15;
+
+pub(super) struct Work<'a> {
+    spent: Cell<u64>,
+    since_poll: Cell<u64>,
+    should_stop: &'a dyn Fn() -> bool,
+}
+
+/// The steps of one product of integers of these bit lengths.
+pub(super) fn product_steps(left: u64, right: u64) -> u64 {
+    OVERHEAD + (4 + left / 64) * (4 + right / 64)
+}
+
+impl<'a> Work<'a> {
+    pub(super) fn new(should_stop: &'a dyn Fn() -> bool) -> Self {
+        Self { spent: Cell::new(0), since_poll: Cell::new(STEPS_PER_POLL), should_stop }
+    }
+
+    pub(super) fn spend(&self, count: usize, steps_each: u64) -> Checked<()> {
+        let steps = (count as u64).saturating_mul(steps_each);
+        self.spent.set(self.spent.get().saturating_add(steps));
+        ensure!(self.spent.get() <= MAX_STEPS, TooLarge: "the limit on arithmetic steps is {MAX_STEPS}");
+        self.advance(steps)
+    }
+
+    /// Lets the caller stop the check. A long loop that was paid for as a whole calls this on
+    /// each turn.
+    pub(super) fn advance(&self, steps: u64) -> Checked<()> {
+        self.since_poll.set(self.since_poll.get() + steps);
+        if self.since_poll.get() >= STEPS_PER_POLL {
+            self.since_poll.set(0);
+            ensure!(!(self.should_stop)(), Stopped: "the check was stopped");
+        }
+        Ok(())
+    }
+
+    /// Pays for products of integers of these bit lengths.
+    pub(super) fn products(&self, count: usize, left: u64, right: u64) -> Checked<()> {
+        ensure!(left + right <= MAX_BITS, TooLarge: "the limit on the bits of a result is {MAX_BITS}");
+        self.spend(count, product_steps(left, right))
+    }
+
+    /// A quotient in lowest terms, for a positive denominator.
+    pub(super) fn ratio(&self, numerator: BigInt, denominator: BigInt) -> Checked<BigRational> {
+        if denominator == BigInt::from(1) {
+            return Ok(numerator.into());
+        }
+        let bits = numerator.bits().max(denominator.bits());
+        self.spend(bits as usize, OVERHEAD / 2 + bits / 64)?;
+        if bits <= GCD_BITS {
+            return Ok(BigRational::new(numerator, denominator));
+        }
+        let (mut common, mut rest) = (numerator.abs(), denominator.clone());
+        while !rest.is_zero() {
+            self.advance(OVERHEAD + rest.bits() / 64)?;
+            common %= &rest;
+            std::mem::swap(&mut common, &mut rest);
+        }
+        Ok(BigRational::new_raw(numerator / &common, denominator / &common))
+    }
+
+    pub(super) fn add(&self, a: &BigRational, b: &BigRational) -> Checked<BigRational> {
+        self.products(3, bits(a), bits(b))?;
+        if a.denom() == b.denom() {
+            return self.ratio(a.numer() + b.numer(), a.denom().clone());
+        }
+        self.ratio(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
+    }
+
+    pub(super) fn mul(&self, a: &BigRational, b: &BigRational) -> Checked<BigRational> {
+        self.products(2, bits(a), bits(b))?;
+        self.ratio(a.numer() * b.numer(), a.denom() * b.denom())
+    }
+
+    /// a < b. The library's own comparison recurses as deep as the numbers are long.
+    pub(super) fn less(&self, a: &BigRational, b: &BigRational) -> Checked<bool> {
+        self.products(2, bits(a), bits(b))?;
+        Ok(a.numer() * b.denom() < b.numer() * a.denom())
+    }
+}
+
+fn bits(value: &BigRational) -> u64 {
+    value.numer().bits().max(value.denom().bits())
+}
+
+/// a = b, for numbers in lowest terms.
+pub(super) fn same(a: &BigRational, b: &BigRational) -> bool {
+    a.numer() == b.numer() && a.denom() == b.denom()
+}
