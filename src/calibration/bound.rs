@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::dual::square_over;
+use super::curve::check_eps;
 use super::hull::Cloud;
 use super::piecewise::Piecewise;
-use super::setting::check_eps;
+use super::quadratic::square_over;
 use super::{Curve, Pair, Setting};
 use crate::error::require;
 use crate::{Extended, Rational, Result};
@@ -78,7 +78,7 @@ fn check_v(v: &Rational) -> Result<()> {
 
 impl Setting {
     fn term(&self, pair: Pair) -> Term {
-        let geometry = self.geometry();
+        let geometry = self.problem().geometry();
         let difference = geometry.difference(pair);
         let cloud = geometry.cloud(pair, &difference).symmetrised();
         Term { pair, cloud, divisor: geometry.normaliser() * geometry.norm_sq(&difference) }
@@ -132,12 +132,12 @@ impl Setting {
         eps: &Rational,
         evaluate: impl Fn(Term, &Bound) -> Option<Bound> + Sync,
     ) -> Result<Bound> {
-        self.require_quadratic("Theorem 3")?;
+        self.quadratic("Theorem 3")?;
         check_eps(eps)?;
         let pairs = self.all_pairs()?;
         let mut least = Bound::without_pairs(eps);
         for (done, batch) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
-            self.report(done, pairs.len());
+            self.problem().report(done, pairs.len())?;
             let bounds: Vec<Bound> =
                 batch.par_iter().filter_map(|&pair| evaluate(self.term(pair), &least)).collect();
             for bound in bounds {
@@ -154,11 +154,11 @@ impl Setting {
 
     /// Eq. 12 for every ε, as exact quadratic pieces.
     pub fn bound_curve(&self) -> Result<Curve> {
-        self.require_quadratic("Theorem 3")?;
+        self.quadratic("Theorem 3")?;
         let pairs = self.all_pairs()?;
         let mut least = Piecewise::default();
         for (done, batch) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
-            self.report(done, pairs.len());
+            self.problem().report(done, pairs.len())?;
             let terms = batch.par_iter().map(|&pair| self.term(pair));
             let shapes: Vec<_> = terms.map(|term| (term.cloud.hull(), term.divisor)).collect();
             let shapes = shapes.iter().unique().collect_vec();

@@ -5,10 +5,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::piecewise::Piecewise;
-use super::setting::check_eps;
-use super::{Piece, envelope};
+use super::envelope;
+use super::piecewise::{Piece, Piecewise};
+use crate::error::require;
 use crate::{Extended, Rational, Real, Result};
+
+pub(super) fn check_eps(eps: &Rational) -> Result<()> {
+    require!(!eps.is_negative(), "ε is {eps}, and must not be negative");
+    Ok(())
+}
 
 /// A non-decreasing function of ε ≥ 0 that is 0 at 0, then quadratic piece by piece, then +∞.
 ///
@@ -26,8 +31,8 @@ use crate::{Extended, Rational, Real, Result};
 pub struct Curve(Arc<Piecewise>);
 
 impl Curve {
-    /// Each pair's function has rational breakpoints and covers an interval from 0, and this is
-    /// their minimum.
+    /// From the pointwise least of the pairs' functions. Each of those covers an interval from 0
+    /// and has rational breakpoints, so the least has no gap and ends at a rational.
     pub(super) fn new(function: Piecewise) -> Self {
         let pieces = function.pieces();
         assert!(pieces.first().is_none_or(|first| first.start().sign().is_eq()));

@@ -4,8 +4,7 @@
 //! Ȟ(ε) = max over s ≥ 0 of g(s) + sε. Each candidate for g is a rational quadratic in s, since
 //! no line supports H at an irrational breakpoint: two pieces cross there, in a concave kink.
 
-use super::Piece;
-use super::piecewise::{Piecewise, Span};
+use super::piecewise::{Interval, Piece, Piecewise};
 use crate::Rational;
 use crate::number::Surd;
 
@@ -13,7 +12,7 @@ use crate::number::Surd;
 pub(super) fn at(pieces: &[Piece], eps: &Rational) -> Surd {
     let zero = Surd::from(Rational::ZERO);
     let Some(last) = pieces.last() else { return zero };
-    let slopes = Span { start: zero.clone(), end: steepest(last).into() };
+    let slopes = Interval { start: zero.clone(), end: steepest(last).into() };
     let origin = Piece::new(slopes.start.clone(), slopes.end.clone(), Default::default());
     let candidates = pieces.iter().flat_map(|piece| intercepts(piece, &slopes)).chain([origin]);
     let intercepts = Piecewise::least_of(candidates);
@@ -29,19 +28,19 @@ fn steepest(last: &Piece) -> Rational {
 }
 
 /// The intercepts of the lines through a rational end of the piece, and of its tangents.
-fn intercepts(piece: &Piece, slopes: &Span) -> impl Iterator<Item = Piece> + use<> {
+fn intercepts(piece: &Piece, slopes: &Interval) -> impl Iterator<Item = Piece> + use<> {
     let through_end = piece.end().as_rational().map(|end| {
         Piece::new(slopes.start.clone(), slopes.end.clone(), [piece.at(end), -end, Rational::ZERO])
     });
     let [constant, linear, quadratic] = piece.coefficients();
     let slope_at = |point: &Surd| point.affine(&(quadratic + quadratic), linear);
-    let touching = Span::between(&slope_at(piece.start()), &slope_at(piece.end()));
-    let tangents = touching.and_then(|span| span.intersect(slopes)).map(|span| {
+    let touching = Interval::between(&slope_at(piece.start()), &slope_at(piece.end()));
+    let tangents = touching.and_then(|interval| interval.intersect(slopes)).map(|interval| {
         // c − (s − b)² / 4a
         let scale = Rational::new(-1, 4) / quadratic;
         let coefficients =
             [constant + &scale * linear.square(), -&scale * (linear + linear), scale];
-        Piece::new(span.start, span.end, coefficients)
+        Piece::new(interval.start, interval.end, coefficients)
     });
     through_end.into_iter().chain(tangents)
 }

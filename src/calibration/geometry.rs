@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::Pair;
 use super::hull::Cloud;
+use super::outcome::Pair;
 use crate::linalg::IntMatrix;
 use crate::number::{Integer, integer};
 use crate::{Matrix, Rational, Result};

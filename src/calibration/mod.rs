@@ -19,37 +19,39 @@
 //! # Ok::<(), calibrex::Error>(())
 //! ```
 //!
-//! H is the least, over pairs of predictions, of a convex quadratic program. Floats guess which
-//! pair is least and why the others are not; exact arithmetic then solves that pair, and confirms
-//! a dual bound for every other. `docs/method.md` has the derivation.
+//! For the quadratic surrogate, H is the least, over pairs of predictions, of a convex quadratic
+//! program. Floats guess which pair is least and why the others are not; exact arithmetic then
+//! solves that pair, and confirms a dual bound for every other. `docs/method.md` has the derivation.
+//
+// A setting is a `problem`, which knows no surrogate, and a `solver` for one kind of surrogate.
+// Each kind has a folder.
 
 mod bound;
+mod contest;
 mod conventions;
 mod curve;
-mod dual;
 mod envelope;
-mod evidence;
 mod geometry;
-mod guess;
-mod hinge;
 mod hull;
 mod orbits;
+mod order;
 mod outcome;
-mod pair_problem;
 mod piecewise;
+mod polyhedral;
+mod problem;
+mod quadratic;
 mod sample_complexity;
-mod search;
 mod setting;
+mod solver;
 mod surrogate;
-mod trace;
 mod winners;
 
 pub use bound::Bound;
 pub use conventions::{Baseline, Ties};
 pub use curve::Curve;
-pub(crate) use evidence::{DualBound, Evidence};
 pub use outcome::{Attained, Pair, WorstCase};
 pub use piecewise::Piece;
+pub(crate) use quadratic::{DualBound, Evidence};
 pub use setting::Setting;
 pub use surrogate::Surrogate;
 pub(crate) use winners::Standing;

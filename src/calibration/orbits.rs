@@ -1,30 +1,30 @@
-//! Symmetries, checked on the matrices themselves, and the pairs that are left after them.
+//! Symmetries, checked on the matrices themselves, and their orbits.
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Pair;
 use super::geometry::{Geometry, sparse};
 use crate::loss::{Loss, Permutation, Symmetry};
 use crate::number::{Integer, integer};
-use crate::{Matrix, Rational, Result, limits};
+use crate::{Matrix, Rational, Result, control};
 
 /// The symmetries on offer that leave both the loss and the span of the scores unchanged.
-pub(super) fn checked_symmetries(loss: &Loss, geometry: &Geometry) -> Vec<Symmetry> {
+pub(super) fn checked_symmetries(loss: &Loss, geometry: &Geometry) -> Result<Vec<Symmetry>> {
     let found;
     let mut offered = loss.offered_symmetries();
     if offered.is_empty() && loss.rows() == loss.cols() {
-        found = swaps_of_alike_labels(loss);
+        found = swaps_of_alike_labels(loss)?;
         offered = &found;
     }
-    let holds = |symmetry: &&Symmetry| {
-        symmetry.preserves(loss) && preserves_span(&symmetry.predictions, geometry)
+    let checked = |symmetry: &Symmetry| {
+        control::poll()?;
+        let holds = symmetry.preserves(loss) && preserves_span(&symmetry.predictions, geometry)?;
+        Ok(holds.then(|| symmetry.clone()))
     };
-    offered.par_iter().filter(holds).cloned().collect()
+    offered.par_iter().map(checked).filter_map(Result::transpose).collect()
 }
 
 /// For a square loss from no family: swaps of two labels that all others treat alike.
-fn swaps_of_alike_labels(loss: &Matrix) -> Vec<Symmetry> {
+fn swaps_of_alike_labels(loss: &Matrix) -> Result<Vec<Symmetry>> {
     let are_alike = |a: usize, b: usize| {
         let swapped = |c| {
             if c == a {
@@ -39,31 +39,39 @@ fn swaps_of_alike_labels(loss: &Matrix) -> Vec<Symmetry> {
     };
     let (mut latest_of_kind, mut swaps) = (Vec::new(), Vec::new());
     for label in 0..loss.rows() {
+        control::poll()?;
         match latest_of_kind.iter_mut().find(|latest| are_alike(**latest, label)) {
             Some(latest) => swaps.push((std::mem::replace(latest, label), label)),
             None => latest_of_kind.push(label),
         }
     }
-    swaps.into_iter().map(|swap| Symmetry::of_both(Permutation::swapping([swap]))).collect()
+    Ok(swaps.into_iter().map(|swap| Symmetry::of_both(Permutation::swapping([swap]))).collect())
 }
 
 /// Whether the change to each column of the basis lies in its span: it does exactly when
 /// projecting it loses no length.
-fn preserves_span(permutation: &Permutation, geometry: &Geometry) -> bool {
+fn preserves_span(permutation: &Permutation, geometry: &Geometry) -> Result<bool> {
+    if geometry.rank() == geometry.predictions() {
+        return Ok(true);
+    }
     let basis = &geometry.basis;
-    geometry.rank() == geometry.predictions()
-        || (0..geometry.rank()).all(|col| {
-            let moves = permutation.moves().iter();
-            let change: Vec<(usize, Integer)> = moves
-                .filter(|&&(row, image)| !basis.same_entry((row, col), (image, col)))
-                .map(|&(row, image)| (row, basis.get(image, col) - basis.get(row, col)))
-                .collect();
-            let mut length_sq = integer::ZERO;
-            change.iter().for_each(|(_, entry)| integer::add_product(&mut length_sq, entry, entry));
-            change.is_empty()
-                || geometry.norm_sq(&sparse(basis.combine_rows(&change)))
-                    == Rational::integer(length_sq)
-        })
+    for col in 0..geometry.rank() {
+        let moves = permutation.moves().iter();
+        let change: Vec<(usize, Integer)> = moves
+            .filter(|&&(row, image)| !basis.same_entry((row, col), (image, col)))
+            .map(|&(row, image)| (row, basis.get(image, col) - basis.get(row, col)))
+            .collect();
+        if change.is_empty() {
+            continue;
+        }
+        control::poll()?;
+        let mut length_sq = integer::ZERO;
+        change.iter().for_each(|(_, entry)| integer::add_product(&mut length_sq, entry, entry));
+        if geometry.norm_sq(&sparse(basis.combine_rows(&change))) != Rational::integer(length_sq) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// For each prediction, the least one in its orbit.
@@ -84,26 +92,4 @@ pub(super) fn leaders<'a>(
         parents[a.max(b)] = a.min(b);
     }
     (0..predictions).map(|point| root(&mut parents, point)).collect()
-}
-
-/// At least one of each orbit of the pairs with an allowed `better` and an allowed `chosen`.
-///
-/// The symmetries must map the allowed `better` predictions to themselves. They need not do so
-/// for `chosen`, since a pair's problem does not depend on whether its prediction counts.
-pub(super) fn pairs(
-    symmetries: &[&Symmetry],
-    better: &[bool],
-    chosen: &[bool],
-) -> Result<Vec<Pair>> {
-    let k = chosen.len();
-    let orbit_of = leaders(k, symmetries.iter().copied());
-    let mut pairs = Vec::new();
-    for chosen in (0..k).filter(|&row| chosen[row]).unique_by(|&row| orbit_of[row]) {
-        let fixing = symmetries.iter().filter(|s| s.predictions.image(chosen) == chosen);
-        let leader_of = leaders(k, fixing.copied());
-        let others = (0..k).filter(|&row| row != chosen && better[row] && leader_of[row] == row);
-        pairs.extend(others.map(|better| Pair { better, chosen }));
-        limits::PAIRS.check(pairs.len())?;
-    }
-    Ok(pairs)
 }

@@ -1,6 +1,6 @@
 //! Values, with the cases that attain them.
 
-use crate::Rational;
+use crate::{Extended, Rational};
 
 /// Two predictions, by their rows in the loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,4 +33,9 @@ pub struct Attained<T> {
     pub value: T,
     /// What attains it. There is nothing to show for H(0), an infinite H, or a level of 0.
     pub worst_case: Option<WorstCase>,
+}
+
+impl Attained<Extended> {
+    /// H(0), which is 0 for every surrogate.
+    pub(super) const AT_ZERO: Self = Self { value: Extended::ZERO, worst_case: None };
 }

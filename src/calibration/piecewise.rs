@@ -10,12 +10,12 @@ use crate::{Extended, Rational};
 
 /// The interval (start, end].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Span {
+pub(super) struct Interval {
     pub(super) start: Surd,
     pub(super) end: Surd,
 }
 
-impl Span {
+impl Interval {
     /// The part between these ends, unless it is empty.
     pub(super) fn between(start: &Surd, end: &Surd) -> Option<Self> {
         (start < end).then(|| Self { start: start.clone(), end: end.clone() })
@@ -29,24 +29,24 @@ impl Span {
 /// A quadratic in ε on the interval (start, end].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece {
-    pub(super) span: Span,
+    pub(super) interval: Interval,
     coefficients: [Rational; 3],
 }
 
 impl Piece {
     pub(super) fn new(start: Surd, end: Surd, coefficients: [Rational; 3]) -> Self {
         assert!(start < end, "a piece is not empty");
-        Self { span: Span { start, end }, coefficients }
+        Self { interval: Interval { start, end }, coefficients }
     }
 
     /// Where the piece starts. That point belongs to the piece before.
     pub fn start(&self) -> &Surd {
-        &self.span.start
+        &self.interval.start
     }
 
     /// The last point of the piece.
     pub fn end(&self) -> &Surd {
-        &self.span.end
+        &self.interval.end
     }
 
     /// `[c₀, c₁, c₂]` of c₀ + c₁ε + c₂ε².
@@ -116,7 +116,7 @@ impl Piecewise {
                 Some(last)
                     if last.coefficients == piece.coefficients && last.end() == piece.start() =>
                 {
-                    last.span.end = piece.span.end;
+                    last.interval.end = piece.interval.end;
                 }
                 _ => joined.push(piece),
             }
@@ -141,38 +141,39 @@ impl Piecewise {
         piece.map_or(Extended::Infinity, |piece| piece.at(point).into())
     }
 
-    /// The function on these sorted spans alone.
-    pub(super) fn restricted(&self, spans: &[Span]) -> Self {
-        let overlaps = spans.iter().cartesian_product(&self.0).filter_map(|(span, piece)| {
-            Some(Piece {
-                span: span.intersect(&piece.span)?,
-                coefficients: piece.coefficients.clone(),
-            })
-        });
+    /// The function on these sorted intervals alone.
+    pub(super) fn restricted(&self, intervals: &[Interval]) -> Self {
+        let overlaps =
+            intervals.iter().cartesian_product(&self.0).filter_map(|(interval, piece)| {
+                Some(Piece {
+                    interval: interval.intersect(&piece.interval)?,
+                    coefficients: piece.coefficients.clone(),
+                })
+            });
         Self(overlaps.collect())
     }
 
     pub(super) fn min(&self, other: &Self) -> Self {
         let mut pieces = Vec::new();
-        self.sweep(other, |span, piece, _| {
-            pieces.push(Piece { span, coefficients: piece.coefficients.clone() });
+        self.sweep(other, |interval, piece, _| {
+            pieces.push(Piece { interval, coefficients: piece.coefficients.clone() });
         });
         Self::from_sorted(pieces)
     }
 
     /// Where `other` is strictly less, up to single points.
-    pub(super) fn spans_above(&self, other: &Self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        self.sweep(other, |span, _, is_others| match spans.last_mut() {
+    pub(super) fn intervals_above(&self, other: &Self) -> Vec<Interval> {
+        let mut intervals: Vec<Interval> = Vec::new();
+        self.sweep(other, |interval, _, is_others| match intervals.last_mut() {
             _ if !is_others => {}
-            Some(last) if last.end == span.start => last.end = span.end,
-            _ => spans.push(span),
+            Some(last) if last.end == interval.start => last.end = interval.end,
+            _ => intervals.push(interval),
         });
-        spans
+        intervals
     }
 
-    /// Visits, in order, each span on which one piece is the least, and says if it is `other`'s.
-    fn sweep(&self, other: &Self, mut visit: impl FnMut(Span, &Piece, bool)) {
+    /// Visits, in order, each interval on which one piece is the least, and says if it is `other`'s.
+    fn sweep(&self, other: &Self, mut visit: impl FnMut(Interval, &Piece, bool)) {
         let functions = [&self.0, &other.0];
         let [own_ends, other_ends] =
             functions.map(|pieces| pieces.iter().flat_map(|piece| [piece.start(), piece.end()]));
@@ -182,18 +183,19 @@ impl Piecewise {
                 while pieces.next_if(|piece| piece.end() <= start).is_some() {}
                 pieces.peek().copied().filter(|piece| piece.start() <= start)
             });
-            let span = |start: &Surd, end: &Surd| Span { start: start.clone(), end: end.clone() };
+            let interval =
+                |start: &Surd, end: &Surd| Interval { start: start.clone(), end: end.clone() };
             match covering {
                 [None, None] => {}
-                [Some(own), None] => visit(span(start, end), own, false),
-                [None, Some(others)] => visit(span(start, end), others, true),
+                [Some(own), None] => visit(interval(start, end), own, false),
+                [None, Some(others)] => visit(interval(start, end), others, true),
                 [Some(own), Some(others)] => {
                     let (mut sign, crossings) = own.crossings(others);
                     let mut from = start;
                     for to in crossings.iter().map(|point| point.min(end)).chain([end]) {
                         if from < to {
                             visit(
-                                span(from, to),
+                                interval(from, to),
                                 if sign.is_gt() { others } else { own },
                                 sign.is_gt(),
                             );

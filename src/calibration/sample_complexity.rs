@@ -1,6 +1,7 @@
 //! The number of steps after which averaged SGD is within ε (Struminsky et al. 2018, Eq. 10).
 
-use super::{Curve, Setting};
+use super::curve::Curve;
+use super::setting::Setting;
 use crate::error::require;
 use crate::{Extended, Rational, Real, Result, spectrum};
 
@@ -17,7 +18,7 @@ impl Setting {
         radius: &Rational,
         q_max: &Rational,
     ) -> Result<Extended<Real>> {
-        self.require_quadratic("Eq. 10")?;
+        self.quadratic("Eq. 10")?;
         self.sample_complexity_from(&self.curve()?, eps, radius, q_max)
     }
 
@@ -39,7 +40,7 @@ impl Setting {
         }
         let loss = self.loss();
         let largest_loss = Rational::ratio(loss.numerators().largest(), loss.denominator().clone());
-        let root_of_rank = Real::from(Rational::from(self.geometry().rank())).sqrt()?;
+        let root_of_rank = Real::from(Rational::from(self.problem().geometry().rank())).sqrt()?;
         let z = spectrum::cond_on_span(self.scores())? * root_of_rank * Real::from(radius * q_max);
         let twice_dm = (&z * &z + &z) * Real::from(Rational::from(2) * largest_loss.square());
         let root = twice_dm.checked_div(&envelope)?;

@@ -1,118 +1,83 @@
-//! A loss with its scores and conventions, and what is computed from them once.
+//! The public face of calibration: a problem, with the solver for its surrogate.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::geometry::Geometry;
-use super::guess::Sketch;
-use super::hinge::Hinge;
-use super::pair_problem::Goal;
-use super::search::Search;
-use super::{Attained, Baseline, Curve, Pair, Surrogate, Ties, orbits, trace, winners};
-use crate::error::require;
+use super::conventions::{Baseline, Ties};
+use super::curve::{Curve, check_eps};
+use super::order;
+use super::outcome::{Attained, Pair};
+use super::polyhedral::PolyhedralSolver;
+use super::problem::{Problem, cached};
+use super::quadratic::{Evidence, QuadraticSolver};
+use super::solver::Solver;
+use super::surrogate::Surrogate;
+use super::winners::{self, Standing};
 use crate::loss::{Loss, Symmetry};
-use crate::{Extended, Matrix, Rational, Result};
-
-type Progress = dyn Fn(usize, usize) + Send + Sync;
+use crate::{Error, Extended, Matrix, Rational, Result};
 
 /// A loss, the scores that a model can produce, and the conventions.
 ///
 /// Build it once and ask it many questions: it keeps what they share, and so do its clones.
 #[derive(Clone)]
 pub struct Setting {
-    loss: Loss,
-    scores: Matrix,
-    ties: Ties,
-    baseline: Baseline,
+    problem: Problem,
     surrogate: Surrogate,
-    progress: Option<Arc<Progress>>,
-    shared: Arc<OfMatrices>,
-    conventional: Arc<OfConventions>,
+    solver: Arc<dyn Solver>,
+    answers: Arc<Answers>,
 }
 
-/// What depends on the loss and the scores alone.
-struct OfMatrices {
-    geometry: Geometry,
-    sketch: OnceLock<Sketch>,
-    symmetries: OnceLock<Vec<Symmetry>>,
-    all_pairs: OnceLock<Vec<Pair>>,
-}
-
-/// What depends on the conventions and the surrogate too.
 #[derive(Default)]
-struct OfConventions {
-    counting: OnceLock<Vec<bool>>,
-    pairs: OnceLock<Vec<Pair>>,
-    hinge: OnceLock<Hinge>,
+struct Answers {
+    level: OnceLock<Attained<Rational>>,
+    level_in_any_order: OnceLock<Attained<Rational>>,
     curve: OnceLock<Curve>,
 }
 
-/// Computes outside the lock, since a rayon thread that waits inside it may steal a job that
-/// wants the same cell.
-fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    if let Some(value) = cell.get() {
-        return Ok(value);
+/// The one place that tells the kinds of surrogate apart.
+fn solver_for(surrogate: &Surrogate) -> Arc<dyn Solver> {
+    match surrogate {
+        Surrogate::Quadratic => Arc::new(QuadraticSolver::default()),
+        Surrogate::CrammerSinger
+        | Surrogate::WestonWatkins
+        | Surrogate::LeeLinWahba
+        | Surrogate::Custom(_) => Arc::new(PolyhedralSolver::new(surrogate.clone())),
     }
-    let value = compute()?;
-    Ok(cell.get_or_init(|| value))
-}
-
-pub(super) fn check_eps(eps: &Rational) -> Result<()> {
-    require!(!eps.is_negative(), "ε is {eps}, and must not be negative");
-    Ok(())
 }
 
 impl Setting {
     /// The quadratic surrogate for a k×m loss, on the column span of k×d scores of any rank.
     pub fn new(loss: impl Into<Loss>, scores: &Matrix) -> Result<Self> {
-        let loss = loss.into();
-        require!(
-            loss.rows() >= 1 && loss.cols() >= 1,
-            Shape: "a loss needs a prediction and a label, and this one is {}", loss.shape()
-        );
-        require!(
-            loss.rows() == scores.rows(),
-            Shape: "the loss is {} and the scores are {}: both need a row for each prediction",
-            loss.shape(), scores.shape()
-        );
-        if let Some((row, col)) = loss.numerators().first_negative() {
-            let (prediction, label) = (loss.prediction_name(row), loss.label_name(col));
-            return Err(crate::Error::Invalid(format!(
-                "the loss of prediction {prediction} on label {label} is {}, and must not be negative",
-                loss.get(row, col)
-            )));
+        let problem = Problem::new(loss.into(), scores)?;
+        let surrogate = Surrogate::default();
+        Ok(Self { problem, solver: solver_for(&surrogate), surrogate, answers: Arc::default() })
+    }
+
+    fn with_conventions(self, ties: Ties, baseline: Baseline) -> Self {
+        if (ties, baseline) == (self.ties(), self.baseline()) {
+            return self;
         }
-        let shared = OfMatrices {
-            geometry: Geometry::new(&loss, scores)?,
-            sketch: OnceLock::new(),
-            symmetries: OnceLock::new(),
-            all_pairs: OnceLock::new(),
-        };
-        Ok(Self {
-            loss,
-            scores: scores.clone(),
-            ties: Ties::default(),
-            baseline: Baseline::default(),
-            surrogate: Surrogate::default(),
-            progress: None,
-            shared: Arc::new(shared),
-            conventional: Arc::default(),
-        })
+        Self {
+            problem: self.problem.with_conventions(ties, baseline),
+            solver: self.solver.for_another_contest(),
+            answers: Arc::default(),
+            ..self
+        }
     }
 
     /// Sets the rule for tied scores.
     #[must_use]
     pub fn with_ties(self, ties: Ties) -> Self {
-        if ties == self.ties { self } else { Self { ties, conventional: Arc::default(), ..self } }
+        let baseline = self.baseline();
+        self.with_conventions(ties, baseline)
     }
 
     /// Sets the predictions that the excess task risk is measured against.
     #[must_use]
     pub fn with_baseline(self, baseline: Baseline) -> Self {
-        if baseline == self.baseline {
-            return self;
-        }
-        Self { baseline, conventional: Arc::default(), ..self }
+        let ties = self.ties();
+        self.with_conventions(ties, baseline)
     }
 
     /// Sets the surrogate.
@@ -121,34 +86,38 @@ impl Setting {
         if surrogate == self.surrogate {
             return self;
         }
-        Self { surrogate, conventional: Arc::default(), ..self }
+        Self { solver: solver_for(&surrogate), surrogate, answers: Arc::default(), ..self }
     }
 
     /// Has long computations call `progress(done, total)` from time to time. It may unwind to
     /// cancel them: the setting stays usable, since it keeps only what is complete.
     #[must_use]
-    pub fn with_progress(self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        Self { progress: Some(Arc::new(progress)), ..self }
+    pub fn with_progress(
+        mut self,
+        progress: impl Fn(usize, usize) + Send + Sync + 'static,
+    ) -> Self {
+        self.problem.progress = Some(Arc::new(progress));
+        self
     }
 
     /// The loss L.
     pub fn loss(&self) -> &Loss {
-        &self.loss
+        self.problem.loss()
     }
 
     /// The scores F.
     pub fn scores(&self) -> &Matrix {
-        &self.scores
+        self.problem.scores()
     }
 
     /// The rule for tied scores.
     pub fn ties(&self) -> Ties {
-        self.ties
+        self.problem.ties()
     }
 
     /// The predictions that the excess task risk is measured against.
     pub fn baseline(&self) -> Baseline {
-        self.baseline
+        self.problem.baseline()
     }
 
     /// The surrogate.
@@ -160,29 +129,50 @@ impl Setting {
     /// (Definition 1). It is infinite where no excess task risk is that large.
     pub fn calibration(&self, eps: &Rational) -> Result<Attained<Extended>> {
         check_eps(eps)?;
-        let hinge = self.hinge()?;
-        if eps.is_zero() {
-            return Ok(Attained { value: Extended::ZERO, worst_case: None });
-        }
-        match hinge {
-            Some(hinge) => hinge.calibration(eps),
-            None => Ok(Search::new(self, Goal::Excess(eps.clone()))?.run()?.0),
-        }
+        self.solver.calibration(&self.problem, eps)
     }
 
-    /// The level η: the largest ε with H(ε) = 0 (Definition 2). The surrogate is consistent
-    /// exactly when it is 0.
+    /// The level η: the largest ε with H(ε) = 0 (Definition 2). The surrogate is consistent with
+    /// argmax exactly when it is 0.
     pub fn level(&self) -> Result<Attained<Rational>> {
-        match self.hinge()? {
-            Some(hinge) => hinge.level(),
-            None => Ok(Search::new(self, Goal::Level)?.run()?.0.into_level()),
-        }
+        cached(&self.answers.level, || self.solver.level(&self.problem)).cloned()
+    }
+
+    /// The largest level that any order of the predictions gives. The order can matter only under
+    /// [`Ties::First`]. The worst case is for an order that gives this level, but keeps the indices
+    /// of the present one.
+    ///
+    /// ```
+    /// use calibrex::calibration::Setting;
+    /// use calibrex::{Matrix, Rational};
+    ///
+    /// // Equal scores pick the first prediction, which happens to be the better one.
+    /// let setting = Setting::new(Matrix::from_rows([[0], [1]])?, &Matrix::from_rows([[1], [1]])?)?;
+    /// assert_eq!(setting.level()?.value, Rational::ZERO);
+    /// assert_eq!(setting.level_in_any_order()?.value, Rational::ONE);
+    /// assert!(setting.level_depends_on_order()?);
+    /// # Ok::<(), calibrex::Error>(())
+    /// ```
+    pub fn level_in_any_order(&self) -> Result<Attained<Rational>> {
+        let compute = || match order::Orders::new(&self.problem, &*self.solver)? {
+            Some(orders) => orders.highest_level(),
+            None => self.level(),
+        };
+        cached(&self.answers.level_in_any_order, compute).cloned()
+    }
+
+    /// Whether some other order of the predictions gives another level, higher or lower.
+    pub fn level_depends_on_order(&self) -> Result<bool> {
+        let Some(orders) = order::Orders::new(&self.problem, &*self.solver)? else {
+            return Ok(false);
+        };
+        let highest = self.level_in_any_order()?;
+        Ok(self.level()?.value < highest.value || orders.can_be_below(&highest)?)
     }
 
     /// All of H, as exact quadratic pieces.
     pub fn curve(&self) -> Result<Curve> {
-        let compute = || self.hinge()?.map_or_else(|| trace::curve(self), Hinge::curve);
-        cached(&self.conventional.curve, compute).cloned()
+        cached(&self.answers.curve, || self.solver.curve(&self.problem)).cloned()
     }
 
     /// Ȟ(ε): the convex envelope of H. See [`Curve::envelope`].
@@ -191,85 +181,69 @@ impl Setting {
         self.curve()?.envelope(eps)
     }
 
-    fn hinge(&self) -> Result<Option<&Hinge>> {
-        if self.surrogate == Surrogate::Quadratic {
-            return Ok(None);
-        }
-        cached(&self.conventional.hinge, || Hinge::new(self)).map(Some)
+    /// The solver of the quadratic surrogate, or an error that refuses `what` to any other.
+    pub(super) fn quadratic(&self, what: &str) -> Result<&QuadraticSolver> {
+        (&*self.solver as &dyn Any).downcast_ref().ok_or_else(|| {
+            let surrogate = &self.surrogate;
+            Error::Invalid(format!("{what} is for the quadratic surrogate, not for {surrogate}"))
+        })
     }
 
-    /// Refuses a question that only makes sense for the quadratic surrogate.
-    pub(super) fn require_quadratic(&self, what: &str) -> Result<()> {
-        require!(
-            self.surrogate == Surrogate::Quadratic,
-            "{what} is for the quadratic surrogate, not for {}",
-            self.surrogate
-        );
-        Ok(())
+    /// Whether the surrogate has Theorem 3's bound, a sample complexity and certificates.
+    pub(crate) fn has_bounds(&self) -> bool {
+        self.quadratic("a bound").is_ok()
     }
 
-    pub(super) fn report(&self, done: usize, total: usize) {
-        if let Some(progress) = &self.progress {
-            progress(done, total);
-        }
+    /// At least one of each orbit of the pairs that the conventions allow.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pairs(&self) -> Result<&[Pair]> {
+        self.problem.pairs()
     }
 
-    pub(super) fn geometry(&self) -> &Geometry {
-        &self.shared.geometry
+    pub(super) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+}
+
+/// What certificates are written from.
+impl Setting {
+    pub(crate) fn evidence_for_calibration(&self, eps: &Rational) -> Result<Evidence<Extended>> {
+        check_eps(eps)?;
+        self.quadratic("a certificate")?.evidence_for_calibration(&self.problem, eps)
     }
 
-    pub(super) fn sketch(&self) -> Result<&Sketch> {
-        cached(&self.shared.sketch, || Ok(Sketch::new(self.geometry())))
-    }
-
-    /// Symmetries that have been checked on the loss and on the span of the scores.
-    pub(crate) fn symmetries(&self) -> Result<&[Symmetry]> {
-        let check = || Ok(orbits::checked_symmetries(&self.loss, self.geometry()));
-        Ok(cached(&self.shared.symmetries, check)?)
-    }
-
-    /// One of each orbit of the pairs of different predictions, whatever the conventions.
-    pub(super) fn all_pairs(&self) -> Result<&[Pair]> {
-        let every = vec![true; self.loss.rows()];
-        let list = || orbits::pairs(&self.symmetries()?.iter().collect::<Vec<_>>(), &every, &every);
-        Ok(cached(&self.shared.all_pairs, list)?)
+    pub(crate) fn evidence_for_level(&self) -> Result<Evidence<Rational>> {
+        self.quadratic("a certificate")?.evidence_for_level(&self.problem)
     }
 
     /// Whether each prediction counts under the rule for ties.
     pub(crate) fn counting(&self) -> Result<&[bool]> {
-        Ok(cached(&self.conventional.counting, || match self.ties {
-            Ties::Worst => Ok(vec![true; self.loss.rows()]),
-            Ties::First => winners::counting(self.geometry(), self.symmetries()?),
-        })?)
+        Ok(&self.problem.contest()?.counting)
     }
 
-    /// The checked symmetries that also map the baseline to itself.
-    pub(super) fn usable_symmetries(&self) -> Result<Vec<&Symmetry>> {
-        let counting = self.counting()?;
-        let keeps_baseline = |symmetry: &&Symmetry| {
-            let mut moves = symmetry.predictions.moves().iter();
-            self.baseline == Baseline::All || moves.all(|&(a, b)| counting[a] == counting[b])
-        };
-        Ok(self.symmetries()?.iter().filter(keeps_baseline).collect())
+    /// Why a prediction counts under [`Ties::First`], or why it does not.
+    pub(crate) fn standing(&self, prediction: usize) -> Result<Standing> {
+        winners::standing(self.problem.geometry(), prediction)
     }
 
-    /// At least one of each orbit of the pairs that the conventions allow.
-    pub(crate) fn pairs(&self) -> Result<&[Pair]> {
-        Ok(cached(&self.conventional.pairs, || {
-            let (counting, every) = (self.counting()?, vec![true; self.loss.rows()]);
-            let baseline = if self.baseline == Baseline::All { &every } else { counting };
-            orbits::pairs(&self.usable_symmetries()?, baseline, counting)
-        })?)
+    /// Symmetries that have been checked on the loss and on the span of the scores.
+    pub(crate) fn symmetries(&self) -> Result<&[Symmetry]> {
+        self.problem.symmetries()
+    }
+
+    /// One of each orbit of the pairs of different predictions, whatever the conventions.
+    pub(crate) fn all_pairs(&self) -> Result<&[Pair]> {
+        self.problem.all_pairs()
     }
 }
 
 impl fmt::Debug for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Setting")
-            .field("loss", &self.loss.shape())
-            .field("scores", &self.scores.shape())
-            .field("ties", &self.ties)
-            .field("baseline", &self.baseline)
+            .field("loss", &self.loss().shape())
+            .field("scores", &self.scores().shape())
+            .field("ties", &self.ties())
+            .field("baseline", &self.baseline())
             .field("surrogate", &self.surrogate)
             .finish_non_exhaustive()
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::pairs::{subject, symmetries};
 use super::span::SpanEvidence;
 use super::text::{Certificate, entries};
-use crate::calibration::{Baseline, Bound, Pair, Setting, Ties};
+use crate::calibration::{Bound, Pair, Setting};
 use crate::linalg::{dot, norm_inf};
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::{Extended, Matrix, Rational, Result, control};
@@ -46,8 +46,7 @@ fn write(
             None => "\n".into(),
         };
     }
-    let every_pair = setting.clone().with_ties(Ties::Worst).with_baseline(Baseline::All);
-    text += &symmetries(every_pair.symmetries()?);
+    text += &symmetries(setting.symmetries()?);
     let line = |&pair: &Pair| {
         control::poll()?;
         let v = match fixed {
@@ -57,7 +56,7 @@ fn write(
         Ok(format!("pair {} {}{v}\n", pair.better, pair.chosen))
     };
     Certificate::new(
-        &(text + &every_pair.pairs()?.par_iter().map(line).collect::<Result<String>>()?),
+        &(text + &setting.all_pairs()?.par_iter().map(line).collect::<Result<String>>()?),
     )
 }
 

@@ -5,9 +5,7 @@ use rayon::prelude::*;
 use super::names::name;
 use super::span::SpanEvidence;
 use super::text::{Certificate, entries, list};
-use crate::calibration::{
-    Baseline, DualBound, Evidence, Setting, Standing, Surrogate, Ties, WorstCase,
-};
+use crate::calibration::{Baseline, DualBound, Evidence, Setting, Standing, Ties, WorstCase};
 use crate::error::require;
 use crate::loss::{Permutation, Symmetry};
 use crate::number::integer;
@@ -42,7 +40,7 @@ pub fn level(setting: &Setting) -> Result<Certificate> {
 /// The loss and the scores.
 pub(super) fn subject(setting: &Setting) -> Result<String> {
     require!(
-        *setting.surrogate() == Surrogate::Quadratic,
+        setting.has_bounds(),
         "only the quadratic surrogate has certificates, and {} has none; `eval` gives its exact value",
         setting.surrogate()
     );

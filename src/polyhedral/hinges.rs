@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Affine, Polyhedral};
+use super::surrogate::{Affine, Polyhedral};
 use crate::error::require;
 use crate::linalg::delta;
 use crate::{Matrix, Rational, Result};

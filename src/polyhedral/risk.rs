@@ -4,10 +4,10 @@ use std::iter::repeat_n;
 
 use itertools::Itertools;
 
-use super::Polyhedral;
+use super::surrogate::Polyhedral;
 use crate::linalg::{delta, dot};
 use crate::optimize::{Constraints, Domain, Outcome, Relation, Simplex};
-use crate::{Error, Extended, Matrix, Rational, Result};
+use crate::{Error, Extended, Matrix, Rational, Result, control};
 
 /// The least risk on a distribution, and scores that attain it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +86,7 @@ impl<'a> Minimizer<'a> {
     }
 
     pub(crate) fn minimize(&mut self, q: &[Rational]) -> Result<Optimum> {
+        control::poll()?;
         match self.simplex.minimize(&self.cost(q)?)? {
             Outcome::Optimal { value, point, .. } => {
                 Ok(Optimum { risk: value, f: self.basis.apply(&point[..self.basis.cols()])? })
@@ -94,7 +95,9 @@ impl<'a> Minimizer<'a> {
                 "the surrogate's risk has no lower bound at q = [{}], so it has no excess",
                 q.iter().format(", ")
             ))),
-            Outcome::Infeasible { .. } => unreachable!("f = 0 is feasible"),
+            Outcome::Infeasible { .. } => {
+                Err(Error::Bug("no scores are feasible, not even 0".into()))
+            }
         }
     }
 }

@@ -10,9 +10,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use itertools::{Itertools, zip_eq};
 
-use super::{Minimizer, Polyhedral};
+use super::risk::Minimizer;
+use super::surrogate::Polyhedral;
 use crate::number::{Integer, integer};
-use crate::{Limit, Matrix, Rational, Result};
+use crate::{Limit, Matrix, Rational, Result, control};
 
 const VERTICES: Limit = Limit::new("the vertices of a surrogate's optimal risk", 200_000);
 const COMPARISONS: Limit =
@@ -123,6 +124,7 @@ impl Cone {
         }
 
         for key in outside {
+            control::poll()?;
             let lost = self.generators.remove(&key).expect("each is listed once");
             for &other in lost.neighbours.iter().filter(|other| slacks[other] >= 0) {
                 let fresh = self.next_key;
@@ -147,7 +149,7 @@ impl Cone {
         self.comparisons += (facet.len() as u64).pow(2);
         COMPARISONS.check(self.comparisons)?;
 
-        self.connect(&facet);
+        self.connect(&facet)?;
         let plane = self.planes;
         facet.iter().for_each(|&key| self.generator(key).planes.push(plane));
         self.planes += 1;
@@ -155,7 +157,7 @@ impl Cone {
     }
 
     /// Joins two generators of a new facet if no third lies on every plane that they share.
-    fn connect(&mut self, facet: &[usize]) {
+    fn connect(&mut self, facet: &[usize]) -> Result<()> {
         let planes = facet.iter().map(|key| &self.generators[key].planes[..]).collect_vec();
         let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (member, planes) in planes.iter().enumerate() {
@@ -163,12 +165,14 @@ impl Cone {
         }
         let mut edges = Vec::new();
         for (a, own) in planes.iter().enumerate() {
+            control::poll()?;
             let mut counts = vec![0; facet.len()];
             own.iter().flat_map(|plane| &members[plane]).for_each(|&b| counts[b] += 1);
             // An edge lies on at least m − 1 planes, one of which is the new one.
             let near = (0..facet.len()).filter(|&b| b != a && counts[b] + 2 >= self.labels);
             let near = near.collect_vec();
             for &b in near.iter().filter(|&&b| b > a) {
+                control::poll()?;
                 let shared = common(own, planes[b]);
                 let holds_face = |&c: &usize| {
                     c != b
@@ -186,6 +190,7 @@ impl Cone {
                 self.generator(b).neighbours.push(a);
             }
         }
+        Ok(())
     }
 }
 
@@ -194,12 +199,14 @@ impl Subdivision {
     pub(crate) fn new(
         surrogate: &Polyhedral,
         basis: &Matrix,
-        progress: impl Fn(usize, usize),
+        progress: impl Fn(usize, usize) -> Result<()>,
     ) -> Result<Self> {
         let mut minimizer = Minimizer::new(surrogate, basis, None)?;
         let mut cone =
             Cone::under(&surrogate.losses(&vec![Rational::ZERO; surrogate.predictions])?);
-        let (mut confirmed, mut queue, mut queued) = (BTreeMap::new(), BinaryHeap::new(), DOWN + 1);
+        let mut confirmed = BTreeMap::new();
+        let mut queue = BinaryHeap::new();
+        let mut queued = DOWN + 1;
         loop {
             // Cutting the inside of the simplex first keeps the cones on the way smaller.
             let fresh = cone.generators.range(queued..);
@@ -213,7 +220,7 @@ impl Subdivision {
             } else {
                 confirmed.insert(key, vertex);
             }
-            progress(confirmed.len(), cone.generators.len() - 1);
+            progress(confirmed.len(), cone.generators.len() - 1)?;
         }
         let (keys, vertices): (Vec<usize>, Vec<Vertex>) = confirmed.into_iter().unzip();
         let edges = keys.iter().enumerate().flat_map(|(a, key)| {

@@ -30,7 +30,7 @@ fn the_vertices_give_the_optimal_risk_and_the_edges_are_those_of_their_hull() {
             [Polyhedral::crammer_singer, Polyhedral::weston_watkins, Polyhedral::lee_lin_wahba];
         let surrogate = hinges[case % 3](&loss).unwrap();
         let basis = surrogate.admissible(&Matrix::identity(k).unwrap()).unwrap();
-        let subdivision = Subdivision::new(&surrogate, &basis, |_, _| {}).unwrap();
+        let subdivision = Subdivision::new(&surrogate, &basis, |_, _| Ok(())).unwrap();
         let Subdivision { vertices, edges } = &subdivision;
         let risks = || vertices.iter().map(|vertex| &vertex.optimal_risk);
 

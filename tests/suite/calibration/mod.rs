@@ -3,4 +3,6 @@
 mod curves;
 mod definition;
 mod known;
+mod order;
 mod random;
+mod stopping;

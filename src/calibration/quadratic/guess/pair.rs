@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::sketch::{Sketch, add_multiple, dot};
 use super::tableau::Tableau;
-use crate::Rational;
-use crate::calibration::Pair;
-use crate::calibration::dual::Weights;
 use crate::calibration::geometry::Geometry;
-use crate::calibration::pair_problem::{Basis, Goal, Variable};
+use crate::calibration::outcome::Pair;
+use crate::calibration::quadratic::dual::Weights;
+use crate::calibration::quadratic::pair_problem::{Basis, Goal, Variable};
 use crate::number::integer;
+use crate::{Rational, Result, control};
 
 /// Each slack is relaxed by about this much, which takes the degeneracy out of the problem.
 const RELAXATION: f64 = 1e-10;
@@ -21,8 +21,8 @@ const WEIGHT_BITS: [i32; 3] = [12, 24, 40];
 const MOST_VARIABLES: usize = 3000;
 
 /// Weights on the rivals of one chosen prediction. They bound every pair that has it.
-pub(in crate::calibration) struct Direction {
-    pub(in crate::calibration) weights: Weights,
+pub(in crate::calibration::quadratic) struct Direction {
+    pub(in crate::calibration::quadratic) weights: Weights,
     /// b.
     margins: Vec<f64>,
     /// The label with the least margin.
@@ -33,39 +33,39 @@ pub(in crate::calibration) struct Direction {
 
 /// A dual bound on a pair's value, on a scale of its own that keeps the order.
 #[derive(Clone, Copy)]
-pub(in crate::calibration) struct Estimate {
-    pub(in crate::calibration) value: f64,
+pub(in crate::calibration::quadratic) struct Estimate {
+    pub(in crate::calibration::quadratic) value: f64,
     slope: f64,
 }
 
 impl Estimate {
-    pub(in crate::calibration) fn reaches(self, cutoff: f64) -> bool {
+    pub(in crate::calibration::quadratic) fn reaches(self, cutoff: f64) -> bool {
         self.value >= cutoff * (1.0 - TIE.copysign(cutoff)) - TIE * 1e-3
     }
 
     /// The v or s of the bound, as a short fraction.
-    pub(in crate::calibration) fn slope(self) -> Option<Rational> {
+    pub(in crate::calibration::quadratic) fn slope(self) -> Option<Rational> {
         Rational::try_from(self.slope as f32).ok()
     }
 }
 
 /// What similar pairs needed.
 #[derive(Default)]
-pub(in crate::calibration) struct Hints {
+pub(in crate::calibration::quadratic) struct Hints {
     /// Variables to start with.
-    pub(in crate::calibration) seeds: Vec<Variable>,
+    pub(in crate::calibration::quadratic) seeds: Vec<Variable>,
     /// Rivals to look at before all are.
-    pub(in crate::calibration) suspects: Vec<usize>,
+    pub(in crate::calibration::quadratic) suspects: Vec<usize>,
 }
 
 /// Where the pivoting ended.
-pub(in crate::calibration) struct Outcome {
-    pub(in crate::calibration) basis: Basis,
-    pub(in crate::calibration) direction: Direction,
-    pub(in crate::calibration) estimate: Estimate,
+pub(in crate::calibration::quadratic) struct Guessed {
+    pub(in crate::calibration::quadratic) basis: Basis,
+    pub(in crate::calibration::quadratic) direction: Direction,
+    pub(in crate::calibration::quadratic) estimate: Estimate,
 }
 
-pub(in crate::calibration) struct PairGuess<'a> {
+pub(in crate::calibration::quadratic) struct PairGuess<'a> {
     sketch: &'a Sketch,
     pair: Pair,
     /// a − ε, or a for the level.
@@ -84,7 +84,7 @@ struct Member {
 }
 
 impl<'a> PairGuess<'a> {
-    pub(in crate::calibration) fn new(
+    pub(in crate::calibration::quadratic) fn new(
         geometry: &Geometry,
         sketch: &'a Sketch,
         pair: Pair,
@@ -105,7 +105,7 @@ impl<'a> PairGuess<'a> {
     }
 
     /// Whether no distribution seems to have a gap of ε.
-    pub(in crate::calibration) fn is_out_of_reach(&self) -> bool {
+    pub(in crate::calibration::quadratic) fn is_out_of_reach(&self) -> bool {
         !self.is_level && self.gaps[self.widest] < -1e-14
     }
 
@@ -136,13 +136,17 @@ impl<'a> PairGuess<'a> {
     }
 
     /// Theorem 3's direction.
-    pub(in crate::calibration) fn direct(&self) -> Direction {
+    pub(in crate::calibration::quadratic) fn direct(&self) -> Direction {
         self.direction(&[(self.pair.better, 1.0)], 0)
     }
 
     /// The best bound in this direction; or, as soon as it is plain that it cannot reach the
     /// cutoff, some other value below that.
-    pub(in crate::calibration) fn estimate(&self, direction: &Direction, cutoff: f64) -> Estimate {
+    pub(in crate::calibration::quadratic) fn estimate(
+        &self,
+        direction: &Direction,
+        cutoff: f64,
+    ) -> Estimate {
         let points = self.gaps.iter().copied().zip(direction.margins.iter().copied());
         let [lowest, widest] = [direction.lowest, self.widest]
             .map(|label| (self.gaps[label], direction.margins[label]));
@@ -158,17 +162,25 @@ impl<'a> PairGuess<'a> {
     }
 
     /// Pivots until the pair is solved, or its bound reaches the cutoff.
-    pub(in crate::calibration) fn solve(&self, hints: &Hints, cutoff: f64) -> Outcome {
+    pub(in crate::calibration::quadratic) fn solve(
+        &self,
+        hints: &Hints,
+        cutoff: f64,
+    ) -> Result<Guessed> {
         let first =
             [Variable::Mass, Variable::Label(self.widest), Variable::Rival(self.pair.better)];
         let gap = (!self.is_level).then_some(Variable::Gap);
         let mut wanted =
             first.into_iter().chain(gap).chain(hints.seeds.iter().copied()).unique().collect_vec();
-        let (mut members, mut tableau) = (Vec::new(), Tableau::new());
+        let mut members = Vec::new();
+        let mut tableau = Tableau::new();
         let mut solution = Vec::new();
         while !wanted.is_empty() && members.len() < MOST_VARIABLES {
-            wanted.iter().for_each(|&variable| self.admit(variable, &mut members, &mut tableau));
-            if tableau.solve().is_none() {
+            for &variable in &wanted {
+                control::poll()?;
+                self.admit(variable, &mut members, &mut tableau);
+            }
+            if !tableau.solve()? {
                 break;
             }
             solution = tableau.solution().collect();
@@ -178,16 +190,16 @@ impl<'a> PairGuess<'a> {
                 if cutoff.is_finite() {
                     let outcome = self.outcome(&members, &solution, cutoff);
                     if outcome.estimate.reaches(cutoff) {
-                        return outcome;
+                        return Ok(outcome);
                     }
                 }
                 wanted = self.violated_rivals(&members, &solution, &hints.suspects);
             }
         }
-        self.outcome(&members, &solution, cutoff)
+        Ok(self.outcome(&members, &solution, cutoff))
     }
 
-    fn outcome(&self, members: &[Member], solution: &[(usize, f64)], cutoff: f64) -> Outcome {
+    fn outcome(&self, members: &[Member], solution: &[(usize, f64)], cutoff: f64) -> Guessed {
         let basis: Basis = solution.iter().map(|&(index, _)| members[index].variable).collect();
         let weights =
             basis.iter().zip(solution).filter_map(|(variable, &(_, value))| match variable {
@@ -209,7 +221,7 @@ impl<'a> PairGuess<'a> {
                 .find(|short| short.1.reaches(cutoff))
                 .unwrap_or(best);
         }
-        Outcome { basis, direction: best.0, estimate: best.1 }
+        Guessed { basis, direction: best.0, estimate: best.1 }
     }
 
     fn admit(&self, variable: Variable, members: &mut Vec<Member>, tableau: &mut Tableau) {

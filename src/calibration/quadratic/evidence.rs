@@ -1,12 +1,10 @@
 //! The reasons behind a value of H or a level, from which a certificate is written.
 
 use super::dual::Dual;
-use super::pair_problem::Goal;
-use super::search::Search;
-use super::setting::check_eps;
-use super::{Attained, Pair, Setting, Standing, winners};
+use crate::calibration::outcome::{Attained, Pair};
+use crate::calibration::problem::Problem;
 use crate::loss::Symmetry;
-use crate::{Extended, Rational, Result};
+use crate::{Rational, Result, control};
 
 /// Multipliers that bound one pair; `dual` derives the bounds.
 ///
@@ -34,30 +32,14 @@ pub(crate) struct Evidence<T> {
     pub(crate) bounds: Vec<DualBound>,
 }
 
-impl Setting {
-    pub(crate) fn evidence_for_calibration(&self, eps: &Rational) -> Result<Evidence<Extended>> {
-        self.require_quadratic("a certificate")?;
-        check_eps(eps)?;
-        if eps.is_zero() {
-            return self.evidence(self.calibration(eps)?, Vec::new(), |v| (Rational::ONE, v));
-        }
-        let (attained, duals) = Search::new(self, Goal::Excess(eps.clone()))?.run()?;
-        self.evidence(attained, duals, |v| (Rational::ONE, v))
-    }
-
-    pub(crate) fn evidence_for_level(&self) -> Result<Evidence<Rational>> {
-        self.require_quadratic("a certificate")?;
-        let (attained, duals) = Search::new(self, Goal::Level)?.run()?;
-        self.evidence(attained.into_level(), duals, |scale| (scale, Rational::ONE))
-    }
-
+impl<T> Evidence<T> {
     /// `split` turns a dual's slope into a factor for its weights, and v.
-    fn evidence<T>(
-        &self,
+    pub(super) fn new(
+        problem: &Problem,
         attained: Attained<T>,
         mut duals: Vec<Dual>,
         split: impl Fn(Rational) -> (Rational, Rational),
-    ) -> Result<Evidence<T>> {
+    ) -> Result<Self> {
         duals.sort_by_key(|dual| dual.pair);
         let bound = |Dual { pair, weights, slope }| {
             let (factor, v) = split(slope);
@@ -70,12 +52,12 @@ impl Setting {
                 v,
             }
         };
-        let symmetries = self.usable_symmetries()?.into_iter().cloned().collect();
-        Ok(Evidence { attained, symmetries, bounds: duals.into_iter().map(bound).collect() })
-    }
-
-    /// Why a prediction counts under [`Ties::First`](super::Ties::First), or why it does not.
-    pub(crate) fn standing(&self, prediction: usize) -> Result<Standing> {
-        winners::standing(self.geometry(), prediction)
+        let symmetries = problem.contest()?.usable(problem.symmetries()?);
+        let bounds = duals.into_iter().map(|dual| control::poll().map(|()| bound(dual)));
+        Ok(Self {
+            attained,
+            symmetries: symmetries.into_iter().cloned().collect(),
+            bounds: bounds.collect::<Result<_>>()?,
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Lemke's method in floats, on a problem that gains variables between solves.
 
 use super::sketch::add_multiple;
+use crate::{Result, control};
 
 /// An entry below this is taken for a rounded zero, and is never a pivot.
 const SMALLEST_PIVOT: f64 = 1e-11;
@@ -64,29 +65,36 @@ impl Tableau {
         })
     }
 
-    /// Pivots from the present basis to a feasible one. `None` if rounding led it astray.
-    pub(super) fn solve(&mut self) -> Option<()> {
+    /// Pivots from the present basis to a feasible one. `false` if rounding led it astray.
+    pub(super) fn solve(&mut self) -> Result<bool> {
         let lowest =
             (0..self.values.len()).min_by(|&a, &b| self.values[a].total_cmp(&self.values[b]));
-        let Some(mut row) = lowest.filter(|&row| self.values[row] < 0.0) else { return Some(()) };
-        let mut col = self.column_of(Unknown::Artificial)?;
+        let Some(mut row) = lowest.filter(|&row| self.values[row] < 0.0) else { return Ok(true) };
+        let Some(mut col) = self.column_of(Unknown::Artificial) else { return Ok(false) };
         // Covering only the violated rows keeps the path close to the last solution.
         for (entries, &value) in self.rows.iter_mut().zip(&self.values) {
             entries[col] = if value < 0.0 { 1.0 } else { 0.0 };
         }
         for _ in 0..20 * self.rows.len() + 50 {
+            control::poll()?;
             self.pivot(row, col);
-            col = self.column_of(match self.nonbasic[col] {
-                Unknown::Artificial => return Some(()),
+            let entering = match self.nonbasic[col] {
+                Unknown::Artificial => return Ok(true),
                 Unknown::Variable(index) => Unknown::Slack(index),
                 Unknown::Slack(index) => Unknown::Variable(index),
-            })?;
-            let blocking =
-                (0..self.rows.len()).filter(|&row| self.rows[row][col] < -SMALLEST_PIVOT);
-            let steps = blocking.map(|row| (self.values[row].max(0.0) / -self.rows[row][col], row));
-            row = steps.min_by(|a, b| a.0.total_cmp(&b.0))?.1;
+            };
+            let Some(next) = self.pivot_for(entering) else { break };
+            (row, col) = next;
         }
-        None
+        Ok(false)
+    }
+
+    /// The row that first blocks the rise of an unknown, and that unknown's column.
+    fn pivot_for(&self, entering: Unknown) -> Option<(usize, usize)> {
+        let col = self.column_of(entering)?;
+        let blocking = (0..self.rows.len()).filter(|&row| self.rows[row][col] < -SMALLEST_PIVOT);
+        let steps = blocking.map(|row| (self.values[row].max(0.0) / -self.rows[row][col], row));
+        Some((steps.min_by(|a, b| a.0.total_cmp(&b.0))?.1, col))
     }
 
     fn column_of(&self, unknown: Unknown) -> Option<usize> {

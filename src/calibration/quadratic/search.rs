@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::dual::{Dual, Weights, theorem_weights};
 use super::guess::{Direction, Estimate, Hints, PairGuess, Sketch};
 use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable};
-use super::{Attained, Pair, Setting};
-use crate::{Extended, Rational, Result};
+use crate::calibration::outcome::{Attained, Pair};
+use crate::calibration::problem::Problem;
+use crate::{Error, Extended, Result, control};
 
 /// How many recent directions are tried on a pair before it is solved.
 const REMEMBERED: usize = 48;
@@ -78,37 +79,39 @@ impl Memory {
 }
 
 pub(super) struct Search<'a> {
-    setting: &'a Setting,
+    problem: &'a Problem,
     sketch: &'a Sketch,
     pairs: &'a [Pair],
     goal: Goal,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(setting: &'a Setting, goal: Goal) -> Result<Self> {
-        Ok(Self { setting, sketch: setting.sketch()?, pairs: setting.pairs()?, goal })
+    pub(super) fn new(problem: &'a Problem, sketch: &'a Sketch, goal: Goal) -> Result<Self> {
+        Ok(Self { problem, sketch, pairs: problem.pairs()?, goal })
     }
 
     fn guess(&self, pair: Pair) -> PairGuess<'a> {
-        PairGuess::new(self.setting.geometry(), self.sketch, pair, &self.goal)
+        PairGuess::new(self.problem.geometry(), self.sketch, pair, &self.goal)
     }
 
     /// Finds the pair that seems least, and for each other pair a reason why it is not.
-    pub(super) fn survey(&self) -> Survey {
+    pub(super) fn survey(&self) -> Result<Survey> {
         let by_theorem = |&pair: &Pair| {
+            control::poll()?;
             let guess = self.guess(pair);
             let estimate = (!guess.is_out_of_reach())
                 .then(|| guess.estimate(&guess.direct(), f64::NEG_INFINITY));
-            Lead { pair, weights: None, estimate }
+            Ok(Lead { pair, weights: None, estimate })
         };
-        let mut leads: Vec<Lead> = self.pairs.par_iter().map(by_theorem).collect();
+        let mut leads: Vec<Lead> = self.pairs.par_iter().map(by_theorem).collect::<Result<_>>()?;
         let value = |lead: &Lead| lead.estimate.map_or(f64::INFINITY, |estimate| estimate.value);
         leads.sort_by(|a, b| value(a).total_cmp(&value(b)));
 
         let mut cutoff = if let Goal::Level = self.goal { 0.0 } else { f64::INFINITY };
-        let (mut favourite, mut memories) = (None, HashMap::<usize, Memory>::new());
+        let mut favourite = None;
+        let mut memories = HashMap::<usize, Memory>::new();
         for batch in batches(&Vec::from_iter(0..leads.len()), LARGEST_BATCH) {
-            self.setting.report(batch[0], 2 * leads.len());
+            self.problem.report(batch[0], 2 * leads.len())?;
             let is_open =
                 |&index: &usize| leads[index].estimate.is_some_and(|bound| !bound.reaches(cutoff));
             let open = batch.iter().copied().filter(is_open).collect_vec();
@@ -116,7 +119,7 @@ impl<'a> Search<'a> {
                 let pair = leads[index].pair;
                 self.examine(pair, memories.get(&pair.chosen).unwrap_or(&Memory::default()), cutoff)
             };
-            let findings: Vec<_> = open.par_iter().map(examine).collect();
+            let findings: Vec<_> = open.par_iter().map(examine).collect::<Result<_>>()?;
             for (index, (direction, estimate, basis)) in open.into_iter().zip(findings) {
                 let pair = leads[index].pair;
                 leads[index] = Lead {
@@ -134,7 +137,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Survey { leads, favourite, cutoff, memories }
+        Ok(Survey { leads, favourite, cutoff, memories })
     }
 
     /// A known direction that reaches the cutoff, or else the pair's own, with its basis.
@@ -143,22 +146,24 @@ impl<'a> Search<'a> {
         pair: Pair,
         memory: &Memory,
         cutoff: f64,
-    ) -> (Arc<Direction>, Estimate, Option<Basis>) {
+    ) -> Result<(Arc<Direction>, Estimate, Option<Basis>)> {
+        control::poll()?;
         let guess = self.guess(pair);
         let reused = memory.directions.iter().find_map(|direction| {
             let estimate = guess.estimate(direction, cutoff);
             estimate.reaches(cutoff).then(|| (direction.clone(), estimate, None))
         });
-        reused.unwrap_or_else(|| {
-            let outcome = guess.solve(&memory.hints, cutoff);
-            (Arc::new(outcome.direction), outcome.estimate, Some(outcome.basis))
-        })
+        if let Some(reused) = reused {
+            return Ok(reused);
+        }
+        let own = guess.solve(&memory.hints, cutoff)?;
+        Ok((Arc::new(own.direction), own.estimate, Some(own.basis)))
     }
 
     /// The least value, and for each pair a checked bound that it is no less.
     pub(super) fn run(&self) -> Result<(Attained<Extended>, Vec<Dual>)> {
-        let geometry = self.setting.geometry();
-        let survey = self.survey();
+        let geometry = self.problem.geometry();
+        let survey = self.survey()?;
         let leads = &survey.leads;
         let mut least = Least::new(&self.goal);
         if let Some((pair, basis)) = survey.favourite.clone() {
@@ -166,7 +171,7 @@ impl<'a> Search<'a> {
         }
         let mut duals = Vec::with_capacity(leads.len());
         for batch in batches(leads, 8 * LARGEST_BATCH) {
-            self.setting.report(leads.len() + duals.len(), 2 * leads.len());
+            self.problem.report(leads.len() + duals.len(), 2 * leads.len())?;
             let settled = batch.par_iter().map(|lead| self.settle(lead, &least, &survey));
             for (lead, (dual, solution)) in batch.iter().zip(settled.collect::<Result<Vec<_>>>()?) {
                 duals.push(dual);
@@ -187,7 +192,9 @@ impl<'a> Search<'a> {
         least: &Least,
         survey: &Survey,
     ) -> Result<(Dual, Option<Solution>)> {
-        let (geometry, pair) = (self.setting.geometry(), lead.pair);
+        control::poll()?;
+        let geometry = self.problem.geometry();
+        let pair = lead.pair;
         let reaching = |floor: &Extended, weights: Weights, estimate: Option<Estimate>| {
             let hint = estimate.and_then(Estimate::slope);
             Dual::reaching(floor, geometry, (pair, &self.goal), &weights, hint)
@@ -209,22 +216,26 @@ impl<'a> Search<'a> {
         }
 
         // The pair is close to the least, or ties with it. A tie needs weights that are not rounded.
-        let (problem, no_memory) = (PairProblem::new(geometry, pair), Memory::default());
+        let exact = PairProblem::new(geometry, pair);
+        let no_memory = Memory::default();
         let hints = &survey.memories.get(&pair.chosen).unwrap_or(&no_memory).hints;
         let clearly_above = survey.cutoff + survey.cutoff.abs() / 1024.0 + 1e-9;
-        let guess = self.guess(pair).solve(hints, clearly_above);
+        let guess = self.guess(pair).solve(hints, clearly_above)?;
         let mut dual = rules_out(guess.direction.weights, Some(guess.estimate));
         if dual.is_none() {
-            dual = rules_out(problem.weights_of(&guess.basis, &self.goal)?, None);
+            dual = rules_out(exact.weights_of(&guess.basis, &self.goal)?, None);
         }
         if let Some(dual) = dual {
             return Ok((dual, None));
         }
 
-        let solution = problem.solve(&self.goal, guess.basis)?;
-        let solution = solution.expect("a pair that is out of reach needs no weights");
+        let solution = exact.solve(&self.goal, guess.basis)?;
+        let solution =
+            solution.ok_or_else(|| Error::Bug("a pair out of reach has no bound".into()))?;
         let tight = reaching(&solution.value.clone().into(), solution.weights(), None);
-        Ok((tight.expect("an optimum's own weights bound it tightly"), Some(solution)))
+        let tight =
+            tight.ok_or_else(|| Error::Bug("an optimum's weights fail to bound it".into()))?;
+        Ok((tight, Some(solution)))
     }
 }
 
@@ -246,13 +257,5 @@ impl Least {
         if value < self.value {
             *self = Self { value, attained: Some((pair, solution)) };
         }
-    }
-}
-
-impl Attained<Extended> {
-    /// The level, from the least of minus the gaps.
-    pub(super) fn into_level(self) -> Attained<Rational> {
-        let least = self.value.finite().expect("the search for the level starts from 0");
-        Attained { value: -least, worst_case: self.worst_case }
     }
 }

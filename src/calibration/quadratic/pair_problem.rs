@@ -15,12 +15,14 @@
 use itertools::Itertools;
 
 use super::dual::Weights;
-use super::geometry::{Geometry, Sparse};
-use super::{Pair, Piece, WorstCase};
+use crate::calibration::geometry::{Geometry, Sparse};
+use crate::calibration::outcome::{Pair, WorstCase};
+use crate::calibration::piecewise::Piece;
+use crate::error::require;
 use crate::linalg::IntMatrix;
 use crate::number::{Integer, integer};
 use crate::optimize::{Complementarity, lemke};
-use crate::{Matrix, Rational, Result};
+use crate::{Error, Matrix, Rational, Result, control};
 
 /// Of each kind of violated condition, this many join the working set at a time.
 const ADDED_PER_ROUND: usize = 6;
@@ -58,7 +60,7 @@ pub(super) struct PairProblem<'a> {
 
 /// The solution of a basis's equations: numerators over one denominator.
 #[derive(Clone, Default)]
-struct Point {
+struct BasicPoint {
     lambda: Sparse,
     q: Sparse,
     v: Integer,
@@ -71,10 +73,10 @@ struct Point {
 pub(super) struct Solution {
     pub(super) value: Rational,
     pub(super) basis: Basis,
-    point: Point,
+    point: BasicPoint,
 }
 
-impl Point {
+impl BasicPoint {
     fn weights(&self) -> Weights {
         self.lambda.iter().filter(|(_, weight)| *weight > 0).cloned().collect()
     }
@@ -111,6 +113,7 @@ impl<'a> PairProblem<'a> {
         }
         let (mut basis, mut is_guess) = (guess, true);
         loop {
+            control::poll()?;
             let known = working.len();
             if let Some([point]) = self.points(&basis, [goal])? {
                 let conditions = self.conditions(&point, goal);
@@ -120,9 +123,9 @@ impl<'a> PairProblem<'a> {
                 working.extend(most_violated(conditions));
             }
             working = working.into_iter().chain(basis).unique().collect();
-            assert!(
+            require!(
                 is_guess || working.len() > known,
-                "Lemke's solution holds on its own variables"
+                Bug: "Lemke's solution fails on its own variables"
             );
             (basis, is_guess) = (self.solve_among(&working, goal)?, false);
         }
@@ -147,7 +150,9 @@ impl<'a> PairProblem<'a> {
                 .filter(|(_, basic)| *basic)
                 .map(|(v, _)| *v)
                 .collect()),
-            Complementarity::Infeasible { .. } => unreachable!("the widest label is feasible"),
+            Complementarity::Infeasible { .. } => {
+                Err(Error::Bug("a pair that can reach ε was found infeasible".into()))
+            }
         }
     }
 
@@ -204,7 +209,7 @@ impl<'a> PairProblem<'a> {
         &self,
         basis: &[Variable],
         goals: [&Goal; N],
-    ) -> Result<Option<[Point; N]>> {
+    ) -> Result<Option<[BasicPoint; N]>> {
         let constants =
             Matrix::from_fn(basis.len(), N, |row, col| -self.constant(basis[row], goals[col]))?;
         let solved = self.matrix(basis, goals[0], &Rational::ZERO)?.solve_square(&constants);
@@ -213,7 +218,7 @@ impl<'a> PairProblem<'a> {
                 let is_level = matches!(goals[col], Goal::Level);
                 let denominator = solved.denominator().clone();
                 let v = if is_level { denominator.clone() } else { integer::ZERO };
-                let mut point = Point { v, denominator, ..Point::default() };
+                let mut point = BasicPoint { v, denominator, ..BasicPoint::default() };
                 for (row, &variable) in basis.iter().enumerate() {
                     let value = solved.numerators().get(row, col);
                     match variable {
@@ -229,7 +234,7 @@ impl<'a> PairProblem<'a> {
     }
 
     /// f = Pu − PLq, without Pu for the level: numerators, and their denominator.
-    fn scores(&self, point: &Point, goal: &Goal) -> (Vec<Integer>, Integer) {
+    fn scores(&self, point: &BasicPoint, goal: &Goal) -> (Vec<Integer>, Integer) {
         let Geometry { inverse_gram, projected_loss, .. } = self.geometry;
         let mut coordinates = vec![integer::ZERO; self.geometry.rank()];
         if let Goal::Excess(_) = goal {
@@ -249,7 +254,7 @@ impl<'a> PairProblem<'a> {
 
     /// Everything that must not be negative at an optimum. Each is linear in the point and in ε,
     /// up to a positive factor that depends only on the denominator.
-    fn conditions(&self, point: &Point, goal: &Goal) -> Vec<(Variable, Integer)> {
+    fn conditions(&self, point: &BasicPoint, goal: &Goal) -> Vec<(Variable, Integer)> {
         let Geometry { loss, projected_loss, .. } = self.geometry;
         let (scores, _) = self.scores(point, goal);
         let top = &scores[self.pair.chosen];
@@ -293,7 +298,7 @@ impl<'a> PairProblem<'a> {
     }
 
     /// The objective at a point that solves its basis: ‖Pu‖²/2k = (vε + offset)/2k, or minus the gap.
-    fn value(&self, point: &Point, goal: &Goal) -> Rational {
+    fn value(&self, point: &BasicPoint, goal: &Goal) -> Rational {
         let exact =
             |numerator: &Integer| Rational::ratio(numerator.clone(), point.denominator.clone());
         match goal {

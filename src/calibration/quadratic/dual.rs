@@ -11,10 +11,10 @@
 
 use std::sync::Arc;
 
-use super::Pair;
-use super::geometry::Geometry;
 use super::pair_problem::Goal;
-use super::piecewise::Piecewise;
+use crate::calibration::geometry::Geometry;
+use crate::calibration::outcome::Pair;
+use crate::calibration::piecewise::Piecewise;
 use crate::number::Integer;
 use crate::{Extended, Rational};
 
@@ -27,7 +27,7 @@ pub(super) fn theorem_weights(pair: Pair) -> Weights {
 }
 
 /// t₊² / `divisor`, where 0/0 = 0 and x/0 = +∞.
-pub(super) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
+pub(in crate::calibration) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
     if !t.is_positive() {
         return Extended::ZERO;
     }

@@ -2,9 +2,9 @@
 
 use multiversion::multiversion;
 
-use crate::Rational;
 use crate::calibration::geometry::Geometry;
 use crate::number::{Integer, integer};
+use crate::{Rational, Result, control};
 
 /// A matrix of floats, by rows.
 pub(super) struct Rows {
@@ -43,7 +43,7 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-pub(in crate::calibration) struct Sketch {
+pub(in crate::calibration::quadratic) struct Sketch {
     /// The numerator of the loss that counts as 1.
     pub(super) loss_unit: Integer,
     pub(super) basis: Rows,
@@ -56,7 +56,7 @@ pub(in crate::calibration) struct Sketch {
 }
 
 impl Sketch {
-    pub(in crate::calibration) fn new(geometry: &Geometry) -> Self {
+    pub(in crate::calibration::quadratic) fn new(geometry: &Geometry) -> Result<Self> {
         let (k, m, d) = (geometry.predictions(), geometry.labels(), geometry.rank());
         let basis_unit = integer::ONE << geometry.basis.bits();
         let loss_unit = integer::ONE << geometry.loss.numerators().bits();
@@ -69,16 +69,18 @@ impl Sketch {
         let inverse_gram = geometry.inverse_gram.scale(&Rational::integer(basis_unit).square());
         let inverse_gram = Rows { entries: inverse_gram.approximate(), cols: d };
 
-        let leverage = |row| dot(basis.row(row), &inverse_gram.combine(basis.row(row)));
-        let leverages: Vec<f64> = (0..k).map(leverage).collect();
+        let leverage = |row| {
+            control::poll().map(|()| dot(basis.row(row), &inverse_gram.combine(basis.row(row))))
+        };
+        let leverages: Vec<f64> = (0..k).map(leverage).collect::<Result<_>>()?;
         let largest = leverages.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        Self {
+        Ok(Self {
             loss_unit,
             basis,
             basis_transposed,
             inverse_gram: inverse_gram.scaled(1.0 / largest),
             leverages: leverages.into_iter().map(|leverage| leverage / largest).collect(),
             projected_loss: Rows { entries: projected_loss, cols: m },
-        }
+        })
     }
 }

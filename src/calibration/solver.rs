@@ -1,0 +1,29 @@
+//! What a setting asks of each kind of surrogate.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::curve::Curve;
+use super::outcome::Attained;
+use super::problem::Problem;
+use crate::{Extended, Rational, Result};
+
+/// Computes calibration functions for one kind of surrogate.
+///
+/// A solver is cheap to make, and caches what it learns. So it must always be given the same loss,
+/// span of scores and contest.
+pub(super) trait Solver: Any + Send + Sync {
+    /// H(ε), for an ε that is not negative.
+    fn calibration(&self, problem: &Problem, eps: &Rational) -> Result<Attained<Extended>>;
+
+    fn level(&self, problem: &Problem) -> Result<Attained<Rational>>;
+
+    fn curve(&self, problem: &Problem) -> Result<Curve>;
+
+    /// The problem with only the scores that the surrogate admits, and only the symmetries that it
+    /// respects. That has the same answers.
+    fn admitted(&self, problem: &Problem) -> Result<Problem>;
+
+    /// A solver for another contest on the same matrices. It shares what does not depend on that.
+    fn for_another_contest(&self) -> Arc<dyn Solver>;
+}
