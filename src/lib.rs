@@ -24,11 +24,12 @@
 //! | Test floating-point code | [`audit`], with [`metric`] and [`spectrum`] |
 //! | Do exact linear algebra, LP and QP | [`Matrix`], [`optimize`] and [`number`] |
 //! | Write and check certificates | [`certificate`] and [`check`] |
+//! | Get a whole report on a loss | `analysis`, with the feature `files`; its pictures need `plots` |
 //! | Read matrices and trees | `io`, with the feature `files` |
 //! | Verify claim files | `claim`, with the default feature `cli` |
 
-#[cfg(feature = "cli")]
-mod analysis;
+#[cfg(feature = "files")]
+pub mod analysis;
 pub mod audit;
 pub mod calibration;
 pub mod certificate;
@@ -49,7 +50,7 @@ pub mod loss;
 pub mod metric;
 pub mod number;
 pub mod optimize;
-#[cfg(feature = "cli")]
+#[cfg(feature = "plots")]
 mod plot;
 #[cfg(feature = "cli")]
 mod poly;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::json::rounded;
-use super::{Report, Section};
+use super::results::{Analysis, OrderDependence, Section, ValuesAt};
+use super::spelling::rounded;
 use crate::calibration::Curve;
 use crate::{Extended, Rational, Real, Result};
 
@@ -39,6 +39,11 @@ impl Line {
         self.with_text(quantity, value.to_string(), &value.map(Real::from))
     }
 
+    fn with_order(&self, order: &OrderDependence) -> Option<[String; 7]> {
+        let level = order.level_in_any_order.clone().filter(|_| !order.is_ruled_out())?;
+        Some(self.with("level_in_any_order", level))
+    }
+
     fn with_text(&self, quantity: &str, exact: String, value: &Extended<Real>) -> [String; 7] {
         let Self { surrogate, depth, eps, name } = self.clone();
         [quantity.into(), surrogate, depth, eps, name, exact, rounded(value)]
@@ -47,53 +52,55 @@ impl Line {
 
 impl Section {
     /// One function, from its curve, or else from the values that were tabulated.
-    fn values(
+    fn samples(
         &self,
         curve: Option<&Curve>,
-        tabulated: fn(&super::Row) -> Option<Extended>,
+        tabulated: fn(&ValuesAt) -> Option<Extended>,
     ) -> Result<Vec<(Rational, Extended)>> {
         let Some(curve) = curve else {
             return Ok(self
-                .rows
+                .values
                 .iter()
                 .filter_map(|row| Some((row.eps.clone(), tabulated(row)?)))
                 .collect());
         };
         let grid = (0..=STEPS).map(|step| curve.end() * Rational::new(step, STEPS));
-        let grid = grid.chain(self.rows.iter().map(|row| row.eps.clone())).sorted().dedup();
+        let grid = grid.chain(self.values.iter().map(|row| row.eps.clone())).sorted().dedup();
         grid.map(|eps| Ok((eps.clone(), curve.at(&eps)?))).collect()
     }
 }
 
-impl Report {
+impl Analysis {
     fn lines(&self) -> Result<Vec<[String; 7]>> {
         let mut lines = vec![HEADER.map(String::from)];
-        for section in &self.sections {
+        for section in &self.surrogates {
             let line = Line { surrogate: section.surrogate.to_string(), ..Line::default() };
-            lines.extend(section.level.iter().map(|level| line.with("level", level.value.clone())));
-            if let Some(witness) = section.witness(&self.request.loss) {
-                for (quantity, (name, risk)) in
-                    [("chosen_risk", witness.chosen), ("better_risk", witness.better)]
+            lines.extend(section.level.iter().map(|level| line.with("level", level.clone())));
+            lines.extend(line.with_order(&section.order));
+            if let Some(case) = &section.worst_case {
+                for (quantity, role) in
+                    [("chosen_risk", &case.chosen), ("better_risk", &case.better)]
                 {
-                    lines.push(line.named(&name).with(quantity, risk));
+                    lines.push(line.named(&role.name).with(quantity, role.risk.clone()));
                 }
-                let labels = witness.labels.into_iter();
-                lines.extend(
-                    labels.map(|(_, name, mass)| line.named(&name).with("probability", mass)),
-                );
+                for label in &case.labels {
+                    lines.push(
+                        line.named(&label.name).with("probability", label.probability.clone()),
+                    );
+                }
             }
             for (quantity, values) in [
                 (
                     "calibration",
-                    section.values(section.curve.as_ref(), |row| row.calibration.clone())?,
+                    section.samples(section.curve.as_ref(), |row| row.calibration.clone())?,
                 ),
-                ("bound", section.values(section.bound_curve.as_ref(), |row| row.bound.clone())?),
+                ("bound", section.samples(section.bound_curve.as_ref(), |row| row.bound.clone())?),
             ] {
                 lines.extend(
                     values.into_iter().map(|(eps, value)| line.at(&eps).with(quantity, value)),
                 );
             }
-            lines.extend(section.rows.iter().filter_map(|row| {
+            lines.extend(section.values.iter().filter_map(|row| {
                 let value = row.sample_complexity.as_ref()?;
                 Some(line.at(&row.eps).with_text("sample_complexity", String::new(), value))
             }));
@@ -106,19 +113,22 @@ impl Report {
             };
             lines.push(line.with("blocks", Rational::from(row.blocks)));
             lines.push(line.with("level", row.level.clone()));
+            lines.extend(line.with_order(&row.order));
             lines.extend(row.weight.iter().map(|weight| {
-                let line = weight.eps.as_ref().map_or(line.clone(), |eps| line.at(eps));
-                line.with("weight", weight.value.clone())
+                let line = row.eps.as_ref().map_or(line.clone(), |eps| line.at(eps));
+                line.with("weight", weight.clone())
             }));
         }
         Ok(lines)
     }
 
-    pub(crate) fn to_csv(&self) -> Result<Vec<u8>> {
+    /// The report as one long table, with a value on each line.
+    pub fn to_csv(&self) -> Result<String> {
         let mut writer = ::csv::Writer::from_writer(Vec::new());
         for line in self.lines()? {
             writer.write_record(line).expect("lines of one length can be written to memory");
         }
-        Ok(writer.into_inner().expect("memory needs no flushing"))
+        let bytes = writer.into_inner().expect("memory needs no flushing");
+        Ok(String::from_utf8(bytes).expect("every field is a string"))
     }
 }

@@ -2,23 +2,29 @@
 
 use itertools::Itertools;
 
-use super::Progress;
-use super::pictures::level_rule;
-use super::trade_off::{self, Depth, Weight};
+use super::pictures::{level_rule, trade_off_plot};
+use super::results::Depth;
 use crate::calibration::Setting;
-use crate::loss::{Loss, Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
+use crate::error::require;
+use crate::loss::{Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
 use crate::plot::{self, Axis, Plot, Scale, Series, Stroke};
 use crate::{Matrix, Rational, Result};
 
 /// The points at which a bound with a fixed v is drawn.
 const STEPS: i64 = 80;
 
-struct Figures {
-    progress: Progress,
-    items: usize,
+/// One of the [`figures`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Figure {
+    /// A name for its file, such as `figure-1a.svg`.
+    pub file_name: &'static str,
+    /// The document.
+    pub svg: String,
 }
 
-/// Eq. 13 from 0 to `end`. For mAP it is continuous there.
+/// Points on Theorem 3's bound with v = 1 (Eq. 13). For mAP it has no jump up to `end`, so a line
+/// may join them.
 fn bound_at_one(setting: &Setting, end: &Rational) -> Result<Vec<(Rational, Rational)>> {
     let point = |step| -> Result<_> {
         let eps = end * Rational::new(step, STEPS);
@@ -28,126 +34,118 @@ fn bound_at_one(setting: &Setting, end: &Rational) -> Result<Vec<(Rational, Rati
     (0..=STEPS).map(point).flatten_ok().collect()
 }
 
-impl Figures {
-    fn setting(&self, loss: &Loss, scores: &Matrix) -> Result<Setting> {
-        Ok(Setting::new(loss, scores)?.with_progress(self.progress))
-    }
+/// Figures 1a and 1b.
+fn calibration_of_map(r: usize) -> Result<[Vec<Plot>; 2]> {
+    let loss = map_loss(r)?;
+    let consistent = Setting::new(&loss, &map_scores(r)?)?;
+    let sorting = Setting::new(&loss, &sort_scores(r)?)?;
+    let free = Setting::new(&loss, &Matrix::identity(loss.rows())?)?;
+    let exact = consistent.curve()?;
+    let sorted = sorting.curve()?;
+    let sorted_bound = sorting.bound_curve()?;
+    let end = exact.end();
 
-    /// Figures 1a and 1b.
-    fn calibration_of_map(&self) -> Result<[Vec<Plot>; 2]> {
-        let (r, loss) = (self.items, map_loss(self.items)?);
-        let consistent = self.setting(&loss, &map_scores(r)?)?;
-        let sorting = self.setting(&loss, &sort_scores(r)?)?;
-        let free = self.setting(&loss, &Matrix::identity(loss.rows())?)?;
-        let (exact, sorted, sorted_bound) =
-            (consistent.curve()?, sorting.curve()?, sorting.bound_curve()?);
-        let end = exact.end();
+    let mut first = Plot::of_curves(
+        format!("mAP on {r} items, with the scores that span it"),
+        format!("The level is {}, so the surrogate is consistent", exact.level()),
+    );
+    first.series = vec![
+        Series::curve("H(ε), exact", 0, Stroke::Bold, &exact),
+        Series::line(
+            "Osokin et al.'s bound (v = 1)",
+            2,
+            Stroke::Thin,
+            bound_at_one(&consistent, &end)?,
+        ),
+        Series::curve("Theorem 3, best v (Eq. 12)", 1, Stroke::Dashed, &consistent.bound_curve()?),
+        Series::line("Their bound with free scores", 3, Stroke::Thin, bound_at_one(&free, &end)?),
+        Series::curve("To compare: Eq. 12 with sort scores", 4, Stroke::Dashed, &sorted_bound),
+    ];
 
-        let mut first = Plot::of_curves(
-            format!("mAP on {r} items, with the scores that span it"),
-            format!("The level is {}, so the surrogate is consistent", exact.level()),
-        );
-        first.series = vec![
-            Series::curve("H(ε), exact", 0, Stroke::Bold, &exact),
+    let panel = |title: String, subtitle: &str, end: &Rational| -> Result<Plot> {
+        let mut plot = Plot::of_curves(title, subtitle);
+        plot.series = vec![
+            Series::curve("H(ε), exact", 0, Stroke::Bold, &sorted),
+            Series::curve("Theorem 3, best v (Eq. 12)", 1, Stroke::Thin, &sorted_bound),
             Series::line(
-                "Osokin et al.'s bound (v = 1)",
+                "Theorem 3, v = 1 (Eq. 13)",
                 2,
                 Stroke::Thin,
-                bound_at_one(&consistent, &end)?,
+                bound_at_one(&sorting, end)?,
             ),
-            Series::curve(
-                "Theorem 3, best v (Eq. 12)",
-                1,
-                Stroke::Dashed,
-                &consistent.bound_curve()?,
-            ),
-            Series::line(
-                "Their bound with free scores",
-                3,
-                Stroke::Thin,
-                bound_at_one(&free, &end)?,
-            ),
-            Series::curve("To compare: Eq. 12 with sort scores", 4, Stroke::Dashed, &sorted_bound),
+            Series::curve("To compare: H(ε) with mAP scores", 4, Stroke::Dashed, &exact),
         ];
-
-        let panel = |title: String, subtitle: &str, end: &Rational| -> Result<Plot> {
-            let mut plot = Plot::of_curves(title, subtitle);
-            plot.series = vec![
-                Series::curve("H(ε), exact", 0, Stroke::Bold, &sorted),
-                Series::curve("Theorem 3, best v (Eq. 12)", 1, Stroke::Thin, &sorted_bound),
-                Series::line(
-                    "Theorem 3, v = 1 (Eq. 13)",
-                    2,
-                    Stroke::Thin,
-                    bound_at_one(&sorting, end)?,
-                ),
-                Series::curve("To compare: H(ε) with mAP scores", 4, Stroke::Dashed, &exact),
-            ];
-            plot.rules.extend(level_rule(&sorted.level()));
-            Ok(plot)
-        };
-        let subtitle = "Up to the level H is zero, and the surrogate guarantees nothing";
-        let whole = panel(format!("mAP on {r} items, with sort scores"), subtitle, &end)?;
-        let near = Rational::from(3) * sorted.level();
-        let mut detail = panel("Near the level".into(), "The same curves, magnified", &near)?;
-        detail.x.end = Some(near.to_f64());
-        detail.y.end = Some(sorted.at(&near)?.to_f64());
-        Ok([vec![first], vec![whole, detail]])
-    }
-
-    /// Figure 1c, where the paper has only a lower bound on the upper curve.
-    fn levels_of_map(&self) -> Result<Vec<Plot>> {
-        let (mut levels, mut bounds) = (Vec::new(), Vec::new());
-        for r in 2..=self.items + 2 {
-            let setting = self.setting(&map_loss(r)?, &sort_scores(r)?)?;
-            levels.push((r.into(), setting.level()?.value));
-            bounds.push((r.into(), setting.max_xi(&Rational::ONE)?));
-        }
-        let series = |name, colour, points: Vec<(Rational, Rational)>| {
-            let caption = |(_, value): &(_, Rational)| {
-                if value.is_zero() { String::new() } else { value.to_decimal(3) }
-            };
-            let captions = points.iter().map(caption).collect_vec();
-            Series::line(name, colour, Stroke::Bold, points).with_dots(captions)
-        };
-        Ok(vec![Plot {
-            title: "The level of mAP with sort scores".into(),
-            subtitle: "The largest ξ(1) bounds the level from above (Remark 4)".into(),
-            x: Axis::new("items r", Scale::Counting),
-            y: Axis::new("excess task risk", Scale::Linear),
-            series: vec![series("max ξ(1)", 1, bounds), series("level η, exact", 0, levels)],
-            rules: Vec::new(),
-        }])
-    }
-
-    fn tree_trade_off(&self) -> Result<Vec<Plot>> {
-        let tree = Tree::regular(&[3; 4], &vec![Rational::new(1, 4); 4])?;
-        let loss = tree_loss(&tree)?;
-        let mut curves = Plot::of_curves(
-            "The tree loss on 81 labels, with block scores",
-            "Three children to a node, and equal weights on four levels",
-        );
-        let mut rows = Vec::new();
-        for depth in 1..=tree.depth() {
-            let setting = self.setting(&loss, &tree_scores(&tree, depth)?)?;
-            let name = format!("H(ε) at depth {depth}: {} blocks", setting.scores().cols());
-            curves.series.push(Series::curve(name, depth - 1, Stroke::Bold, &setting.curve()?));
-            let row = Depth::new(depth, &setting)?;
-            rows.push(Depth { weight: Some(Weight::new(&setting, &row.level)?), ..row });
-        }
-        Ok(vec![curves, trade_off::plot(&rows)])
-    }
+        plot.rules.extend(level_rule(&sorted.level()));
+        Ok(plot)
+    };
+    let subtitle = "Up to the level H is zero, and the surrogate guarantees nothing";
+    let whole = panel(format!("mAP on {r} items, with sort scores"), subtitle, &end)?;
+    let near = Rational::from(3) * sorted.level();
+    let mut detail = panel("Near the level".into(), "The same curves, magnified", &near)?;
+    detail.x.end = Some(near.to_f64());
+    detail.y.end = Some(sorted.at(&near)?.to_f64());
+    Ok([vec![first], vec![whole, detail]])
 }
 
-/// Each figure's file name and SVG. Figures 1a and 1b rank `items` items, and 1c up to two more.
-pub(crate) fn figures(items: usize, progress: Progress) -> Result<Vec<(&'static str, String)>> {
-    let figures = Figures { progress, items };
-    let [consistent, sorting] = figures.calibration_of_map()?;
+/// Figure 1c, where the paper has only a lower bound on the upper curve.
+fn levels_of_map(most_items: usize) -> Result<Vec<Plot>> {
+    let mut levels = Vec::new();
+    let mut bounds = Vec::new();
+    for r in 2..=most_items {
+        let setting = Setting::new(&map_loss(r)?, &sort_scores(r)?)?;
+        levels.push((r.into(), setting.level()?.value));
+        bounds.push((r.into(), setting.max_xi(&Rational::ONE)?));
+    }
+    let series = |name, colour, points: Vec<(Rational, Rational)>| {
+        let caption = |(_, value): &(_, Rational)| {
+            if value.is_zero() { String::new() } else { value.to_decimal(3) }
+        };
+        let captions = points.iter().map(caption).collect_vec();
+        Series::line(name, colour, Stroke::Bold, points).with_dots(captions)
+    };
+    Ok(vec![Plot {
+        title: "The level of mAP with sort scores".into(),
+        subtitle: "The largest ξ(1) bounds the level from above (Remark 4)".into(),
+        x: Axis::new("items r", Scale::Counting),
+        y: Axis::new("excess task risk", Scale::Linear),
+        series: vec![series("max ξ(1)", 1, bounds), series("level η, exact", 0, levels)],
+        rules: Vec::new(),
+    }])
+}
+
+fn tree_trade_off() -> Result<Vec<Plot>> {
+    let tree = Tree::regular(&[3; 4], &vec![Rational::new(1, 4); 4])?;
+    let loss = tree_loss(&tree)?;
+    let mut curves = Plot::of_curves(
+        "The tree loss on 81 labels, with block scores",
+        "Three children to a node, and equal weights on four levels",
+    );
+    let mut rows = Vec::new();
+    for depth in 1..=tree.depth() {
+        let setting = Setting::new(&loss, &tree_scores(&tree, depth)?)?;
+        let name = format!("H(ε) at depth {depth}: {} blocks", setting.scores().cols());
+        curves.series.push(Series::curve(name, depth - 1, Stroke::Bold, &setting.curve()?));
+        let mut row = Depth::new(depth, &setting)?;
+        row.find_weight(&setting)?;
+        rows.push(row);
+    }
+    Ok(vec![curves, trade_off_plot(&rows)])
+}
+
+/// Figure 1 of Struminsky et al. 2018 from exact values, and their trade-off on a tree.
+///
+/// Figures 1a and 1b rank `items` items, from 3 to 6. Figure 1c goes up to two more.
+pub fn figures(items: usize) -> Result<Vec<Figure>> {
+    require!((3..=6).contains(&items), "the figures rank 3 to 6 items, not {items}");
+    let [consistent, sorting] = calibration_of_map(items)?;
     let named = [
         ("figure-1a.svg", consistent),
         ("figure-1b.svg", sorting),
-        ("figure-1c.svg", figures.levels_of_map()?),
-        ("tree-trade-off.svg", figures.tree_trade_off()?),
+        ("figure-1c.svg", levels_of_map(items + 2)?),
+        ("tree-trade-off.svg", tree_trade_off()?),
     ];
-    named.into_iter().map(|(name, plots)| Ok((name, plot::render(&plots)?))).collect()
+    named
+        .into_iter()
+        .map(|(file_name, plots)| Ok(Figure { file_name, svg: plot::render(&plots)? }))
+        .collect()
 }

@@ -4,35 +4,19 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Reason, Report, Row, Section, Witness};
+use super::results::{Analysis, Defeat, Depth, MatrixSummary, OmissionReason, Section, ValuesAt};
+use super::spelling::{DIGITS, decimal, exact_and_decimal};
 use crate::calibration::{Curve, Piece};
 use crate::number::Surd;
 use crate::{Extended, Rational, Real};
 
-const DIGITS: usize = 4;
 /// The longest exact number in a table or a formula.
 const ROOM: usize = 21;
 /// The most labels of a distribution, or pieces of a curve, that are listed.
 const LISTED: usize = 10;
 
 /// What a column of the table shows for a row, if that was computed.
-type Column<'a> = &'a dyn Fn(&Row) -> Option<String>;
-
-/// A rounded number. Only one that is too close to a tie has no decimal.
-pub(super) fn decimal(value: &Real, digits: usize) -> String {
-    value.to_decimal(digits).unwrap_or_else(|_| value.to_string())
-}
-
-/// `= 1/3 ≈ 0.3333`, without the part that is too long or says nothing new.
-pub(super) fn exact_and_decimal(value: &Rational, room: usize) -> String {
-    let (exact, rounded) = (value.to_string(), value.to_decimal(DIGITS));
-    match (exact.len() <= room, value.is_integer(), rounded.parse().as_ref() == Ok(value)) {
-        (true, true, _) => format!("= {exact}"),
-        (true, false, true) => format!("= {exact} = {}", value.to_f64()),
-        (true, false, false) => format!("= {exact} ≈ {rounded}"),
-        (false, ..) => format!("≈ {rounded}"),
-    }
-}
+type Column<'a> = &'a dyn Fn(&ValuesAt) -> Option<String>;
 
 fn short(value: impl Into<Surd>) -> String {
     let value: Surd = value.into();
@@ -96,39 +80,56 @@ fn write_curve(f: &mut fmt::Formatter<'_>, heading: &str, curve: &Curve) -> fmt:
     write_table(f, &rows)
 }
 
-impl fmt::Display for Witness {
+impl fmt::Display for Defeat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels = self.labels.iter().take(LISTED).map(|(_, name, mass)| {
-            let mass = short(mass.clone());
+        let labels = self.labels.iter().take(LISTED).map(|label| {
+            let mass = short(label.probability.clone());
             let relation =
                 mass.strip_prefix('≈').map_or(format!("= {mass}"), |rest| format!("≈ {rest}"));
-            format!("P({}) {relation}", plain(name))
+            format!("P({}) {relation}", plain(&label.name))
         });
         write!(f, "\n  Worst case: {}", labels.format(", "))?;
         if self.labels.len() > LISTED {
             write!(f, " and {} more", self.labels.len() - LISTED)?;
         }
         let [chosen, better] = [&self.chosen, &self.better]
-            .map(|(name, risk)| format!("{} (risk {})", plain(name), short(risk.clone())));
+            .map(|role| format!("{} (risk {})", plain(&role.name), short(role.risk.clone())));
         write!(f, ".\n  The surrogate's best scores can then pick {chosen} over {better}.")
     }
 }
 
-impl Report {
+fn write_verdict(f: &mut fmt::Formatter<'_>, section: &Section) -> fmt::Result {
+    let spelt = |level| exact_and_decimal(level, 2 * ROOM);
+    write!(f, "\n\nThe {} surrogate", section.surrogate)?;
+    match &section.level {
+        None => write!(f, ": its level is unknown.")?,
+        Some(level) if level.is_zero() => write!(f, " is consistent: its level is 0.")?,
+        Some(level) => write!(f, " is not consistent with argmax: its level η {}.", spelt(level))?,
+    }
+    if let Some(case) = &section.worst_case {
+        write!(f, "{case}")?;
+        write!(
+            f,
+            "\n  Argmax picks the largest score. Another way to read the scores may do better."
+        )?;
+    }
+    if section.order.depends_on_order == Some(true) {
+        write!(
+            f,
+            "\n  The level depends on the order of the predictions: the first of tied scores wins."
+        )?;
+    }
+    match &section.order.level_in_any_order {
+        Some(level) if !section.order.is_ruled_out() => {
+            write!(f, "\n  The level that holds in any order is η {}.", spelt(level))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Analysis {
     fn write_section(&self, f: &mut fmt::Formatter<'_>, section: &Section) -> fmt::Result {
-        write!(f, "\n\nThe {} surrogate", section.surrogate)?;
-        match section.level.as_ref().map(|level| &level.value) {
-            None => write!(f, ": its level is unknown.")?,
-            Some(level) if level.is_zero() => write!(f, " is consistent: its level is 0.")?,
-            Some(level) => write!(
-                f,
-                " is not consistent: its level η {}.",
-                exact_and_decimal(level, 2 * ROOM)
-            )?,
-        }
-        if let Some(witness) = section.witness(&self.request.loss) {
-            write!(f, "{witness}")?;
-        }
+        write_verdict(f, section)?;
         let samples = |value: &Extended<Real>| match value.finite() {
             Some(value) if value.as_rational() != Some(&Rational::ZERO) => {
                 format!("≈ {}", decimal(value, 3))
@@ -141,7 +142,7 @@ impl Report {
             ("Theorem 3", &|row| row.bound.as_ref().map(cell)),
             ("samples", &|row| row.sample_complexity.as_ref().map(samples)),
         ];
-        let is_known = |value: Column| section.rows.iter().any(|row| value(row).is_some());
+        let is_known = |value: Column| section.values.iter().any(|row| value(row).is_some());
         let columns = columns.iter().filter(|(_, value)| is_known(*value)).collect_vec();
         if columns.len() > 1 {
             let heading = columns.iter().map(|(name, _)| name.to_string()).collect();
@@ -150,12 +151,12 @@ impl Report {
             writeln!(f)?;
             write_table(
                 f,
-                &[heading].into_iter().chain(section.rows.iter().map(cells)).collect_vec(),
+                &[heading].into_iter().chain(section.values.iter().map(cells)).collect_vec(),
             )?;
         }
-        if section.rows.iter().any(|row| row.sample_complexity.is_some()) {
+        if section.values.iter().any(|row| row.sample_complexity.is_some()) {
             let source = if section.curve.is_some() { "H" } else { "Theorem 3's bound" };
-            let (radius, q_max) = (&self.request.radius, &self.request.q_max);
+            let Self { radius, q_max, .. } = self;
             write!(
                 f,
                 "\n  Samples: Eq. 10 on the convex envelope of {source}, with R = {radius} and Q_max = {q_max}."
@@ -173,59 +174,58 @@ impl Report {
     }
 
     fn write_trade_off(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heading = ["depth", "blocks", "level", "weight of ε²", "at ε"].map(String::from).into();
-        let rows = self.trade_off.iter().map(|row| {
-            let (weight, eps) = match &row.weight {
-                Some(weight) => {
-                    (cell(&weight.value), weight.eps.clone().map(short).unwrap_or_default())
-                }
-                None => ("?".into(), String::new()),
-            };
-            vec![
+        let order_may_matter = !self.trade_off.iter().all(|row| row.order.is_ruled_out());
+        let line = |[depth, blocks, level, in_any_order, weight, eps]: [String; 6]| {
+            let in_any_order = order_may_matter.then_some(in_any_order);
+            [depth, blocks, level].into_iter().chain(in_any_order).chain([weight, eps]).collect()
+        };
+        let heading = ["depth", "blocks", "level", "in any order", "weight of ε²", "at ε"];
+        let cells = |row: &Depth| {
+            let if_known = |value: Option<Extended>| value.as_ref().map_or("?".into(), cell);
+            [
                 row.depth.to_string(),
                 row.blocks.to_string(),
                 cell(&row.level.clone().into()),
-                weight,
-                eps,
+                if_known(row.order.level_in_any_order.clone().map(Extended::from)),
+                if_known(row.weight.clone()),
+                row.eps.clone().map(short).unwrap_or_default(),
             ]
-        });
+        };
+        let rows = [heading.map(String::from)].into_iter().chain(self.trade_off.iter().map(cells));
         write!(f, "\n\nThe trade-off in Theorem 3, with one score for each block of leaves:")?;
-        write_table(f, &[heading].into_iter().chain(rows).collect_vec())
+        write_table(f, &rows.map(line).collect_vec())?;
+        let rows = self.trade_off.iter().filter(|row| row.order.depends_on_order == Some(true));
+        match rows.map(|row| row.depth).join(", ") {
+            depths if depths.is_empty() => Ok(()),
+            depths => write!(
+                f,
+                "\n  At depth {depths}, the level depends on the order of the leaves: the first in a block wins."
+            ),
+        }
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let request = &self.request;
-        let rank = |which: usize| {
-            self.ranks.map_or(String::new(), |ranks| format!(", rank {}", ranks[which]))
-        };
-        let (k, m) = (request.loss.rows(), request.loss.cols());
-        writeln!(
-            f,
-            "Loss    {}: {k} predictions × {m} labels{}",
-            plain(&request.loss_source),
-            rank(0)
-        )?;
-        writeln!(
-            f,
-            "Scores  {}: {k} × {}{}",
-            plain(&request.scores_source),
-            request.scores.cols(),
-            rank(1)
-        )?;
-        write!(f, "Rules   ties {}, baseline {}", request.ties, request.baseline)?;
+        let Self { loss, scores, ties, baseline, .. } = self;
+        let rank =
+            |of: &MatrixSummary| of.rank.map_or(String::new(), |rank| format!(", rank {rank}"));
+        let shape = format!("{} predictions × {} labels", loss.rows, loss.columns);
+        writeln!(f, "Loss    {}: {shape}{}", plain(&loss.source), rank(loss))?;
+        let shape = format!("{} × {}", scores.rows, scores.columns);
+        writeln!(f, "Scores  {}: {shape}{}", plain(&scores.source), rank(scores))?;
+        write!(f, "Rules   ties {ties}, baseline {baseline}")?;
         if !self.trade_off.is_empty() {
             self.write_trade_off(f)?;
         }
-        self.sections.iter().try_for_each(|section| self.write_section(f, section))?;
+        self.surrogates.iter().try_for_each(|section| self.write_section(f, section))?;
         if !self.left_out.is_empty() {
             write!(f, "\n\nLeft out:")?;
         }
         self.left_out
             .iter()
             .try_for_each(|part| write!(f, "\n  {}: {}", part.what, part.reason))?;
-        if self.left_out.iter().any(|part| matches!(part.reason, Reason::OutOfTime)) {
+        if self.left_out.iter().any(|part| part.reason == OmissionReason::OutOfTime) {
             write!(f, "\nA long --timeout allows more time.")?;
         }
         Ok(())

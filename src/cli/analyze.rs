@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::{Either, Itertools};
 
 use super::reading::{READING, Reading};
-use super::{Failure, Global, Status, output};
-use crate::analysis::{Omission, Reason, Report, Request};
+use super::{Failure, Global, Status, output, paths};
+use crate::analysis::{self, Omission, OmissionReason, Request};
 use crate::calibration::{Baseline, Surrogate, Ties};
 use crate::claim::Expression;
 use crate::claim::value::Value;
-use crate::error::require;
 use crate::io::{self, Loaded, ParentColumn};
-use crate::loss::{Loss, Tree, tree_loss, tree_scores};
-use crate::{Error, Matrix, Rational};
+use crate::loss::{Loss, Tree};
+use crate::{Control, Error, Rational};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -91,22 +90,15 @@ fn as_path(text: &str) -> Option<&Path> {
     (path.exists() || has_ending || !text.contains(['(', '['])).then_some(path)
 }
 
-/// The loss, and its tree if it has one.
-type Subject = (Loss, Option<Arc<Tree>>);
-
-fn of_tree(tree: Arc<Tree>) -> Result<Subject, Failure> {
-    Ok((tree_loss(&tree)?, Some(tree)))
-}
-
-fn read_subject(text: &str, options: &io::Options) -> Result<Subject, Failure> {
+fn read_subject(text: &str, options: &io::Options) -> Result<Request, Failure> {
     if let Some(path) = as_path(text) {
         return match heed(io::load_either(path, options)?) {
-            Either::Left(table) => Ok((table.into_loss()?, None)),
-            Either::Right(tree) => of_tree(tree.into()),
+            Either::Left(table) => Ok(Request::new(table.into_loss()?)),
+            Either::Right(tree) => Ok(Request::for_tree(tree)?),
         };
     }
     let expression = Expression::parse("--loss", text)?;
-    let tree = match expression.as_call() {
+    let tree: Arc<Tree> = match expression.as_call() {
         Some(("tree_loss", arguments)) => {
             let values: Vec<Value> =
                 arguments.iter().map(|(_, part)| super::evaluate(part)).try_collect()?;
@@ -119,111 +111,87 @@ fn read_subject(text: &str, options: &io::Options) -> Result<Subject, Failure> {
         }
         _ => match super::evaluate(&expression)? {
             Value::Tree(tree) => tree,
-            value => return Ok((value.to()?, None)),
+            value => return Ok(Request::new(value.to::<Loss>()?)),
         },
     };
-    of_tree(tree)
+    Ok(Request::for_tree(tree)?)
 }
 
-/// Scores from a file or an expression. Their rows are matched to the loss's by position, so
-/// names that say otherwise are an error.
-fn read_scores(text: &str, loss: &Loss, options: &io::Options) -> Result<Matrix, Failure> {
-    let scores: Loss = match as_path(text) {
+fn read_scores(text: &str, options: &io::Options) -> Result<Loss, Failure> {
+    Ok(match as_path(text) {
         Some(path) => heed(io::load(path, options)?).into_named()?,
         None => super::evaluate(&Expression::parse("--scores", text)?)?.to()?,
-    };
-    let has_names = (0..scores.rows()).any(|row| scores.prediction_name(row) != row.to_string());
-    if has_names && scores.rows() == loss.rows() {
-        let [ours, theirs] =
-            [&scores, loss].map(|m| (0..m.rows()).map(|row| m.prediction_name(row)).collect_vec());
-        let first_difference = ours.iter().zip(&theirs).position(|(a, b)| a != b);
-        if let Some(row) =
-            first_difference.filter(|_| ours.iter().sorted().eq(theirs.iter().sorted()))
-        {
-            return Err(Failure::bad_input(format!(
-                "row {} is {:?} in the scores and {:?} in the loss: put the rows in the same order",
-                row + 1,
-                ours[row],
-                theirs[row]
-            )));
-        }
-    }
-    Ok(scores.matrix().clone())
+    })
 }
 
 impl Arguments {
     /// `--csv loss.csv` is an easy slip, and would replace the loss by the report on it.
-    fn check_outputs(&self) -> Result<(), Failure> {
-        let named = [&self.loss, &self.scores].into_iter().flatten().map(Path::new);
-        let inputs = named.chain(self.tree.as_deref()).filter_map(|path| path.canonicalize().ok());
-        let inputs = inputs.collect_vec();
-        for path in [&self.csv, &self.plot].into_iter().flatten() {
-            require!(
-                !path.canonicalize().is_ok_and(|path| inputs.contains(&path)),
-                "{} is an input, and would be overwritten",
-                path.display()
-            );
+    fn check_outputs(&self) -> Result<(), Error> {
+        let inputs =
+            [&self.loss, &self.scores].into_iter().flatten().flat_map(|text| paths::named_in(text));
+        let outputs = [("--csv", &self.csv), ("--plot", &self.plot)];
+        let outputs = outputs.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?)));
+        paths::require_distinct(inputs.chain(self.tree.as_deref()), outputs)
+    }
+
+    fn into_request(self) -> Result<Request, Failure> {
+        let options = io::Options { snap: self.snap, parent: self.parent, ..self.reading.into() };
+        let (mut request, source) = match (self.tree, self.loss.unwrap_or_default()) {
+            (Some(path), _) => (
+                Request::for_tree(heed(io::load_tree(&path, &options)?))?,
+                path.display().to_string(),
+            ),
+            (None, text) => (read_subject(&text, &options)?, text),
+        };
+        request.loss_source = source;
+        if let Some(text) = self.scores {
+            request = request.with_scores(read_scores(&text, &options)?)?;
+            request.scores_source = text;
         }
-        Ok(())
+        if let Some(depth) = self.depth {
+            request = request.with_depth(depth)?;
+        }
+        request.ties = self.ties;
+        request.baseline = self.baseline;
+        request.surrogates = self.surrogate;
+        request.eps = self.eps;
+        request.radius = self.radius;
+        request.q_max = self.q_max;
+        Ok(request)
     }
 }
 
 /// The status that a missing part gives the command.
 fn status(part: &Omission, has_timeout: bool) -> Status {
     match part.reason {
-        Reason::Refused(Error::Limit(_)) if part.is_essential => Status::BadInput,
-        Reason::OutOfTime if has_timeout => Status::Undecided,
+        OmissionReason::Refused(Error::Limit(_)) if part.is_essential => Status::BadInput,
+        OmissionReason::OutOfTime if has_timeout => Status::Undecided,
         _ if part.is_essential => Status::Undecided,
         _ => Status::Success,
     }
 }
 
-pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
-    // Stop a little early, so that there is time to print what was found.
-    let deadline =
-        global.timeout.map(|time| Instant::now() + time - (time / 5).min(Duration::from_secs(2)));
+pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Failure> {
+    let mut control = Control::new().with_progress(output::progress);
+    if let Some(time) = global.timeout {
+        // Stop a little early, so that there is time to print what was found.
+        control = control.with_timeout(time - (time / 5).min(Duration::from_secs(2)));
+    }
     arguments.check_outputs()?;
-    let options =
-        io::Options { snap: arguments.snap, parent: arguments.parent, ..arguments.reading.into() };
-    let ((loss, tree), loss_source) = match (arguments.tree, arguments.loss.unwrap_or_default()) {
-        (Some(path), _) => {
-            (of_tree(heed(io::load_tree(&path, &options)?).into())?, path.display().to_string())
-        }
-        (None, text) => (read_subject(&text, &options)?, text),
-    };
-    let (scores, scores_source) = match (arguments.scores, arguments.depth, &tree) {
-        (Some(text), ..) => (read_scores(&text, &loss, &options)?, text),
-        (None, Some(depth), Some(tree)) => {
-            (tree_scores(tree, depth)?, format!("blocks at depth {depth}"))
-        }
-        (None, Some(_), None) => {
-            return Err(Failure::bad_input("--depth is for a tree, and this loss is a matrix"));
-        }
-        (None, None, _) => (Matrix::identity(loss.rows())?, "free".into()),
-    };
-    let request = Request {
-        loss,
-        loss_source,
-        scores,
-        scores_source,
-        tree,
-        ties: arguments.ties,
-        baseline: arguments.baseline,
-        surrogates: arguments.surrogate.into_iter().unique_by(Surrogate::to_string).collect(),
-        eps: arguments.eps.into_iter().sorted().dedup().collect(),
-        radius: arguments.radius,
-        q_max: arguments.q_max,
-    };
-    let report = Report::new(request, deadline, output::progress)?;
+    let csv = arguments.csv.take();
+    let plot = arguments.plot.take();
+    let request = arguments.into_request()?;
+    let report = control.run(|| analysis::analyze(&request))?;
     if global.json {
-        output::print_json(&report.to_json());
+        output::print_json(&serde_json::json!(report));
     } else {
         output::print(&report);
     }
-    if let Some(path) = arguments.csv {
+    report.warnings.iter().for_each(output::warn);
+    if let Some(path) = csv {
         output::write_file(&path, report.to_csv()?)?;
     }
-    if let Some(path) = arguments.plot {
+    if let Some(path) = plot {
         output::write_file(&path, report.to_svg()?)?;
     }
     let statuses =

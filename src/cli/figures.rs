@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Failure, Global, Status, output};
-use crate::analysis;
+use crate::{Control, analysis};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -17,9 +17,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let mut written = Vec::new();
-    for (name, svg) in analysis::figures(arguments.items.into(), output::progress)? {
-        let path = arguments.folder.join(name);
-        output::write_file(&path, svg)?;
+    let control = Control::new().with_progress(output::progress);
+    for figure in control.run(|| analysis::figures(arguments.items.into()))? {
+        let path = arguments.folder.join(figure.file_name);
+        output::write_file(&path, figure.svg)?;
         written.push(path.display().to_string());
     }
     if global.json {

@@ -11,6 +11,7 @@ mod eval;
 mod figures;
 mod functions;
 mod output;
+mod paths;
 mod reading;
 mod status;
 mod verify;

@@ -198,7 +198,7 @@ impl Real {
     }
 
     /// A float near the number, for pictures and messages. It carries no guarantee.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "plots")]
     pub(crate) fn approximate(&self) -> f64 {
         self.to_f64().unwrap_or_else(|_| self.enclosure_at(SPARE_BITS).midpoint().to_f64())
     }

@@ -8,9 +8,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::axes::{Axis, Plot, Scale};
 use super::captions::{Pixel, Room};
-use super::series::Point;
-use super::{Axis, Plot, Scale, Series, Stroke};
+use super::series::{Point, Series, Stroke};
 use crate::error::require;
 use crate::{Error, Result};
 

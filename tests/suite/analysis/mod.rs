@@ -1,5 +1,7 @@
 //! `calibrex analyze` and `calibrex figures`.
 
+mod library;
+mod misleading;
 mod outputs;
 mod reports;
 

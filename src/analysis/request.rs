@@ -1,0 +1,130 @@
+//! What to report on.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::calibration::{Baseline, Surrogate, Ties};
+use crate::error::require;
+use crate::loss::{Loss, Tree, tree_loss, tree_scores};
+use crate::{Error, Matrix, Rational, Result};
+
+/// A loss and its scores, with the options of [`analyze`](super::analyze). The defaults are those of
+/// the command.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    pub(super) loss: Loss,
+    /// The tree whose loss this is, if there is one.
+    pub(super) tree: Option<Arc<Tree>>,
+    /// `None` for free scores.
+    pub(super) scores: Option<Matrix>,
+    /// What the report calls the loss.
+    pub loss_source: String,
+    /// What the report calls the scores.
+    pub scores_source: String,
+    /// The rule for tied scores.
+    pub ties: Ties,
+    /// The predictions that the excess task risk is measured against.
+    pub baseline: Baseline,
+    /// The surrogates to compare.
+    pub surrogates: Vec<Surrogate>,
+    /// Where to tabulate H. If this is empty, at five shares of the largest excess task risk.
+    pub eps: Vec<Rational>,
+    /// For the sample complexity: the bound R on the norm of the features.
+    pub radius: Rational,
+    /// For the sample complexity: the bound on the summed norms of the labels' probabilities.
+    pub q_max: Rational,
+}
+
+impl Request {
+    /// The quadratic surrogate for this loss, with free scores: one for each prediction.
+    pub fn new(loss: impl Into<Loss>) -> Self {
+        Self {
+            loss: loss.into(),
+            tree: None,
+            scores: None,
+            loss_source: "given".into(),
+            scores_source: "free".into(),
+            ties: Ties::default(),
+            baseline: Baseline::default(),
+            surrogates: vec![Surrogate::default()],
+            eps: Vec::new(),
+            radius: Rational::ONE,
+            q_max: Rational::ONE,
+        }
+    }
+
+    /// As [`new`](Self::new), for the distance between a tree's leaves. The report then compares
+    /// the scores of all depths too.
+    pub fn for_tree(tree: impl Into<Arc<Tree>>) -> Result<Self> {
+        let tree = tree.into();
+        let request = Self::new(tree_loss(&tree)?);
+        Ok(Self { tree: Some(tree), ..request })
+    }
+
+    /// Confines the scores to the column span of a matrix. Its rows are matched to the loss's by
+    /// position, so it is an error if both have the same names in different orders.
+    pub fn with_scores(self, scores: impl Into<Loss>) -> Result<Self> {
+        let scores = scores.into();
+        require_same_order(&scores, &self.loss)?;
+        Ok(Self { scores: Some(scores.matrix().clone()), scores_source: "given".into(), ..self })
+    }
+
+    /// For a tree: one score for all the leaves under each node of this depth.
+    pub fn with_depth(self, depth: usize) -> Result<Self> {
+        let Some(tree) = &self.tree else {
+            return Err(Error::Invalid("a depth is for a tree, and this loss is a matrix".into()));
+        };
+        let scores = Some(tree_scores(tree, depth)?);
+        Ok(Self { scores, scores_source: format!("blocks at depth {depth}"), ..self })
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        require!(!self.surrogates.is_empty(), "a report needs a surrogate");
+        let numbers = self.eps.iter().map(|eps| ("ε", eps));
+        for (name, value) in numbers.chain([("R", &self.radius), ("Q_max", &self.q_max)]) {
+            require!(value.is_positive(), "{name} is {value}, and must be positive");
+        }
+        Ok(())
+    }
+
+    /// In increasing order.
+    pub(super) fn eps_to_tabulate(&self) -> Vec<Rational> {
+        if self.eps.is_empty() {
+            return default_eps(&self.loss);
+        }
+        self.eps.iter().cloned().sorted().dedup().collect()
+    }
+}
+
+fn require_same_order(scores: &Loss, loss: &Loss) -> Result<()> {
+    let has_names = (0..scores.rows()).any(|row| scores.prediction_name(row) != row.to_string());
+    if !has_names || scores.rows() != loss.rows() {
+        return Ok(());
+    }
+    let [in_scores, in_loss] =
+        [scores, loss].map(|m| (0..m.rows()).map(|row| m.prediction_name(row)).collect_vec());
+    if let Some(row) = in_scores.iter().zip(&in_loss).position(|(a, b)| a != b) {
+        require!(
+            in_scores.iter().sorted().ne(in_loss.iter().sorted()),
+            "row {} is {:?} in the scores and {:?} in the loss: put the rows in the same order",
+            row + 1,
+            in_scores[row],
+            in_loss[row]
+        );
+    }
+    Ok(())
+}
+
+/// Shares of the largest excess task risk, which is the largest spread within a column.
+fn default_eps(loss: &Matrix) -> Vec<Rational> {
+    let spread = |col| {
+        let column = (0..loss.rows()).map(|row| loss.numerators().get(row, col));
+        column.minmax().into_option().map(|(least, most)| most - least)
+    };
+    let largest = (0..loss.cols()).filter_map(spread).max().filter(|spread| *spread > 0);
+    let largest =
+        largest.map_or(Rational::ONE, |most| Rational::ratio(most, loss.denominator().clone()));
+    [2, 5, 10, 15, 20].map(|twentieths| &largest * Rational::new(twentieths, 20)).into()
+}

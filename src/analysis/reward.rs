@@ -1,0 +1,43 @@
+//! Notices a matrix of rewards or similarities that was given in place of a loss.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::loss::Loss;
+
+/// For each label, the row that predicts just that label, where that can be told.
+fn own_rows(loss: &Loss) -> Vec<Option<usize>> {
+    let predictions = (0..loss.rows()).map(|row| loss.prediction_name(row)).collect_vec();
+    let labels = (0..loss.cols()).map(|col| loss.label_name(col)).collect_vec();
+    let are_indices =
+        |names: &[String]| names.iter().enumerate().all(|(at, name)| *name == at.to_string());
+    if are_indices(&predictions) || are_indices(&labels) {
+        return (0..loss.cols()).map(|col| (loss.rows() == loss.cols()).then_some(col)).collect();
+    }
+    let row_of: HashMap<&String, usize> = predictions.iter().zip(0..).collect();
+    labels.iter().map(|label| row_of.get(label).copied()).collect()
+}
+
+/// A warning if, for most labels, the right prediction has the largest entry.
+pub(super) fn warning(loss: &Loss) -> Option<String> {
+    // Most predictions are then no labels, as when they are rankings.
+    if loss.rows() > 2 * loss.cols() {
+        return None;
+    }
+    let entries = loss.numerators();
+    let is_worst = |&(col, own): &(usize, Option<usize>)| {
+        let extremes = (0..loss.rows()).map(|row| entries.get(row, col)).minmax().into_option();
+        own.zip(extremes)
+            .is_some_and(|(own, (least, most))| least < most && entries.get(own, col) == most)
+    };
+    let worst = own_rows(loss).into_iter().enumerate().filter(is_worst).count();
+    (2 * worst > loss.cols()).then(|| {
+        format!(
+            "this looks like a matrix of rewards or similarities, not a loss: for {worst} of {} labels, \
+             the right prediction has the largest entry. It was analyzed as a loss, where less is \
+             better. To turn rewards into a loss, subtract them from the largest",
+            loss.cols()
+        )
+    })
+}
