@@ -1,35 +1,33 @@
 //! ξ and Theorem 3, over every pair.
 
-use faer::Mat;
 use itertools::Itertools;
 
-use super::{NEGLIGIBLE, Span};
+use super::matrix::FloatMatrix;
+use super::span::Span;
+
+/// Below this, a quantity of order one counts as zero.
+pub(super) const NEGLIGIBLE: f64 = 1e-12;
 
 pub(crate) struct Setting {
-    pub(super) loss: Mat<f64>,
+    pub(super) loss: FloatMatrix,
     pub(super) span: Span,
-    /// PL.
-    pub(super) projected: Mat<f64>,
-}
-
-/// Row i less row j.
-pub(super) fn difference(matrix: &Mat<f64>, i: usize, j: usize) -> impl Iterator<Item = f64> {
-    (0..matrix.ncols()).map(move |col| matrix[(i, col)] - matrix[(j, col)])
+    /// The loss, with each column projected on the span.
+    pub(super) projected: FloatMatrix,
 }
 
 impl Setting {
-    pub(crate) fn new(loss: Mat<f64>, scores: &Mat<f64>) -> Option<Self> {
+    pub(crate) fn new(loss: FloatMatrix, scores: &FloatMatrix) -> Option<Self> {
         let span = Span::new(scores)?;
         Some(Self { projected: span.project(&loss), loss, span })
     }
 
     fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
-        (0..self.loss.nrows()).array_combinations()
+        (0..self.loss.rows()).array_combinations()
     }
 
     /// The (a, b) for which ξ_ij(v) is the largest |av − b|.
     fn lines(&self, i: usize, j: usize) -> impl Iterator<Item = (f64, f64)> {
-        difference(&self.loss, i, j).zip(difference(&self.projected, i, j))
+        self.loss.difference(i, j).zip(self.projected.difference(i, j))
     }
 
     pub(crate) fn xi(&self, i: usize, j: usize, v: f64) -> f64 {
@@ -67,11 +65,11 @@ impl Setting {
         let term = |[i, j]: [usize; 2]| {
             let margin =
                 v.map_or_else(|| self.best_margin(i, j, eps), |v| eps * v - self.xi(i, j, v));
-            let distance: f64 = difference(&self.span.basis, i, j).map(|part| part * part).sum();
+            let distance: f64 = self.span.basis.difference(i, j).map(|part| part * part).sum();
             match (margin > NEGLIGIBLE, distance > NEGLIGIBLE.powi(2)) {
                 (false, _) => 0.0,
                 (true, false) => f64::INFINITY,
-                (true, true) => margin * margin / (2.0 * self.loss.nrows() as f64 * distance),
+                (true, true) => margin * margin / (2.0 * self.loss.rows() as f64 * distance),
             }
         };
         self.pairs().map(term).fold(f64::INFINITY, f64::min)

@@ -7,8 +7,7 @@ use clarabel::algebra::CscMatrix;
 use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, SolverStatus, SupportedConeT};
 use itertools::Itertools;
 
-use super::bound::difference;
-use super::{NEGLIGIBLE, Setting};
+use super::bound::{NEGLIGIBLE, Setting};
 
 /// Minimises c·q + ‖z‖² over distributions q and over z, subject to rows a·(q, z) ≤ b. The value
 /// is infinite if nothing is feasible, and `None` if the solver gives up.
@@ -48,33 +47,33 @@ impl Setting {
     /// f_c − f_j ≤ 0 for every c, with the first `extra` entries of z free and the rest 0.
     fn picks(&self, j: usize, extra: usize) -> Vec<(Vec<f64>, f64)> {
         let row = |c| {
-            let free = difference(&self.span.basis, c, j).take(extra);
-            let entries = difference(&self.projected, j, c).chain(free);
+            let free = self.span.basis.difference(c, j).take(extra);
+            let entries = self.projected.difference(j, c).chain(free);
             entries.map(|entry| if entry.abs() > NEGLIGIBLE { entry } else { 0.0 }).collect_vec()
         };
-        let rows = (0..self.loss.nrows()).map(row);
+        let rows = (0..self.loss.rows()).map(row);
         rows.filter(|row| row.iter().any(|&entry| entry != 0.0)).map(|row| (row, 0.0)).collect()
     }
 
     /// H(ε), over pairs of a better prediction i and a chosen one j.
     pub(crate) fn calibration(&self, pairs: &[(usize, usize)], eps: f64) -> Option<f64> {
-        let (extra, costs) = (self.span.basis.ncols(), vec![0.0; self.loss.ncols()]);
+        let (extra, costs) = (self.span.basis.cols(), vec![0.0; self.loss.cols()]);
         let mut least = if eps > 0.0 { f64::INFINITY } else { 0.0 };
         for &(i, j) in pairs {
-            if least > 0.0 && difference(&self.loss, j, i).any(|gap| gap >= eps - NEGLIGIBLE) {
+            if least > 0.0 && self.loss.difference(j, i).any(|gap| gap >= eps - NEGLIGIBLE) {
                 let mut constraints = self.picks(j, extra);
                 constraints
-                    .push((difference(&self.loss, i, j).chain(vec![0.0; extra]).collect(), -eps));
+                    .push((self.loss.difference(i, j).chain(vec![0.0; extra]).collect(), -eps));
                 least = least.min(minimise(&costs, extra, constraints)?);
             }
         }
-        Some(least / (2 * self.loss.nrows()) as f64)
+        Some(least / (2 * self.loss.rows()) as f64)
     }
 
     pub(crate) fn level(&self, pairs: &[(usize, usize)]) -> Option<f64> {
         pairs.iter().try_fold(0.0, |level: f64, &(i, j)| {
             Some(level.max(-minimise(
-                &difference(&self.loss, i, j).collect_vec(),
+                &self.loss.difference(i, j).collect_vec(),
                 0,
                 self.picks(j, 0),
             )?))

@@ -1,37 +1,67 @@
 //! Ranks and projections, by the singular value decomposition.
 
-use faer::Mat;
-
-/// The number of singular values above the threshold that NumPy's `matrix_rank` uses.
-fn count_significant(matrix: &Mat<f64>, values: &[f64]) -> usize {
-    let largest = values.iter().copied().fold(0.0, f64::max);
-    let threshold = largest * matrix.nrows().max(matrix.ncols()) as f64 * f64::EPSILON;
-    values.iter().filter(|&&value| value > threshold).count()
-}
+use super::matrix::FloatMatrix;
+use super::svd::significant_vectors;
 
 /// `None` if the decomposition does not converge.
-pub(crate) fn rank(matrix: &Mat<f64>) -> Option<usize> {
-    Some(count_significant(matrix, &matrix.singular_values().ok()?))
+pub(crate) fn rank(matrix: &FloatMatrix) -> Option<usize> {
+    Some(significant_vectors(matrix)?.rows())
 }
 
 /// The column span of a matrix.
 pub(crate) struct Span {
     /// Orthonormal columns.
-    pub(super) basis: Mat<f64>,
+    pub(super) basis: FloatMatrix,
 }
 
 impl Span {
-    pub(crate) fn new(matrix: &Mat<f64>) -> Option<Self> {
-        let svd = matrix.thin_svd().ok()?;
-        let values: Vec<f64> = svd.S().column_vector().iter().copied().collect();
-        Some(Self { basis: svd.U().subcols(0, count_significant(matrix, &values)).to_owned() })
+    pub(crate) fn new(matrix: &FloatMatrix) -> Option<Self> {
+        Some(Self { basis: significant_vectors(matrix)?.transpose() })
     }
 
-    pub(crate) fn projector(&self) -> Mat<f64> {
-        &self.basis * self.basis.transpose()
+    pub(crate) fn projector(&self) -> FloatMatrix {
+        self.basis.times(&self.basis.transpose())
     }
 
-    pub(crate) fn project(&self, points: &Mat<f64>) -> Mat<f64> {
-        &self.basis * (self.basis.transpose() * points)
+    pub(crate) fn project(&self, points: &FloatMatrix) -> FloatMatrix {
+        self.basis.times(&self.basis.transpose().times(points))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Matrix, Rational};
+
+    fn rounded(matrix: &Matrix) -> FloatMatrix {
+        FloatMatrix::new(matrix.rows(), matrix.cols(), matrix.approximate())
+    }
+
+    #[test]
+    fn ranks_and_projectors_match_the_exact_ones_at_any_shape_rank_and_scale() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut integers =
+            |rows, cols| Matrix::from_fn(rows, cols, |_, _| random.i64(-3..=3).into());
+        let sides = [1, 2, 3, 7, 30];
+        for (rows, cols, inner, scale) in
+            itertools::iproduct!(sides, sides, [0, 1, 2, 5, 40], ["1", "1/3", "1e140", "1e-200"])
+        {
+            let product = integers(rows, inner).unwrap().times(&integers(inner, cols).unwrap());
+            let exact = product.unwrap().scale(&scale.parse().unwrap());
+            assert_eq!(rank(&rounded(&exact)), exact.rank().ok(), "{exact}");
+            let floats = Span::new(&rounded(&exact)).unwrap().projector().into_entries();
+            for (float, entry) in itertools::zip_eq(floats, exact.projector().unwrap().entries()) {
+                assert!((float - entry.to_f64()).abs() < 1e-11, "{exact}");
+            }
+        }
+    }
+
+    /// The ranks that NumPy's `matrix_rank` gives.
+    #[test]
+    fn small_singular_values_fall_on_numpys_side_of_the_threshold() {
+        for (size, expected) in [(10, 10), (12, 11), (13, 11), (20, 13)] {
+            let hilbert = Matrix::from_fn(size, size, |i, j| Rational::new(1, (i + j + 1) as i64));
+            assert_eq!(rank(&rounded(&hilbert.unwrap())), Some(expected), "size {size}");
+        }
     }
 }

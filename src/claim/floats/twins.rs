@@ -1,12 +1,11 @@
 //! Which float code stands beside which built-in function, and what it costs.
 
-use faer::Mat;
 use itertools::Itertools;
 
 use crate::calibration::Surrogate;
 use crate::claim::builtins::{self, Call};
 use crate::claim::value::Value;
-use crate::float::{self, closed_forms};
+use crate::float::{self, FloatMatrix, closed_forms};
 use crate::{Matrix, Rational};
 
 /// Gives the entries of the result by rows, with ε shifted by the second argument.
@@ -53,16 +52,10 @@ impl Caches {
     }
 }
 
-fn rounded(matrix: &Matrix) -> Option<Mat<f64>> {
+fn rounded(matrix: &Matrix) -> Option<FloatMatrix> {
     let entries = matrix.approximate();
     let is_usable = !entries.is_empty() && entries.iter().all(|entry| entry.abs() < 1e150);
-    is_usable.then(|| {
-        Mat::from_fn(matrix.rows(), matrix.cols(), |row, col| entries[row * matrix.cols() + col])
-    })
-}
-
-fn by_rows(matrix: &Mat<f64>) -> Vec<f64> {
-    matrix.row_iter().flat_map(|row| row.iter().copied()).collect()
+    is_usable.then(|| FloatMatrix::new(matrix.rows(), matrix.cols(), entries))
 }
 
 fn product(factors: &[usize]) -> usize {
@@ -70,7 +63,7 @@ fn product(factors: &[usize]) -> usize {
 }
 
 fn decomposition_work(matrix: &Matrix) -> usize {
-    product(&[matrix.rows(), matrix.cols(), 30 + 2 * matrix.rows().min(matrix.cols())])
+    product(&[matrix.rows(), matrix.cols(), 30 + 10 * matrix.rows().min(matrix.cols())])
 }
 
 impl Twin {
@@ -154,10 +147,11 @@ fn projection(call: &Call) -> Option<Twin> {
     let work = product(&[scores.rows(), columns, 100 + scores.cols()]);
     Some(Twin::on(&scores.clone(), work, move |caches, _| {
         let span = caches.span(&scores)?;
-        Some(by_rows(&match &points {
+        let projected = match &points {
             Some(points) => span.project(&rounded(points)?),
             None => span.projector(),
-        }))
+        };
+        Some(projected.into_entries())
     }))
 }
 

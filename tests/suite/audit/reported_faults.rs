@@ -6,7 +6,6 @@ use calibrex::audit::{self, Tolerance};
 use calibrex::loss::{Edge, Tree};
 use calibrex::metric::{self, Denominator, Metric, Ties, Undefined};
 use calibrex::{Matrix, Rational, Real, assert_audit, spectrum};
-use faer::linalg::solvers::SolveLstsq;
 
 use super::assert_verdict;
 use crate::support::q;
@@ -173,10 +172,6 @@ fn least_squares_with_a_huge_row_is_not_nan() {
         assert_eq!(exactly(&a).lstsq(&b.map(Rational::from)).unwrap(), x.map(Rational::from));
         assert_verdict(&audit::lstsq(a, b, wrong), Fail, "NaN");
         assert_audit!(audit::lstsq(a, b, x.map(f64::from)).within(Tolerance::ulps(0)));
-        let mended = faer::Mat::from_fn(3, 3, |i, j| a[i][j])
-            .qr()
-            .solve_lstsq(faer::Col::from_fn(3, |i| f64::from(b[i])));
-        assert_audit!(audit::lstsq(a, b, [mended[0], mended[1], mended[2]]));
     }
 }
 

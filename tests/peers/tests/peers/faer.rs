@@ -1,4 +1,4 @@
-//! faer 0.24.0. Cargo allows no second 0.24 beside it, so the main suite audits the mended 0.24.4.
+//! faer 0.24.0.
 
 use calibrex::{assert_audit, audit};
 use faer::linalg::solvers::SolveLstsq;

@@ -2,6 +2,7 @@
 
 mod faer;
 mod nalgebra;
+mod searches;
 mod smartcore;
 
 use calibrex::audit::{Outcome, Report, Verdict};
