@@ -45,18 +45,14 @@ impl Source {
         })
     }
 
-    /// Decodes UTF-8, or UTF-16 that has a byte order mark.
+    /// Decodes UTF-8 or UTF-16.
     pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         limits::FILE_BYTES.check(bytes.len())?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
-            None => Self::new(name, &text),
-            Some(at) => {
-                let line = text[..at].matches('\n').count() + 1;
-                Err(Error::Invalid(format!(
-                    "line {line} is not UTF-8 text; save the file as UTF-8"
-                )))
-            }
+        match crate::io::decode(bytes)? {
+            (text, None) => Self::new(name, &text),
+            (_, Some(line)) => Err(Error::Invalid(format!(
+                "line {line} is not UTF-8 text: save the file as UTF-8"
+            ))),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::analysis::{self, Omission, OmissionReason, Request};
 use crate::calibration::{Baseline, Surrogate, Ties};
 use crate::claim::Expression;
 use crate::claim::value::Value;
-use crate::io::{self, Loaded, ParentColumn};
+use crate::io::{self, Layout, Loaded, ParentColumn};
 use crate::loss::{Loss, Tree};
 use crate::{Control, Error, Rational};
 
@@ -64,6 +64,12 @@ pub(super) struct Arguments {
     /// Which column of a list of edges holds the parent
     #[arg(long, value_name = "first|second", help_heading = READING)]
     parent: Option<ParentColumn>,
+    /// What the lines of a tree file hold: edges, children, parent_index or paths
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    layout: Option<Layout>,
+    /// Whether a list of edges has a column of lengths
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", help_heading = READING)]
+    lengths: Option<bool>,
 }
 
 fn positive(text: &str) -> Result<Rational, String> {
@@ -135,7 +141,13 @@ impl Arguments {
     }
 
     fn into_request(self) -> Result<Request, Failure> {
-        let options = io::Options { snap: self.snap, parent: self.parent, ..self.reading.into() };
+        let options = io::Options {
+            snap: self.snap,
+            parent: self.parent,
+            layout: self.layout,
+            lengths: self.lengths,
+            ..self.reading.into()
+        };
         let (mut request, source) = match (self.tree, self.loss.unwrap_or_default()) {
             (Some(path), _) => (
                 Request::for_tree(heed(io::load_tree(&path, &options)?))?,

@@ -13,7 +13,7 @@ pub(super) struct Reading {
     /// Whether the first column names the rows
     #[arg(long, alias = "row_names", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     row_names: Option<bool>,
-    /// comma, semicolon, tab, bar or space
+    /// comma, semicolon, tab, bar, space, slash or arrow
     #[arg(long, value_name = "NAME")]
     delimiter: Option<Delimiter>,
     /// The decimal mark
@@ -25,17 +25,25 @@ pub(super) struct Reading {
     /// What the outer keys of a JSON object name
     #[arg(long, value_name = "rows|columns")]
     keys: Option<Axis>,
+    /// Whether lines that start with # or % are comments
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    comments: Option<bool>,
+    /// Leave out rows whose fields are all empty
+    #[arg(long, alias = "skip_empty", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    skip_empty: Option<bool>,
 }
 
 impl From<Reading> for io::Options {
-    fn from(Reading { header, row_names, delimiter, decimal, skip, keys }: Reading) -> Self {
+    fn from(flags: Reading) -> Self {
         Self {
-            header,
-            row_names,
-            delimiter,
-            decimal,
-            skip: skip.unwrap_or(0),
-            keys,
+            header: flags.header,
+            row_names: flags.row_names,
+            delimiter: flags.delimiter,
+            decimal: flags.decimal,
+            skip: flags.skip.unwrap_or(0),
+            keys: flags.keys,
+            comments: flags.comments,
+            skip_empty: flags.skip_empty.unwrap_or(false),
             ..Self::default()
         }
     }

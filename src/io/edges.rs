@@ -1,205 +1,271 @@
-//! Trees as lists of edges: a parent, a child and perhaps a length on each line.
+//! Trees whose lines name a parent and its children: the layouts `edges` and `children`.
 
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::fields::{self, Record};
-use super::source::{fault, quoted, within};
-use super::spelling::{ExactReader, is_numeric};
-use super::{Decimal, Options, ParentColumn, TREE_NODES};
+use super::fields::{Record, Sheet, skipped};
+use super::limits::TREE_NODES;
+use super::message::{fault, missing_lengths, quoted, within};
+use super::options::{Options, ParentColumn};
+use super::spelling::{ExactReader, has_word, is_name};
 use crate::error::require;
 use crate::loss::{Edge, Tree};
-use crate::{Error, Rational, Result};
+use crate::{Error, Rational, Result, control};
 
-const PARENT_WORDS: [&str; 5] = ["parent", "superclass", "hypernym", "source", "from"];
-const CHILD_WORDS: [&str; 6] = ["child", "subclass", "hyponym", "target", "to", "node"];
-const LENGTH_WORDS: [&str; 3] = ["length", "weight", "distance"];
+const PARENT_WORDS: &str = "parent superclass hypernym source from";
+const CHILD_WORDS: &str = "child subclass hyponym target to node";
+const LENGTH_WORDS: &str = "length weight distance";
+/// Likely names for the lengths, when they follow the parent and the child.
+const SHORT_LENGTH_WORDS: &str = "len dist cost branch lengths weights distances w";
 
-/// Which field of a line holds what.
-#[derive(Clone, Copy)]
-struct Columns {
-    parent: usize,
-    child: usize,
-    length: usize,
+/// The one column whose name has one of these words in it.
+fn named_column(header: &Record, words: &str) -> Option<usize> {
+    header.cells(0).positions(|name| has_word(name, words)).exactly_one().ok()
 }
 
-/// The one column whose name has one of these words in it, as `parent_id` has.
-fn named_column(header: &Record, words: &[&str]) -> Option<usize> {
-    let has_word = |name: &str| {
-        name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
+/// Whether a line says outright that it heads a list of edges.
+pub(super) fn names_parent_and_child(header: &Record) -> bool {
+    named_column(header, PARENT_WORDS).is_some() && named_column(header, CHILD_WORDS).is_some()
+}
+
+/// The header, if there is one, and the lines below it. Each of those has up to `names` names.
+fn split_header<'a>(
+    sheet: &'a Sheet<'a>,
+    names: usize,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<(Option<&'a Record<'a>>, &'a [Record<'a>])> {
+    let is_among = |records: &[Record], name: &str| {
+        let has_name = |record: &Record| record.cells(0).take(names).contains(name);
+        !name.is_empty() && records.iter().any(|record| record.width > 1 && has_name(record))
     };
-    header.fields.iter().positions(|name| has_word(name)).exactly_one().ok()
+    // A lone name is a title, unless it is the root with no parent beside it.
+    let lone = sheet.records.iter().take_while(|record| record.width == 1).count();
+    let is_root = lone > 0 && is_among(&sheet.records, sheet.records[lone - 1].get(0));
+    let (titles, records) = sheet.records.split_at(lone - usize::from(is_root));
+    warnings.extend(skipped(titles, "as a title"));
+    let [top, below @ ..] = records else {
+        return Err(Error::Invalid(
+            "this is neither Newick nor a list of parents and children".into(),
+        ));
+    };
+    // A header names no node of the tree, and says what its columns are.
+    let has_header = options.header.unwrap_or_else(|| {
+        let is_descriptive = named_column(top, PARENT_WORDS).is_some()
+            || named_column(top, CHILD_WORDS).is_some()
+            || names == 2 && is_name(top.get(2)) && below.iter().all(|row| !is_name(row.get(2)));
+        is_descriptive
+            && !below.is_empty()
+            && !top.cells(0).take(names).any(|name| is_among(below, name))
+    });
+    require!(
+        !has_header || !below.is_empty(),
+        "line {} is a header, and no edges follow it",
+        top.line
+    );
+    Ok(if has_header { (Some(top), below) } else { (None, records) })
 }
 
-/// Whether most lines start with two names, which no matrix does.
-#[cfg(feature = "cli")]
-pub(super) fn recognizes(text: &str, options: &Options) -> bool {
-    fields::split(text, options).is_ok_and(|(records, _)| {
-        let is_edge = |record: &&Record| {
-            (2..=3).contains(&record.width())
-                && !is_numeric(record.get(0))
-                && !is_numeric(record.get(1))
-        };
-        let names_parents = named_column(&records[0], &PARENT_WORDS[..1]).is_some()
-            && named_column(&records[0], &CHILD_WORDS[..1]).is_some();
-        !super::market::recognizes(text)
-            && (names_parents || 2 * records.iter().filter(is_edge).count() > records.len().max(2))
-    })
-}
-
-/// A header names no node of the tree, and says what its columns are.
-fn is_header(top: &Record, below: &[Record]) -> bool {
-    let is_node =
-        |name: &str| below.iter().any(|record| record.get(0) == name || record.get(1) == name);
-    let is_descriptive = named_column(top, &PARENT_WORDS).is_some()
-        || named_column(top, &CHILD_WORDS).is_some()
-        || top.width() > 2 && !is_numeric(top.get(2));
-    let names_node = (0..2).any(|column| !top.get(column).is_empty() && is_node(top.get(column)));
-    is_descriptive && !names_node && !below.is_empty()
-}
-
-/// The columns, as far as the header and the options give them.
-fn stated_columns(header: Option<&Record>, options: &Options) -> Option<Columns> {
+/// The columns of the parents and of the children.
+fn find_columns(
+    header: Option<&Record>,
+    body: &[Record],
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<(usize, usize)> {
     let named = |words| named_column(header?, words);
-    let (parent, child) = match (options.parent, named(&PARENT_WORDS), named(&CHILD_WORDS)) {
-        (Some(ParentColumn::First), ..) => (0, 1),
-        (Some(ParentColumn::Second), ..) => (1, 0),
-        (None, Some(parent), Some(child)) if parent != child => (parent, child),
-        (None, Some(parent @ 0..2), _) => (parent, 1 - parent),
-        (None, None, Some(child @ 0..2)) => (1 - child, child),
-        _ => return None,
-    };
-    let free = |column: &usize| ![parent, child].contains(column);
-    let length = named(&LENGTH_WORDS).filter(free).unwrap_or(parent.max(child) + 1);
-    Some(Columns { parent, child, length })
-}
-
-/// Which way the edges point: in a tree, no child is listed under two parents.
-fn detect_columns(body: &[Record], warnings: &mut Vec<String>) -> Result<Columns> {
+    match (options.parent, named(PARENT_WORDS), named(CHILD_WORDS)) {
+        (Some(ParentColumn::First), ..) => return Ok((0, 1)),
+        (Some(ParentColumn::Second), ..) => return Ok((1, 0)),
+        (None, Some(parent), Some(child)) if parent != child => return Ok((parent, child)),
+        (None, Some(parent @ 0..2), _) => return Ok((parent, 1 - parent)),
+        (None, None, Some(child @ 0..2)) => return Ok((1 - child, child)),
+        (None, Some(parent), None) if header.is_some_and(|top| top.get(0) == "id") => {
+            return Ok((parent, 0));
+        }
+        _ => {}
+    }
+    // A parent is listed once for each of its children, and a child only once.
     let edges = body.iter().map(|record| [record.get(0), record.get(1)]).unique().collect_vec();
     let distinct = |column: usize| edges.iter().map(|edge| edge[column]).unique().count();
-    let (first, second) = (distinct(0), distinct(1));
     require!(
-        first < edges.len() || second < edges.len(),
+        distinct(0).min(distinct(1)) < edges.len(),
         "either column may hold the parents: set the option `parent` to \"first\" or \"second\""
     );
-    if first <= second {
-        return Ok(Columns { parent: 0, child: 1, length: 2 });
+    if distinct(0) <= distinct(1) {
+        return Ok((0, 1));
     }
     warnings.push(
         "the second column was read as the parent, since its names repeat; set the option `parent` to say which it is"
             .into(),
     );
-    Ok(Columns { parent: 1, child: 0, length: 2 })
+    Ok((1, 0))
 }
 
-pub(super) fn read(text: &str, options: &Options, warnings: &mut Vec<String>) -> Result<Tree> {
-    let (records, delimiter) = fields::split(text, options)?;
-    TREE_NODES.check(records.len())?;
-    // A lone name is a title, unless it is the root with no parent beside it.
-    let names: HashSet<&str> =
-        records.iter().filter(|r| r.width() > 1).flat_map(|r| [r.get(0), r.get(1)]).collect();
-    let is_title = |record: &&Record| record.width() == 1 && !names.contains(record.get(0));
-    let (titles, records) = records.split_at(records.iter().take_while(is_title).count());
-    require!(!records.is_empty(), "this is neither Newick nor a list of parents and children");
-    warnings.extend(titles.iter().map(Record::skipped_as_title));
-
-    let has_header = options.header.unwrap_or_else(|| is_header(&records[0], &records[1..]));
-    let (header, body) = (has_header.then(|| &records[0]), &records[usize::from(has_header)..]);
-    require!(!body.is_empty(), "line {} is a header, and no edges follow it", records[0].line);
-    let columns =
-        stated_columns(header, options).map_or_else(|| detect_columns(body, warnings), Ok)?;
-    let width = header.map_or(3, |header| header.width().max(3));
-    if let Some(wide) = body.iter().find(|record| record.width() > width) {
-        let cause =
-            "expected only a parent, a child and a length; see the options `delimiter` and `skip`";
-        return Err(fault(wide.place(width), cause));
+/// The column of the lengths: the one so named, or else the one after the parent and the child.
+fn find_lengths(
+    header: Option<&Record>,
+    body: &[Record],
+    taken: [usize; 2],
+    options: &Options,
+) -> Result<Option<usize>> {
+    let next = taken[0].max(taken[1]) + 1;
+    let named = header.and_then(|top| named_column(top, LENGTH_WORDS));
+    let named = named.filter(|column| !taken.contains(column));
+    let Some(top) = header.filter(|_| named.is_none() && options.lengths.is_none()) else {
+        return Ok(named.or(Some(next)).filter(|_| options.lengths != Some(false)));
+    };
+    let name = top.get(next);
+    if name.is_empty() || has_word(name, LENGTH_WORDS) || has_word(name, SHORT_LENGTH_WORDS) {
+        return Ok(Some(next));
     }
-    let lengths = body.iter().map(|record| (record, columns.length));
-    let decimal = options.decimal.map_or_else(|| Decimal::detect(lengths, delimiter), Ok)?;
-    let edges = collect_edges(body, columns, decimal)?;
-    let unmeasured =
-        edges.iter().filter(|(record, _)| record.get(columns.length).is_empty()).count();
-    if (1..edges.len()).contains(&unmeasured) {
-        let count = edges.len();
-        warnings.push(format!("{unmeasured} of the {count} edges have no length, and count as 1"));
-    }
-    check_shape(&edges)?;
-    Tree::from_edges(edges.into_iter().map(|(_, edge)| edge))
+    require!(
+        body.iter().all(|row| row.get(next).is_empty() || is_name(row.get(next))),
+        "{}: the column {} may or may not hold the lengths of the edges: set the option `lengths` \
+         to true or false",
+        top.place(next),
+        quoted(name)
+    );
+    Ok(None)
 }
 
-/// The edges with their lines, each once.
-fn collect_edges<'a>(
-    body: &'a [Record<'a>],
-    columns: Columns,
-    decimal: Decimal,
-) -> Result<Vec<(&'a Record<'a>, Edge)>> {
-    let parents: HashSet<&str> = body.iter().map(|record| record.get(columns.parent)).collect();
-    let (mut edges, mut above) = (Vec::<(&Record, Edge)>::new(), HashMap::<&str, usize>::new());
+/// Reads a parent, a child and perhaps a length from each line.
+pub(super) fn read(sheet: &Sheet, options: &Options, warnings: &mut Vec<String>) -> Result<Tree> {
+    let (header, body) = split_header(sheet, 2, options, warnings)?;
+    let width = header.map_or(3, |header| header.width.max(3));
+    if let Some(wide) = body.iter().find(|record| record.width > width) {
+        return Err(fault(wide.place(width), "expected only a parent, a child and a length"));
+    }
+    let (parent, child) = find_columns(header, body, options, warnings)?;
+    let lengths = find_lengths(header, body, [parent, child], options)?;
+    let used = [Some(parent), Some(child), lengths];
+    let filled: HashSet<usize> =
+        body.iter().flat_map(|row| row.cells(0).positions(|cell| !cell.is_empty())).collect();
+    for column in filled.into_iter().sorted().filter(|&column| !used.contains(&Some(column))) {
+        let name = quoted(header.map_or("", |top| top.get(column)));
+        warnings.push(format!("column {} ({name}) was left out", column + 1));
+    }
+
+    // A column past the end of every line is empty.
+    let lengths = lengths.unwrap_or(width);
+    let cells = body.iter().map(|record| (record, lengths));
+    let decimal = options.decimal.map_or_else(|| sheet.decimal(cells), Ok)?;
+    let parents: HashSet<&str> = body.iter().map(|record| record.get(parent)).collect();
     let mut numbers = ExactReader::default();
+    let mut edges = Edges::default();
     for record in body {
-        let (parent, child) = (record.get(columns.parent), record.get(columns.child));
-        if parent.is_empty() && parents.contains(child) && !child.is_empty() {
-            continue; // The root, in a table with a line for each node.
+        // A table with a line for each node has one for the root, with no parent.
+        if record.get(parent).is_empty()
+            && !record.get(child).is_empty()
+            && parents.contains(record.get(child))
+        {
+            continue;
         }
-        for (column, role) in [(columns.parent, "parent"), (columns.child, "child")] {
+        let place = || record.place(lengths);
+        let length = match record.get(lengths) {
+            "" => Rational::ONE,
+            text => numbers.read(&decimal.standardize(text)).map_err(|e| within(place(), e))?,
+        };
+        require!(!length.is_negative(), "{}: the length {length} is negative", place());
+        edges.add(record, parent, child, length)?;
+    }
+    let missing = edges.list.iter().filter(|(record, _)| record.get(lengths).is_empty()).count();
+    warnings.extend(missing_lengths(missing, edges.list.len()));
+    edges.into_tree()
+}
+
+/// Reads a parent and all its children from each line.
+pub(super) fn read_children(
+    sheet: &Sheet,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<Tree> {
+    let (_, body) = split_header(sheet, usize::MAX, options, warnings)?;
+    let mut edges = Edges::default();
+    for record in body {
+        (1..record.width).try_for_each(|child| edges.add(record, 0, child, Rational::ONE))?;
+    }
+    let parents: HashSet<&str> = edges.list.iter().map(|(record, _)| record.get(0)).collect();
+    let is_node = |name| parents.contains(name) || edges.above.contains_key(name);
+    match body.iter().find(|record| !is_node(record.get(0))) {
+        Some(stray) => {
+            Err(stray.fault(format!("{} has no parent and no child", quoted(stray.get(0)))))
+        }
+        None => edges.into_tree(),
+    }
+}
+
+/// Edges with their lines, for the errors that [`Tree`] would report without one.
+#[derive(Default)]
+struct Edges<'a> {
+    list: Vec<(&'a Record<'a>, Edge)>,
+    /// For each child, the index of the edge above it.
+    above: HashMap<&'a str, usize>,
+}
+
+impl<'a> Edges<'a> {
+    /// Adds the edge between the names in two columns, unless it is there already.
+    fn add(
+        &mut self,
+        record: &'a Record<'a>,
+        parent: usize,
+        child: usize,
+        length: Rational,
+    ) -> Result<()> {
+        control::poll()?;
+        for (column, role) in [(parent, "parent"), (child, "child")] {
             require!(
                 !record.get(column).is_empty(),
                 "{}: the {role} is missing",
                 record.place(column)
             );
         }
-        let place = || record.place(columns.length);
-        let length = match record.get(columns.length) {
-            "" => Rational::ONE,
-            text => numbers.read(&decimal.standardize(text)).map_err(|e| within(place(), e))?,
-        };
-        require!(!length.is_negative(), "{}: the length {length} is negative", place());
-        let edge = Edge { parent: parent.into(), child: child.into(), length };
-        match edges.get(*above.entry(child).or_insert(edges.len())) {
-            None => edges.push((record, edge)),
-            Some((_, earlier)) if *earlier == edge => {}
-            Some((first, earlier)) => {
-                let (child, parent) = (quoted(child), quoted(&earlier.parent));
-                let cause = format!("{child} is already below {parent}, on line {}", first.line);
-                return Err(fault(record.place(columns.child), cause));
-            }
+        let edge =
+            Edge { parent: record.get(parent).into(), child: record.get(child).into(), length };
+        match self.list.get(*self.above.entry(record.get(child)).or_insert(self.list.len())) {
+            None => self.list.push((record, edge)),
+            Some((first, earlier)) => require!(
+                *earlier == edge,
+                "{}: {} is already below {}, on line {}",
+                record.place(child),
+                quoted(&edge.child),
+                quoted(&earlier.parent),
+                first.line
+            ),
         }
+        TREE_NODES.check(self.list.len())
     }
-    Ok(edges)
-}
 
-/// Finds a cycle or a second root, which [`Tree`] would report without its line.
-fn check_shape(edges: &[(&Record, Edge)]) -> Result<()> {
-    let above: HashMap<&str, usize> =
-        edges.iter().enumerate().map(|(index, (_, edge))| (edge.child.as_str(), index)).collect();
-    let step = |&index: &usize| above.get(edges[index].1.parent.as_str()).copied();
-    let mut visitor = vec![None; edges.len()];
-    for start in 0..edges.len() {
-        for index in std::iter::successors(Some(start), step) {
-            match visitor[index] {
-                None => visitor[index] = Some(start),
-                Some(earlier) if earlier < start => break,
-                Some(_) => {
-                    let (record, edge) = &edges[index];
-                    let child = quoted(&edge.child);
-                    return Err(record
-                        .fault(format!("{child} is its own ancestor: the edges form a cycle")));
+    fn into_tree(self) -> Result<Tree> {
+        let step = |&index: &usize| self.above.get(self.list[index].1.parent.as_str()).copied();
+        // Climb from each edge in turn. A climb that meets its own trail is on a cycle.
+        let mut climber = vec![None; self.list.len()];
+        for start in 0..self.list.len() {
+            control::poll()?;
+            for index in std::iter::successors(Some(start), step) {
+                let (record, edge) = &self.list[index];
+                require!(
+                    climber[index] != Some(start),
+                    "line {}: {} is its own ancestor: the edges form a cycle",
+                    record.line,
+                    quoted(&edge.child)
+                );
+                if climber[index].replace(start).is_some() {
+                    break;
                 }
             }
         }
-    }
-    let tops = edges.iter().filter(|(_, edge)| !above.contains_key(edge.parent.as_str()));
-    match tops.unique_by(|(_, edge)| &edge.parent).next_tuple() {
-        None => Ok(()),
-        Some(((first, one), (second, other))) => Err(Error::Invalid(format!(
-            "{} (line {}) and {} (line {}) both have no parent: add a root above them, or set the \
-             option `header` if the first line is one",
-            quoted(&one.parent),
-            first.line,
-            quoted(&other.parent),
-            second.line
-        ))),
+        let tops = (0..self.list.len()).filter(|index| step(index).is_none());
+        let tops = tops.map(|index| &self.list[index]).unique_by(|(_, edge)| &edge.parent);
+        let tops =
+            tops.map(|(record, edge)| format!("{} (line {})", quoted(&edge.parent), record.line));
+        if let Some((one, other)) = tops.take(2).collect_tuple() {
+            return Err(Error::Invalid(format!(
+                "{one} and {other} both have no parent: add a root above them, or set the option \
+                 `header` if the first line is one"
+            )));
+        }
+        Tree::from_edges(self.list.into_iter().map(|(_, edge)| edge))
     }
 }

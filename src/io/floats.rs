@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::grid::{Entry, Grid};
-use super::{Loaded, Options, source, spelling};
+use super::grid::Entry;
+use super::options::Options;
+use super::source::{self, Loaded};
+use super::{formats, spelling};
 use crate::error::require;
 use crate::{Rational, Result};
 
@@ -30,7 +32,7 @@ fn nearest(text: &str, single: bool) -> Result<f64> {
     })
 }
 
-/// Reads floats from any format that [`load`](super::load) reads. Text gives the nearest `f32`
+/// Reads floats from any format that `load` reads. Text gives the nearest `f32`
 /// if `single` is set, and the nearest `f64` otherwise; a `.npy` file gives its own bits.
 pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Result<Loaded<Floats>> {
     let mut convert = |entry: Entry| match entry {
@@ -42,7 +44,7 @@ pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Resul
         }
     };
     source::read(path, |bytes, warnings| {
-        let grid = Grid::read(bytes, options, &mut convert, warnings)?;
+        let grid = formats::read(bytes, options, &mut convert, warnings)?;
         Ok(Floats { shape: grid.shape, values: grid.entries, float_bytes: grid.float_bytes })
     })
 }

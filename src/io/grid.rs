@@ -1,6 +1,5 @@
 //! What every matrix format is read into, whether its entries end up exact or as floats.
 
-use super::{Options, json, layout, market, npy, source};
 use crate::Result;
 
 /// One entry, as the file has it.
@@ -30,26 +29,13 @@ pub(super) struct Grid<T> {
 
 impl<T: Clone> Grid<T> {
     pub(super) fn new(shape: Vec<usize>, entries: Vec<T>) -> Self {
-        let (row_names, column_names) = (None, None);
-        Self { shape, entries, row_names, column_names, lines: Vec::new(), float_bytes: None }
-    }
-
-    pub(super) fn read(
-        bytes: &[u8],
-        options: &Options,
-        convert: Convert<T>,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self> {
-        if npy::recognizes(bytes) {
-            return npy::read(bytes, convert);
-        }
-        let text = source::decode(bytes, options, warnings)?;
-        if market::recognizes(&text) {
-            market::read(&text, convert)
-        } else if json::recognizes(&text) {
-            json::read(&text, options, convert)
-        } else {
-            layout::read(&text, options, convert, warnings)
+        Self {
+            shape,
+            entries,
+            row_names: None,
+            column_names: None,
+            lines: Vec::new(),
+            float_bytes: None,
         }
     }
 

@@ -6,18 +6,32 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::grid::{Convert, Entry, Grid};
-use super::source::{fault, place_of, quoted, within};
-use super::{Axis, FILE_ENTRIES, Options};
-use crate::{Error, Result};
+use super::limits::FILE_ENTRIES;
+use super::message::{attempt, fault, place_of, quoted, within};
+use super::options::{Axis, Options};
+use super::spelling::{is_key, is_numeric};
+use crate::{Error, Result, control};
 
+/// Whether the text is JSON, sound or not. A table may start with a bracket too, as the header
+/// `[0-1),[1-2)` does, but it does not end with one, and its first line is no start of JSON.
 pub(super) fn recognizes(text: &str) -> bool {
-    text.trim_start().starts_with(['[', '{'])
+    let text = text.trim();
+    let starts_soundly = || {
+        let line = quote_non_finite(text.lines().next().unwrap_or_default());
+        serde_json::from_str::<&RawValue>(&line).err().is_none_or(|error| error.is_eof())
+    };
+    text.starts_with(['[', '{']) && (text.ends_with([']', '}']) || starts_soundly())
 }
 
 /// Puts in quotes the bare `NaN` and `Infinity` that Python writes, which JSON does not have.
 fn quote_non_finite(text: &str) -> String {
-    let (mut result, mut rest) = (String::with_capacity(text.len()), text);
-    let (mut in_string, mut escaped) = (false, false);
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return text.into();
+    }
+    let mut result = String::with_capacity(text.len());
+    let mut rest = text;
+    let mut in_string = false;
+    let mut escaped = false;
     while let Some(letter) = rest.chars().next() {
         let words = ["NaN", "Infinity", "-Infinity"];
         if !in_string && let Some(word) = words.iter().find(|&word| rest.starts_with(word)) {
@@ -35,12 +49,12 @@ fn quote_non_finite(text: &str) -> String {
 
 /// A valid JSON value, as a slice of its document.
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct Fragment<'a> {
     document: &'a str,
     text: &'a str,
 }
 
-impl<'a> Node<'a> {
+impl<'a> Fragment<'a> {
     fn child(self, value: &'a RawValue) -> Self {
         Self { text: value.get(), ..self }
     }
@@ -58,7 +72,7 @@ impl<'a> Node<'a> {
     }
 
     fn is_scalar(self) -> bool {
-        !recognizes(self.text)
+        !self.text.starts_with(['[', '{'])
     }
 
     /// A string's contents, or any other value as it is written.
@@ -79,10 +93,11 @@ impl<'a> Node<'a> {
             .map_err(|_| self.fault(format!("expected an object, not {}", quoted(self.text))))?;
         let members = members.into_iter().map(|(key, value)| (key, self.child(value)));
         let members = members.sorted_by_key(|(_, value)| value.offset()).collect_vec();
-        // The map keeps the last value of a repeated key, which leaves more than a key between
-        // two of the values kept.
+        // The map drops all but the last value of a repeated key. The text between two values that
+        // it kept is then more than one key.
         let mut end = self.offset() + 1;
         for (_, value) in &members {
+            control::poll()?;
             let between = self.document[end..value.offset()].trim().trim_matches([',', ':']);
             if serde_json::from_str::<String>(between).is_err() {
                 return Err(self.fault("the object has the same key twice"));
@@ -128,6 +143,7 @@ impl<'a> Node<'a> {
         let (column_names, first) = rows[0].children()?;
         let mut entries = Vec::new();
         for row in &rows {
+            control::poll()?;
             let items = column_names.as_ref().map_or_else(|| row.items(), |k| row.values_at(k))?;
             if items.len() != first.len() {
                 let (length, expected) = (items.len(), first.len());
@@ -148,16 +164,95 @@ impl<'a> Node<'a> {
         Ok(names)
     }
 
+    /// The matrix under the key `data` or `value`, with what the other keys say of it. `None` if
+    /// there is no such key, or if it is only one row or column among others.
+    fn unwrapped(self, warnings: &mut Vec<String>) -> Result<Option<Grid<Self>>> {
+        let mut others = self.members()?;
+        let mut take = |key: &str, start: &str| {
+            let is_wanted =
+                |(name, value): &(String, Self)| name == key && value.text.starts_with(start);
+            others.iter().position(is_wanted).map(|at| others.remove(at).1)
+        };
+        let Some(data) = take("data", "").or_else(|| take("value", "")) else { return Ok(None) };
+        let mut grid = data.grid()?;
+        // Rust's ndarray lists its entries row by row.
+        if grid.shape.len() == 1
+            && self.text.contains("\"v\"")
+            && let Some(sides) = take("dim", "[")
+        {
+            take("v", "1");
+            let fits = |shape: &Vec<usize>| {
+                let count = shape.iter().try_fold(1_usize, |count, &side| count.checked_mul(side));
+                shape.len() <= 2 && count == Some(grid.entries.len())
+            };
+            let shape = serde_json::from_str(sides.text).ok().filter(fits);
+            grid.shape =
+                shape.ok_or_else(|| sides.fault("these sides do not fit a matrix of the data"))?;
+        }
+        // pandas' orient="table" says which column is the index.
+        if let Some(schema) = take("schema", "{") {
+            let members = schema.members()?;
+            let key = members.iter().find(|(name, _)| name == "primaryKey");
+            for key in key.map_or(Ok(Vec::new()), |(_, keys)| keys.items())? {
+                grid = key.take_row_names(grid, &key.content())?;
+            }
+        }
+        let index = take("index", "[");
+        let columns = take("columns", "[");
+        for (key, other) in others.iter().filter(|_| grid.shape.len() < 2) {
+            let is_size = ["shape", "dim", "dims", "size"].contains(&key.as_str());
+            if is_size && other.text.contains(',')
+                || ["cols", "ncols", "ncol"].contains(&key.as_str())
+            {
+                return Err(other.fault(
+                    "the data are a flat list, which may run by rows or by columns: save an array of rows",
+                ));
+            }
+            let is_entry = |entry: &Self| entry.text == "null" || is_numeric(&entry.content());
+            let is_peer = |peer: Grid<Self>| {
+                peer.shape.len() == grid.shape.len() && peer.entries.iter().any(is_entry)
+            };
+            if !is_size && attempt(other.grid())?.is_some_and(is_peer) {
+                return Ok(None);
+            }
+        }
+        let (rows, cols) = grid.sides();
+        grid.row_names = index.map(|names| names.names(rows)).transpose()?.or(grid.row_names);
+        grid.column_names =
+            columns.map(|names| names.names(cols)).transpose()?.or(grid.column_names);
+        if !others.is_empty() {
+            let keys = others.iter().map(|(key, _)| quoted(key)).join(", ");
+            warnings.push(format!("these keys were left out: {keys}"));
+        }
+        Ok(Some(grid))
+    }
+
+    /// Moves the column of this name out of the entries, and into the names of the rows.
+    fn take_row_names(self, mut grid: Grid<Self>, name: &str) -> Result<Grid<Self>> {
+        let (rows, cols) = grid.sides();
+        let names = grid.column_names.get_or_insert_default();
+        let column = names.iter().position(|known| known == name).filter(|_| cols > 1);
+        let column = column.ok_or_else(|| {
+            self.fault(format!("expected the column {} and others", quoted(name)))
+        })?;
+        names.remove(column);
+        let row_names = grid.row_names.get_or_insert_with(|| vec![String::new(); rows]);
+        for (row, name) in row_names.iter_mut().enumerate() {
+            *name = format!("{name} {}", grid.entries[row * cols + column].content()).trim().into();
+        }
+        let kept = grid.entries.iter().enumerate().filter(|(at, _)| at % cols != column);
+        Ok(Grid {
+            shape: vec![rows, cols - 1],
+            entries: kept.map(|(_, entry)| *entry).collect(),
+            ..grid
+        })
+    }
+
     /// An object that wraps a matrix, or one whose keys name its rows or its columns.
-    fn object_grid(self, options: &Options) -> Result<Grid<Self>> {
-        let members = self.members()?;
-        let find = |name: &str| members.iter().find(|(key, _)| key == name).map(|member| member.1);
-        if let (None, Some(data)) = (options.keys, find("data").or_else(|| find("value"))) {
-            let mut grid = data.grid()?;
-            let (rows, cols) = grid.sides();
-            let names = |key, count| find(key).map(|names| names.names(count)).transpose();
-            grid.row_names = names("index", rows)?.or(grid.row_names);
-            grid.column_names = names("columns", cols)?.or(grid.column_names);
+    fn object_grid(self, options: &Options, warnings: &mut Vec<String>) -> Result<Grid<Self>> {
+        if options.keys.is_none()
+            && let Some(grid) = self.unwrapped(warnings)?
+        {
             return Ok(grid);
         }
         let grid = self.grid()?;
@@ -184,14 +279,32 @@ pub(super) fn read<T: Clone>(
     text: &str,
     options: &Options,
     convert: Convert<T>,
+    warnings: &mut Vec<String>,
 ) -> Result<Grid<T>> {
     FILE_ENTRIES.check(text.matches(',').count())?;
     let document = &quote_non_finite(text);
     let root: &RawValue = serde_json::from_str(document)
         .map_err(|error| Error::Invalid(format!("not valid JSON: {error}")))?;
-    let root = Node { document, text: root.get() };
-    let Grid { shape, entries, row_names, column_names, .. } =
-        if root.is_object() { root.object_grid(options)? } else { root.grid()? };
+    let root = Fragment { document, text: root.get() };
+    let mut grid =
+        if root.is_object() { root.object_grid(options, warnings)? } else { root.grid()? };
+    // A first column such as `id` may name rows that have no other names.
+    if let (None, Some([first, _, ..])) = (&grid.row_names, grid.column_names.as_deref())
+        && is_key(first)
+        && grid.entries.iter().step_by(grid.sides().1).map(|entry| entry.text).all_unique()
+    {
+        let first = first.clone();
+        let unclear = || {
+            grid.entries[0].fault(format!(
+            "{} may hold the names of the rows or entries: set the option `row_names` to true or false",
+            quoted(&first)
+        ))
+        };
+        if options.row_names.ok_or_else(unclear)? {
+            grid = root.take_row_names(grid, &first)?;
+        }
+    }
+    let Grid { shape, entries, row_names, column_names, .. } = grid;
     let entries = entries.into_iter().map(|entry| {
         convert(Entry::Text(&entry.content()))
             .map_err(|error| within(place_of(document, entry.offset()), error))

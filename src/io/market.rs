@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::grid::{Convert, Entry, Grid};
-use super::source::{fault, quoted, within};
-use super::{Decimal, FILE_ENTRIES};
+use super::limits::FILE_ENTRIES;
+use super::message::{fault, quoted, within};
+use super::options::Decimal;
+use super::spelling::has_word;
 use crate::error::require;
-use crate::{Error, Result};
-
-const BANNER: &str = "%%matrixmarket";
+use crate::{Error, Rational, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Symmetry {
@@ -52,22 +52,23 @@ impl Line<'_> {
     }
 }
 
-/// The banner counts even out of place: without it, the file would pass for a table of indices.
-fn find_banner(text: &str) -> Option<String> {
-    let is_banner = |line: &&str| {
-        let starts = |at: usize| line.get(at..at + BANNER.len());
-        line.find("%%").and_then(starts).is_some_and(|word| word.eq_ignore_ascii_case(BANNER))
-    };
-    text.lines().find(is_banner).map(str::to_lowercase)
+/// Whether a line is meant as the banner, even with the wrong number of `%`. A file whose banner
+/// went unnoticed would pass for a table of indices.
+fn is_banner(line: &str) -> bool {
+    let name = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    name.split_at_checked(12).is_some_and(|(word, rest)| {
+        word.eq_ignore_ascii_case("matrixmarket")
+            && (line.contains("%%") || has_word(rest, "coordinate array"))
+    })
 }
 
 pub(super) fn recognizes(text: &str) -> bool {
-    find_banner(text).is_some()
+    text.lines().any(is_banner)
 }
 
 /// Whether entries come with their indices, whether they come without values, and the symmetry.
 fn read_banner(text: &str) -> Result<(bool, bool, Symmetry)> {
-    let banner = find_banner(text).unwrap_or_default();
+    let banner = text.lines().find(|line| is_banner(line)).unwrap_or_default().to_lowercase();
     let unknown = || {
         Error::Invalid(
             "the first line must be `%%MatrixMarket matrix`, then `array` or `coordinate`, then \
@@ -75,8 +76,8 @@ fn read_banner(text: &str) -> Result<(bool, bool, Symmetry)> {
                 .into(),
         )
     };
-    let Some((BANNER, "matrix", storage, field, symmetry)) =
-        banner.split_whitespace().collect_tuple()
+    let Some(("matrixmarket", "matrix", storage, field, symmetry)) =
+        banner.trim_start_matches(['%', '#', ' ']).split_whitespace().collect_tuple()
     else {
         return Err(unknown());
     };
@@ -105,6 +106,7 @@ fn negated(text: &str) -> String {
 pub(super) fn read<T: Clone>(text: &str, convert: Convert<T>) -> Result<Grid<T>> {
     let (is_sparse, is_pattern, symmetry) = read_banner(text)?;
     let mut lines = (text.lines().zip(1..))
+        .filter(|(line, _)| !is_banner(line))
         .map(|(line, number)| Line { number, words: line.split_whitespace().collect() })
         .filter(|line| line.words.first().is_some_and(|word| !word.starts_with('%')));
     let sizes =
@@ -144,17 +146,17 @@ pub(super) fn read<T: Clone>(text: &str, convert: Convert<T>) -> Result<Grid<T>>
             true => (line.index(0, rows)?, line.index(1, cols)?),
             false => dense.next().expect("there is a position for each promised entry"),
         };
-        require!(
-            symmetry != Symmetry::Skew || row != col,
-            "line {}: a skew-symmetric matrix lists nothing on its diagonal",
-            line.number
-        );
         let last = line.words.len() - 1;
         let value = match line.words[last] {
             _ if is_pattern => "1".into(),
             word if word.contains(',') => word.into(),
             word => Decimal::Point.standardize(word),
         };
+        require!(
+            symmetry != Symmetry::Skew || row != col || value.parse() == Ok(Rational::ZERO),
+            "line {}: a skew-symmetric matrix has only zeros on its diagonal",
+            line.number
+        );
         let mut set = |row: usize, col: usize, text: &str| -> Result<()> {
             let value = convert(Entry::Text(text)).map_err(|e| within(line.place(last), e))?;
             require!(
@@ -169,7 +171,7 @@ pub(super) fn read<T: Clone>(text: &str, convert: Convert<T>) -> Result<Grid<T>>
         set(row, col, &value)?;
         match symmetry {
             Symmetry::Symmetric if row != col => set(col, row, &value)?,
-            Symmetry::Skew => set(col, row, &negated(&value))?,
+            Symmetry::Skew if row != col => set(col, row, &negated(&value))?,
             _ => {}
         }
     }

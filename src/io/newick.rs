@@ -1,14 +1,14 @@
-//! Trees in the Newick format. The parser keeps no stack but the tree, so any depth is safe.
+//! Trees in the Newick format. The parser does not recurse, so any depth is safe.
 
 use std::collections::HashSet;
 
-use super::TREE_NODES;
-use super::source::{fault, place_of, quoted, within};
+use super::limits::TREE_NODES;
+use super::message::{attempt, fault, missing_lengths, place_of, quoted, within};
 use super::spelling::ExactReader;
 use crate::loss::Tree;
-use crate::{Error, Rational, Result};
+use crate::{Error, Rational, Result, control};
 
-struct Node {
+struct Clade {
     name: String,
     parent: Option<usize>,
     length: Option<Rational>,
@@ -17,18 +17,27 @@ struct Node {
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
-    nodes: Vec<Node>,
+    nodes: Vec<Clade>,
     leaves: HashSet<String>,
     numbers: ExactReader,
+    /// Whether comments nest. They do until one is found that would then never close.
+    has_nested_comments: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
         let numbers = ExactReader::default();
-        Self { text, rest: text, nodes: Vec::new(), leaves: HashSet::new(), numbers }
+        Self {
+            text,
+            rest: text,
+            nodes: Vec::new(),
+            leaves: HashSet::new(),
+            numbers,
+            has_nested_comments: true,
+        }
     }
 
-    /// The place at which `rest` was what is left.
+    /// The line and column at which `rest`, a tail of the text, starts.
     fn place(&self, rest: &str) -> String {
         place_of(self.text, (self.text.len() - rest.len()).min(self.text.trim_end().len()))
     }
@@ -41,8 +50,11 @@ impl<'a> Parser<'a> {
     fn skip_blanks(&mut self) -> Result<()> {
         self.rest = self.rest.trim_start();
         while self.rest.starts_with('[') {
-            let end =
-                self.rest.find(']').ok_or_else(|| self.fault("the comment is never closed"))?;
+            control::poll()?;
+            let nested = self.has_nested_comments.then(|| matching_bracket(self.rest)).flatten();
+            self.has_nested_comments = nested.is_some();
+            let end = nested.or_else(|| self.rest.find(']'));
+            let end = end.ok_or_else(|| self.fault("the comment is never closed"))?;
             self.rest = self.rest[end + 1..].trim_start();
         }
         Ok(())
@@ -101,7 +113,8 @@ impl<'a> Parser<'a> {
     }
 
     fn add_node(&mut self, parent: Option<usize>) -> Result<usize> {
-        self.nodes.push(Node { name: String::new(), parent, length: None });
+        control::poll()?;
+        self.nodes.push(Clade { name: String::new(), parent, length: None });
         TREE_NODES.check(self.nodes.len())?;
         Ok(self.nodes.len() - 1)
     }
@@ -142,24 +155,43 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether the text starts as Newick does, or ends so below a title.
-pub(super) fn recognizes(text: &str) -> bool {
+/// Where the `[` that starts a text is closed. Biopython writes `\[` and `\]` within comments.
+fn matching_bracket(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut brackets =
+        text.match_indices(['[', ']']).filter(|(at, _)| !text[..*at].ends_with('\\'));
+    let closing = brackets.find(|&(_, bracket)| {
+        depth += if bracket == "[" { 1 } else { -1 };
+        depth == 0
+    });
+    closing.map(|(at, _)| at)
+}
+
+/// Whether the text is Newick, sound or not. A table may start with `(` too, as in `(blank),a,b`,
+/// but it has several lines, closes its brackets, and does not end a line with `;`.
+pub(super) fn recognizes(text: &str) -> Result<bool> {
     let is_one_statement = text
         .split_once(';')
         .is_some_and(|(tree, rest)| tree.contains('(') && rest.trim().is_empty());
-    is_one_statement || Parser::new(text).eat('(').unwrap_or(false)
+    if is_one_statement || attempt(Parser::new(text).eat('('))? != Some(true) {
+        return Ok(is_one_statement);
+    }
+    Ok(!text.trim().contains('\n')
+        || text.matches(['(', '[']).count() > text.matches([')', ']']).count()
+        || text.lines().any(|line| line.trim_end().ends_with(';'))
+        || attempt(Parser::new(text).tree())?.is_some())
 }
 
 pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Tree> {
     let mut parser = Parser::new(text);
     parser.tree()?;
     let edges = &parser.nodes[1..];
-    let unmeasured = edges.iter().filter(|node| node.length.is_none()).count();
-    if (1..edges.len()).contains(&unmeasured) {
-        let count = edges.len();
-        warnings.push(format!("{unmeasured} of the {count} edges have no length, and count as 1"));
+    let missing = edges.iter().filter(|node| node.length.is_none()).count();
+    warnings.extend(missing_lengths(missing, edges.len()));
+    if parser.nodes[0].length.as_ref().is_some_and(|length| !length.is_zero()) {
+        warnings.push("the length above the root was left out".into());
     }
-    let with_length = |Node { name, parent, length }| {
+    let with_length = |Clade { name, parent, length }| {
         (name, parent, parent.map_or(Rational::ZERO, |_| length.unwrap_or(Rational::ONE)))
     };
     Tree::from_parents(parser.nodes.into_iter().map(with_length).collect())

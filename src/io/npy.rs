@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::FILE_ENTRIES;
 use super::grid::{Convert, Entry, Grid};
-use super::source::within;
+use super::limits::FILE_ENTRIES;
+use super::message::within;
 use crate::error::require;
 use crate::{Error, Result};
 
@@ -13,8 +13,9 @@ pub(super) fn recognizes(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x93NUMPY")
 }
 
-/// Refuses a header that the parser would allocate for, recurse into or overflow on.
-fn check_header(bytes: &[u8]) -> Result<()> {
+/// Parses the header, and returns the data after it. The sizes and the nesting are checked first,
+/// since the parser trusts them.
+fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
     let (start, length) = match *bytes {
         [_, _, _, _, _, _, 1, _, a, b, ..] => (10, u32::from_le_bytes([a, b, 0, 0])),
         [_, _, _, _, _, _, _, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d])),
@@ -26,6 +27,9 @@ fn check_header(bytes: &[u8]) -> Result<()> {
         header.iter().filter(|byte| b"([{".contains(byte)).count() <= 2,
         "the array holds records: save a plain array of numbers"
     );
+    // Python 2 wrote a shape as `(1L, 3L)`.
+    let mut header = header.to_vec();
+    header.iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
     let shape = header.split(|byte| b"()".contains(byte)).nth(1).unwrap_or_default();
     let sides = String::from_utf8_lossy(shape);
     let sides = sides.split(',').map(|side| side.trim()).filter(|side| !side.is_empty());
@@ -35,7 +39,10 @@ fn check_header(bytes: &[u8]) -> Result<()> {
         .map_err(|_| Error::Invalid("the .npy header has no valid shape".into()))?;
     require!(sides.len() <= 2, "the array has {} axes, but a matrix has two", sides.len());
     require!(!sides.contains(&0), "the array has no entries");
-    FILE_ENTRIES.check_product(sides)
+    FILE_ENTRIES.check_product(sides)?;
+    let parsed = NpyHeader::from_reader(&[&bytes[..start], &header].concat()[..])
+        .map_err(|error| Error::Invalid(format!("the .npy header is malformed: {error}")))?;
+    Ok((parsed, &bytes[start + header.len()..]))
 }
 
 /// The value of an IEEE 754 binary16.
@@ -51,10 +58,7 @@ fn half(bits: u16) -> f64 {
 }
 
 pub(super) fn read<T: Clone>(bytes: &[u8], convert: Convert<T>) -> Result<Grid<T>> {
-    check_header(bytes)?;
-    let mut data = bytes;
-    let header = NpyHeader::from_reader(&mut data)
-        .map_err(|error| Error::Invalid(format!("the .npy header is malformed: {error}")))?;
+    let (header, data) = split_header(bytes)?;
     let unsupported = || {
         let kind = header.dtype().descr();
         Error::Invalid(format!("the array has the type {kind}: save it as float64 or as integers"))
@@ -65,7 +69,8 @@ pub(super) fn read<T: Clone>(bytes: &[u8], convert: Convert<T>) -> Result<Grid<T
         (TypeChar::Float, 8) => |bits, _| Entry::Float(f64::from_bits(bits)),
         (TypeChar::Float, 4) => |bits, _| Entry::Float(f32::from_bits(bits as u32).into()),
         (TypeChar::Float, 2) => |bits, _| Entry::Float(half(bits as u16)),
-        (TypeChar::Uint | TypeChar::Bool, 1 | 2 | 4 | 8) => |bits, _| Entry::Integer(bits.into()),
+        (TypeChar::Bool, 1) => |bits, _| Entry::Integer((bits != 0).into()),
+        (TypeChar::Uint, 1 | 2 | 4 | 8) => |bits, _| Entry::Integer(bits.into()),
         (TypeChar::Int, 1 | 2 | 4 | 8) => |bits, size| {
             let spare = 128 - 8 * size;
             Entry::Integer(i128::from(bits) << spare >> spare)

@@ -1,5 +1,6 @@
 //! The options that settle how a file is read.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::{Error, Rational, Result};
@@ -32,6 +33,14 @@ pub struct Options {
     pub snap: Option<Rational>,
     /// Which column of a list of edges holds the parent.
     pub parent: Option<ParentColumn>,
+    /// What the lines of a tree file hold.
+    pub layout: Option<Layout>,
+    /// Whether a list of edges has a column of lengths.
+    pub lengths: Option<bool>,
+    /// Whether a line of delimited text that starts with `#` or `%` is a comment.
+    pub comments: Option<bool>,
+    /// Whether to leave out the rows of a matrix whose fields are all empty.
+    pub skip_empty: bool,
 }
 
 /// Declares an enum that is parsed from the words that users write for it.
@@ -42,6 +51,12 @@ macro_rules! choice {
         #[non_exhaustive]
         pub enum $name {
             $($(#[$variant_doc])* $variant,)+
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $word,)+ })
+            }
         }
 
         impl FromStr for $name {
@@ -70,6 +85,10 @@ choice! {
         Bar = "bar" | "|",
         /// Any run of spaces and tabs.
         Space = "space" | " ",
+        /// `/`, as in `animal/pet/cat`.
+        Slash = "slash" | "/",
+        /// `>`, as in `animal > pet > cat`.
+        Arrow = "arrow" | ">",
     }
 }
 
@@ -100,5 +119,21 @@ choice! {
         First = "first",
         /// Each line is `child parent`.
         Second = "second",
+    }
+}
+
+choice! {
+    /// What each line of a tree file holds.
+    Layout {
+        /// A parent, a child and perhaps a length.
+        Edges = "edges",
+        /// A parent, then all its children.
+        Children = "children",
+        /// A name and the number of its parent's line, from 0; −1 at the top. Several tops hang
+        /// under one new root.
+        ParentIndex = "parent_index",
+        /// One leaf's lineage from the top down, under one new root. A name may recur under
+        /// different parents.
+        Paths = "paths",
     }
 }

@@ -4,59 +4,72 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::{Matrix, Rational};
+use crate::{Error, Matrix, Rational, Result, control};
 
-/// A warning is not worth a longer elimination than this many steps on single bits.
+/// The check is skipped if entries × the shorter side × the bits of an entry is more than this.
 const MOST_WORK: u128 = 1 << 37;
 
-/// The simplest fraction near each value, if all are simpler than chance would make them: any
-/// number is within t of a fraction whose denominator is about 1/√t.
+/// The simplest fraction near each value, or `None` if one of them is no simpler than chance would
+/// make it. Any number is within t of a fraction whose denominator is about 1/√t.
 fn simple_fractions<'a>(
     values: &[&'a Rational],
     tolerance: &Rational,
-) -> Option<HashMap<&'a Rational, Rational>> {
+) -> Result<Option<HashMap<&'a Rational, Rational>>> {
     let simplify = |&value: &&'a Rational| {
+        control::poll()?;
         let simplest = value.simplest_within(tolerance);
         let chance = Rational::integer(simplest.denom()).square() * tolerance;
-        (chance <= Rational::new(1, 4) || simplest == *value).then_some((value, simplest))
+        Ok((chance <= Rational::new(1, 4) || simplest == *value).then_some((value, simplest)))
     };
     values.iter().map(simplify).collect()
 }
 
 /// A warning if the entries are all close to simple fractions that have a lower rank.
-pub(super) fn rank_warning(matrix: &Matrix, entries: &[Rational]) -> Option<String> {
+pub(super) fn rank_warning(matrix: &Matrix, entries: &[Rational]) -> Result<Option<String>> {
+    match compare_ranks(matrix, entries) {
+        Err(Error::Limit(_)) => Ok(None),
+        outcome => outcome,
+    }
+}
+
+fn compare_ranks(matrix: &Matrix, entries: &[Rational]) -> Result<Option<String>> {
     let (rows, cols) = (matrix.rows(), matrix.cols());
     let is_affordable = |matrix: &Matrix| {
         (entries.len() * rows.min(cols)) as u128 * u128::from(matrix.bits()) <= MOST_WORK
     };
     if *matrix.denominator() < 1000 || rows.min(cols) < 2 || !is_affordable(matrix) {
-        return None;
+        return Ok(None);
     }
-    let values = entries.iter().unique().collect_vec();
-    let largest = values.iter().map(|value| value.abs()).max()?;
-    let (mut previous, mut rank) = (matrix.clone(), None);
+    let values: Vec<_> =
+        entries.iter().unique().map(|v| control::poll().map(|()| v)).try_collect()?;
+    let largest = values.iter().map(|value| value.abs()).max().unwrap_or(Rational::ZERO);
+    let mut previous = matrix.clone();
+    let mut known_rank = None;
     for digits in (3..=15).rev() {
         let tolerance = Rational::new(1, 10_i64.pow(digits));
         if &tolerance * Rational::from(100) > largest {
             break;
         }
-        let Some(fractions) = simple_fractions(&values, &tolerance) else { continue };
-        let snapped = Matrix::from_fn(rows, cols, |i, j| fractions[&entries[i * cols + j]].clone());
-        let Some(snapped) = snapped.ok().filter(|m| *m != previous && is_affordable(m)) else {
+        let Some(fractions) = simple_fractions(&values, &tolerance)? else { continue };
+        let Some(example) = values.iter().find(|&&value| fractions[value] != *value) else {
             continue;
         };
-        rank = rank.or_else(|| matrix.rank().ok());
-        let (rank, lower) = (rank?, snapped.rank().ok()?);
+        let snapped =
+            Matrix::from_fn(rows, cols, |i, j| fractions[&entries[i * cols + j]].clone())?;
+        if snapped == previous || !is_affordable(&snapped) {
+            continue;
+        }
+        let rank = *known_rank.insert(known_rank.map_or_else(|| matrix.rank(), Ok)?);
+        let lower = snapped.rank()?;
         if lower < rank {
-            let example = values.iter().find(|&&value| fractions[value] != *value)?;
-            return Some(format!(
+            return Ok(Some(format!(
                 "the rank is {rank}, but {lower} if the entries are rounded fractions, such as {} \
                  for {}; to read them so, set the option `snap` to 1e-{digits}",
                 example.to_f64(),
                 fractions[example]
-            ));
+            )));
         }
         previous = snapped;
     }
-    None
+    Ok(None)
 }

@@ -1,15 +1,16 @@
-//! From a path to text, and errors that say where in it they are.
+//! From a path to bytes, and from bytes to text.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{FILE_BYTES, Loaded, Options};
+use super::limits::FILE_BYTES;
+use super::message::within;
+use super::options::Options;
 use crate::error::require;
-use crate::{Error, Result};
+use crate::{Error, Result, control};
 
 /// The first bytes of files that users mistake for tables, and what those files are.
 const FOREIGN: [(&[u8], &str); 7] = [
@@ -21,6 +22,16 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"\x89HDF", "an HDF5 file"),
     (b"PAR1", "a Parquet file"),
 ];
+
+/// What a file held, and what its reader should be told about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded<T> {
+    /// The contents.
+    pub value: T,
+    /// What was left out, and doubts that are too slight for an error. Show them.
+    pub warnings: Vec<String>,
+}
 
 /// Parses a file's bytes, and puts its path before each error and warning.
 pub(super) fn read<T>(
@@ -41,67 +52,53 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     FILE_BYTES.check(file.metadata().map_err(unreadable)?.len())?;
     // A pipe has no length to check beforehand.
     let mut bytes = Vec::new();
-    file.take(FILE_BYTES.most() + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    FILE_BYTES.check(bytes.len())?;
+    while (&file).take(1 << 20).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
+        FILE_BYTES.check(bytes.len())?;
+        control::poll()?;
+    }
     Ok(bytes)
 }
 
-/// Puts a place before an error's message. A limit stays what it is, for callers to match on.
-pub(super) fn within(place: impl Display, error: Error) -> Error {
-    match error {
-        Error::Limit(_) => error,
-        _ => Error::Invalid(format!("{place}: {error}")),
+/// Turns bytes into text with `\n` line ends, for every reader of data and of claims.
+///
+/// Bytes that are neither UTF-8 nor UTF-16 are taken as Windows-1252. The first line that made
+/// this necessary is then returned too, so that the caller can warn or refuse.
+pub(crate) fn decode(bytes: &[u8]) -> Result<(String, Option<usize>)> {
+    let line_after = |before: &[u8]| before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+    let (encoding, legacy_line) = match (Encoding::for_bom(bytes), bytes, str::from_utf8(bytes)) {
+        (Some((encoding, _)), ..) => (encoding, None),
+        (_, [1..=255, 0, 1..=255, 0, ..], _) => (UTF_16LE, None),
+        (_, [0, 1..=255, 0, 1..=255, ..], _) => (UTF_16BE, None),
+        (.., Ok(_)) => (UTF_8, None),
+        (.., Err(error)) => (WINDOWS_1252, Some(line_after(&bytes[..error.valid_up_to()]))),
+    };
+    let (text, is_malformed) = encoding.decode_with_bom_removal(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find('\0').or_else(|| text.find('\u{fffd}').filter(|_| is_malformed)) {
+        Some(at) => Err(Error::Invalid(format!(
+            "line {} is not {} text: save the file as UTF-8",
+            line_after(&text.as_bytes()[..at]),
+            legacy_line.map_or(encoding, |_| UTF_8).name()
+        ))),
+        None => Ok((text, legacy_line)),
     }
 }
 
-pub(super) fn fault(place: impl Display, cause: impl Display) -> Error {
-    Error::Invalid(format!("{place}: {cause}"))
-}
-
-/// The line and column of a byte offset.
-pub(super) fn place_of(text: &str, offset: usize) -> String {
-    let before = &text[..offset];
-    let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-    format!("line {}, column {column}", before.matches('\n').count() + 1)
-}
-
-/// A user's text as a message shows it: quoted, escaped and not too long.
-pub(super) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// The file as text with `\n` line ends. Skipped lines and Markdown fences are left blank, so
+/// A data file's text. The lines that `skip` passes over, and Markdown fences, are left blank, so
 /// that the other lines keep their numbers.
-pub(super) fn decode(
-    bytes: &[u8],
-    options: &Options,
-    warnings: &mut Vec<String>,
-) -> Result<String> {
+pub(super) fn text(bytes: &[u8], options: &Options, warnings: &mut Vec<String>) -> Result<String> {
     if let Some((_, kind)) = FOREIGN.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return Err(Error::Invalid(format!("this is {kind}: save it as CSV or .npy")));
     }
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => {
-            warnings.push("the file is not UTF-8, and was read as Windows-1252".into());
-            WINDOWS_1252
-        }
-    };
-    let (text, malformed) = encoding.decode_with_bom_removal(bytes);
-    require!(!malformed, "the file is not valid {}", encoding.name());
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if let Some(offset) = text.find('\0') {
-        return Err(fault(place_of(&text, offset), "a NUL byte, so this is not a text file"));
+    let (text, legacy_line) = decode(bytes)?;
+    if let Some(line) = legacy_line {
+        warnings.push(format!("line {line} is not UTF-8, so the file was read as Windows-1252"));
     }
+    let is_fence = |line: &str| line.starts_with("```") && !line.contains([',', ';', '\t', '|']);
     let mut kept = String::with_capacity(text.len() + 1);
     for (index, line) in text.lines().enumerate() {
-        if index >= options.skip && !line.starts_with("```") {
+        control::poll()?;
+        if index >= options.skip && !is_fence(line) {
             kept.push_str(line);
         }
         kept.push('\n');

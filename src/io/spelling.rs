@@ -1,15 +1,19 @@
-//! Numbers as people and programs spell them: decimal commas, grouped thousands, NaN.
+//! Numbers as people and programs spell them: decimal commas, grouped thousands, percentages, NaN.
 
 use std::borrow::Cow;
 
-use super::fields::Record;
-use super::source::{fault, quoted};
-use super::{Decimal, Delimiter, FILE_BITS};
+use super::limits::FILE_BITS;
+use super::message::quoted;
+use super::options::Decimal;
 use crate::error::require;
 use crate::{Error, Rational, Result};
 
 /// The unbreakable spaces with which spreadsheets group thousands.
 const GAPS: [char; 2] = ['\u{a0}', '\u{202f}'];
+
+/// What a spreadsheet writes in a cell whose formula failed.
+pub(super) const FAILED_CELLS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// The float that a word such as `NaN`, `-Inf` or R's `NA` stands for.
 pub(super) fn non_finite(text: &str) -> Option<f64> {
@@ -18,7 +22,7 @@ pub(super) fn non_finite(text: &str) -> Option<f64> {
     if is_among(&["inf", "infinity", "∞"]) {
         return Some(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY });
     }
-    is_among(&["nan", "nan(ind)", "na", "n/a", "#n/a"]).then_some(f64::NAN)
+    is_among(&["nan", "nan(ind)", "na", "<na>", "n/a", "#n/a"]).then_some(f64::NAN)
 }
 
 fn is_digits(text: &str) -> bool {
@@ -46,32 +50,33 @@ pub(super) fn is_grouped(text: &str, mark: char) -> bool {
 impl Decimal {
     /// The decimal mark, and the mark that groups thousands.
     fn marks(self) -> (char, char) {
-        match self {
-            Self::Point => ('.', ','),
-            Self::Comma => (',', '.'),
-        }
+        if self == Self::Point { ('.', ',') } else { (',', '.') }
     }
 
-    /// Whether the text is a decimal or a fraction with this mark.
-    fn spells(self, text: &str) -> bool {
+    /// Whether the text is a decimal, a fraction or a percentage with this mark.
+    pub(super) fn spells(self, text: &str) -> bool {
         let (point, grouping) = self.marks();
-        text.splitn(2, '/').all(|part| {
+        let is_decimal = |text: &str| {
             // Fortran writes its exponents with a D.
             let (mantissa, exponent) =
-                unsigned(part).split_once(['e', 'E', 'd', 'D']).unwrap_or((unsigned(part), "0"));
+                unsigned(text).split_once(['e', 'E', 'd', 'D']).unwrap_or((unsigned(text), "0"));
             let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
             whole.len() + fraction.len() > 0
                 && (is_digits(whole)
                     || GAPS.iter().chain([&grouping]).any(|&mark| is_grouped(whole, mark)))
                 && is_digits(fraction)
                 && is_integer(exponent)
-        })
+        };
+        match text.strip_suffix('%') {
+            Some(number) => is_decimal(number.trim_end()),
+            None => text.splitn(2, '/').all(is_decimal),
+        }
     }
 
     /// A number as Rust spells it. Any other text is left as it is, for its error.
     pub(super) fn standardize(self, text: &str) -> Cow<'_, str> {
         let (point, grouping) = self.marks();
-        if text.is_ascii() && !text.contains([',', grouping, 'd', 'D']) || !self.spells(text) {
+        if text.is_ascii() && !text.contains([',', grouping, 'd', 'D', '%']) || !self.spells(text) {
             return text.into();
         }
         let standard = |letter| match letter {
@@ -80,65 +85,38 @@ impl Decimal {
             _ if letter == point => '.',
             _ => letter,
         };
-        let is_kept = |letter: &char| *letter != grouping && !GAPS.contains(letter);
-        text.chars().filter(is_kept).map(standard).collect::<String>().into()
-    }
-
-    /// The mark that these cells use, each given by its record and column.
-    pub(super) fn detect<'a>(
-        cells: impl Iterator<Item = (&'a Record<'a>, usize)>,
-        delimiter: Delimiter,
-    ) -> Result<Self> {
-        // The first cell that needs a point, that needs a comma, and that reads either way with
-        // a point or with a comma in it.
-        let [mut point, mut comma, mut either_point, mut either_comma] = [None; 4];
-        for cell @ (record, column) in cells {
-            let text = record.get(column);
-            if text.contains(['.', ',']) {
-                let first = match (Self::Point.spells(text), Self::Comma.spells(text)) {
-                    (true, false) => &mut point,
-                    (false, true) => &mut comma,
-                    (true, true) if text.contains('.') => &mut either_point,
-                    (true, true) => &mut either_comma,
-                    (false, false) => continue,
-                };
-                first.get_or_insert(cell);
-            }
-        }
-        if let (Some((first, at)), Some((second, column))) = (point, comma) {
-            let (with_point, with_comma) = (quoted(first.get(at)), quoted(second.get(column)));
-            return Err(fault(
-                second.place(column),
-                format!(
-                    "{with_comma} has a decimal comma, but {with_point} ({}) has a decimal point",
-                    first.place(at)
-                ),
-            ));
-        }
-        let (mark, doubtful) = match (point, comma) {
-            (_, Some(_)) => (Self::Comma, either_point),
-            (None, _) if delimiter == Delimiter::Semicolon => {
-                (Self::Point, either_comma.or(either_point))
-            }
-            _ => (Self::Point, either_comma),
-        };
-        let Some((record, column)) = doubtful else { return Ok(mark) };
-        let text = record.get(column);
-        Err(fault(
-            record.place(column),
-            format!(
-                "{} may be {} or {}: set the option `decimal` to \"point\" or \"comma\"",
-                quoted(text),
-                Self::Point.standardize(text),
-                Self::Comma.standardize(text)
-            ),
-        ))
+        let is_kept = |letter: &char| *letter != grouping && !letter.is_whitespace();
+        text.chars().filter(is_kept).map(standard).collect::<String>().replace('%', "/100").into()
     }
 }
 
-/// Whether the text stands where a number does, under either decimal mark.
+/// Whether the text is a number under either decimal mark, or stands for a missing one.
 pub(super) fn is_numeric(text: &str) -> bool {
-    Decimal::Point.spells(text) || Decimal::Comma.spells(text) || non_finite(text).is_some()
+    Decimal::Point.spells(text)
+        || Decimal::Comma.spells(text)
+        || non_finite(text).is_some()
+        || FAILED_CELLS.contains(&text)
+}
+
+pub(super) fn is_percent(text: &str) -> bool {
+    text.ends_with('%') && is_numeric(text)
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    !text.is_empty() && !is_numeric(text)
+}
+
+/// Whether a column with this name usually identifies the rows, even if it holds numbers.
+pub(super) fn is_key(name: &str) -> bool {
+    let keys = "#|action|category|class|code|decision|id|idx|index|key|label|name|row|year";
+    let name = name.to_lowercase();
+    keys.split('|').any(|key| key == name) || name.ends_with("_id") || name == "unnamed: 0"
+}
+
+/// Whether one of the words of a name is in a list, as `parent` is a word of `Parent_ID`.
+pub(super) fn has_word(name: &str, list: &str) -> bool {
+    let is_listed = |word: &str| list.split(' ').any(|listed| word.eq_ignore_ascii_case(listed));
+    name.split(|letter: char| !letter.is_alphabetic()).any(is_listed)
 }
 
 pub(super) fn not_a_number(text: &str) -> Error {
@@ -151,7 +129,7 @@ pub(super) fn not_a_number(text: &str) -> Error {
     })
 }
 
-/// Reads exact numbers, up to the limit on their total size: `1e99999` is short to write.
+/// Reads exact numbers, and limits their total size, since `1e99999` is short but large.
 #[derive(Default)]
 pub(super) struct ExactReader {
     bits: u64,

@@ -5,12 +5,30 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::grid::{Entry, Grid};
-use super::source::{fault, quoted};
+use super::message::{fault, quoted};
+use super::options::Options;
+use super::source::{self, Loaded};
 use super::spelling::ExactReader;
-use super::{Options, rounding};
+use super::{formats, rounding};
 use crate::error::require;
 use crate::loss::Loss;
 use crate::{Matrix, Rational, Result};
+
+/// Reads a matrix from CSV, TSV, whitespace text, Matrix Market, JSON or `.npy`.
+///
+/// ```
+/// use calibrex::Rational;
+/// use calibrex::io::{Options, load};
+///
+/// let loss = load("examples/data/triage.csv", &Options::default())?.value.into_loss()?;
+/// assert_eq!(loss.prediction_name(1), "observe");
+/// assert_eq!(loss.get(1, 0), Rational::new(1, 10));
+/// # Ok::<(), calibrex::Error>(())
+/// ```
+pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded<Table>> {
+    let path = path.as_ref();
+    source::read(path, |bytes, warnings| Table::read(path, bytes, options, warnings))
+}
 
 /// A matrix from a file, with the names of its rows and columns if the file has them. A vector
 /// is one column.
@@ -48,12 +66,12 @@ impl Table {
             };
             Ok(snap.map(|tolerance| exact.simplest_within(tolerance)).unwrap_or(exact))
         };
-        let grid = Grid::read(bytes, options, &mut convert, warnings)?;
+        let grid = formats::read(bytes, options, &mut convert, warnings)?;
         let (rows, cols) = grid.sides();
         let Grid { shape, entries, row_names, column_names, lines, .. } = grid;
         let matrix = Matrix::new(rows, cols, &entries)?;
         if snap.is_none() {
-            warnings.extend(rounding::rank_warning(&matrix, &entries));
+            warnings.extend(rounding::rank_warning(&matrix, &entries)?);
         }
         let table =
             Self { matrix, row_names, column_names, axes: shape.len(), path: path.into(), lines };
@@ -61,7 +79,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Names are labels only, so the user should hear when they suggest another matrix.
+    /// Names never merge or reorder rows, so a user who might expect that is warned.
     fn name_warning(&self) -> Option<String> {
         let (rows, columns) = (self.row_names(), self.column_names());
         let repeated = |names: Option<&[String]>| names?.iter().duplicates().next().cloned();

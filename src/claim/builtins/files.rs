@@ -7,16 +7,16 @@ use crate::io::{self, Loaded, Options};
 
 pub(super) const TABLE: &[Builtin] = &[
     Builtin {
-        usage: "load(path, header?, row_names?, delimiter?, decimal?, skip?, keys?, snap?)",
+        usage: "load(path, header?, row_names?, delimiter?, decimal?, skip?, keys?, snap?, comments?, skip_empty?)",
         summary: "The matrix in a CSV, TSV, text, Matrix Market, JSON or .npy file, exactly, with \
             its names. The options settle an ambiguous file; `snap=1e-6` reads 0.333333 as 1/3.",
         example: "load(\"examples/data/triage.csv\")[1] == [1/10, 0, 2/5, 4/5]",
         run: load,
     },
     Builtin {
-        usage: "load_tree(path, parent?, header?, delimiter?, decimal?, skip?)",
-        summary: "The tree in a Newick file or a list of edges. An edge with no length has length \
-            1, and leaves come in the order of first appearance.",
+        usage: "load_tree(path, parent?, header?, delimiter?, decimal?, skip?, layout?, lengths?, row_names?, comments?)",
+        summary: "The tree in a Newick file, or in text whose `layout` is \"edges\", \"children\", \
+            \"parent_index\" or \"paths\". An edge with no length has length 1, and leaves come in the order of first appearance.",
         example: "tree_loss(load_tree(\"examples/data/animals.nwk\"))[0][1] == 1/10",
         run: |call| Ok(heed(call, io::load_tree(call.path("path")?, &options(call)?)?).into()),
     },
@@ -32,6 +32,10 @@ fn options(call: &Call) -> Result<Options> {
         keys: call.parsed("keys")?,
         snap: call.optional("snap")?,
         parent: call.parsed("parent")?,
+        layout: call.parsed("layout")?,
+        lengths: call.optional("lengths")?,
+        comments: call.optional("comments")?,
+        skip_empty: call.optional("skip_empty")?.unwrap_or(false),
     })
 }
 

@@ -3,7 +3,7 @@
 use calibrex::io::Axis;
 use calibrex::{Error, Rational};
 
-use super::{assert_reads, assert_refused, options, read, read_with};
+use super::{assert_reads, assert_refused, assert_warns, options, read, read_with};
 
 fn market(kind: &str, body: &str) -> String {
     format!("%%MatrixMarket matrix {kind}\n% A comment.\n{}\n", body.replace(';', "\n"))
@@ -43,6 +43,51 @@ fn matrix_market_faults_name_their_place() {
     ] {
         assert_refused(read(market(kind, body)), &[message]);
     }
+}
+
+#[test]
+fn a_misspelt_banner_never_gives_a_table_of_indices() {
+    for start in ["%", "%%%", "%% ", "# ", ""] {
+        let text =
+            format!("{start}MatrixMarket matrix coordinate real general\n2 2 2\n1 2 5\n2 1 7\n");
+        assert_reads(read(text), "0 5; 7 0");
+    }
+    assert_reads(read("% MatrixMarket data, as CSV\n5,6\n"), "5 6");
+}
+
+#[test]
+fn a_skew_matrix_may_list_zeros_on_its_diagonal() {
+    let skew = |body| read(market("coordinate real skew-symmetric", body));
+    assert_reads(skew("2 2 2;1 1 0;2 1 -2"), "0 2; -2 0");
+    assert_refused(skew("2 2 1;1 1 3"), &["line 4", "diagonal"]);
+}
+
+#[test]
+fn a_json_key_never_hides_the_others() {
+    let columns = options(|o| o.keys = Some(Axis::Columns));
+    for text in [
+        r#"{"value": {"0": 1, "1": 2}, "cost": {"0": 3, "1": 4}}"#,
+        r#"{"data": [1, 2], "target": [3, 4]}"#,
+    ] {
+        assert_refused(read(text), &["`keys`"]);
+        assert_reads(read_with(text, &columns), "1 3; 2 4");
+    }
+    assert_reads(read(r#"{"value": 3, "cost": 4}"#), "3; 4");
+    assert_reads(read(r#"{"v": 1, "dim": [2, 3], "data": [1, 2, 3, 4, 5, 6]}"#), "1 2 3; 4 5 6");
+    assert_refused(read(r#"{"v": 1, "dim": [2, 3], "data": [1, 2]}"#), &["do not fit"]);
+    assert_refused(read(r#"{"shape": [2, 2], "data": [1, 2, 3, 4]}"#), &["array of rows"]);
+    assert_warns(read(r#"{"title": "costs", "data": [[1, 2]]}"#), "left out: \"title\"");
+}
+
+#[test]
+fn a_json_index_is_no_column_of_entries() {
+    let records = r#"[{"index": 0, "a": 5, "b": 7}, {"index": 1, "a": 6, "b": 8}]"#;
+    let described = format!(r#"{{"schema": {{"primaryKey": ["index"]}}, "data": {records}}}"#);
+    assert_eq!(read(&described).unwrap().value.row_names().unwrap(), ["0", "1"]);
+    assert_reads(read(described), "5 7; 6 8");
+    assert_refused(read(records), &["`row_names`"]);
+    assert_reads(read_with(records, &options(|o| o.row_names = Some(true))), "5 7; 6 8");
+    assert_reads(read_with(records, &options(|o| o.row_names = Some(false))), "0 5 7; 1 6 8");
 }
 
 #[test]
@@ -113,6 +158,8 @@ fn npy_gives_the_exact_floats() {
         "-9223372036854775808",
     );
     assert_reads(read(npy("|b1", "False", "(1, 2)", &[1, 0])), "1 0");
+    assert_reads(read(npy("|b1", "False", "(3,)", &[0, 2, 255])), "0; 1; 1");
+    assert_reads(read(npy("|u1", "False", "(1L, 2L)", &[7, 8])), "7 8");
 }
 
 #[test]

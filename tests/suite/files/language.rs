@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::support::calibrex_in;
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
+    ("gaps.csv", "% off,x\n5,6\n,\n7,8\n"),
     ("numbered.csv", "0,1\n0.333333,1\n"),
     ("marks.txt", "7\n1 1,234\n"),
     ("keyed.json", r#"{"a": [1, 2]}"#),
@@ -16,6 +17,7 @@ const CLAIM: &str = r#"claim options
   check load("numbered.csv", header=true, snap=1e-6) == [[1/3, 1]]
   check load("marks.txt", skip=1, delimiter="space", decimal="comma", row_names=true) == [[1.234]]
   check load("keyed.json", keys="columns") == [[1], [2]]
+  check load("gaps.csv", comments=false, skip_empty=true) == [[5, 6], [7, 8]]
   check load("vector.json") == [1, 2]
   check tree_loss(load_tree("chain.txt", parent="first")) == [[0]]
 "#;

@@ -1,8 +1,11 @@
 //! Reading matrices and trees from files.
 
+mod cells;
 mod formats;
 mod language;
+mod layouts;
 mod public_data;
+mod stopping;
 mod text;
 mod trees;
 
@@ -48,4 +51,10 @@ fn assert_reads(result: Result<Loaded<Table>>, expected: &str) {
 fn assert_refused<T: std::fmt::Debug>(result: Result<T>, parts: &[&str]) {
     let message = result.unwrap_err().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} not in: {message}");
+}
+
+#[track_caller]
+fn assert_warns<T>(result: Result<Loaded<T>>, part: &str) {
+    let warnings = result.unwrap().warnings;
+    assert!(warnings.iter().any(|warning| warning.contains(part)), "{part:?} not in {warnings:?}");
 }
