@@ -29,7 +29,7 @@ pub fn analyze(request: &Request) -> Result<Analysis> {
         columns: matrix.cols(),
         rank: None,
     };
-    let eps = request.eps_to_tabulate();
+    let eps = request.eps_to_tabulate()?;
     let is_new =
         |&(at, surrogate): &(usize, &Surrogate)| !request.surrogates[..at].contains(surrogate);
     let surrogates = request.surrogates.iter().enumerate().filter(is_new);
@@ -87,8 +87,11 @@ impl Analysis {
         }
         if !depths.is_empty() {
             clock.part("how the rest of the trade-off's levels depend on the order", || {
-                // Deep scores tie few leaves, which makes them the quickest.
-                depths.iter_mut().rev().try_for_each(|(row, setting)| row.order.find(setting))
+                // The request's own depth is known by now. Deep scores tie few leaves, and are quick.
+                let own_blocks = quadratic.scores().cols();
+                let rows = depths.iter_mut().rev();
+                rows.sorted_by_key(|(row, _)| row.blocks != own_blocks)
+                    .try_for_each(|(row, setting)| row.order.find(setting))
             })?;
         }
         self.trade_off = depths.into_iter().map(|(row, _)| row).collect();

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::calibration::{Baseline, Surrogate, Ties};
 use crate::error::require;
 use crate::loss::{Loss, Tree, tree_loss, tree_scores};
-use crate::{Error, Matrix, Rational, Result};
+use crate::number::integer;
+use crate::{Error, Matrix, Rational, Result, control};
 
 /// A loss and its scores, with the options of [`analyze`](super::analyze). The defaults are those of
 /// the command.
@@ -90,11 +91,11 @@ impl Request {
     }
 
     /// In increasing order.
-    pub(super) fn eps_to_tabulate(&self) -> Vec<Rational> {
+    pub(super) fn eps_to_tabulate(&self) -> Result<Vec<Rational>> {
         if self.eps.is_empty() {
             return default_eps(&self.loss);
         }
-        self.eps.iter().cloned().sorted().dedup().collect()
+        Ok(self.eps.iter().cloned().sorted().dedup().collect())
     }
 }
 
@@ -103,8 +104,11 @@ fn require_same_order(scores: &Loss, loss: &Loss) -> Result<()> {
     if !has_names || scores.rows() != loss.rows() {
         return Ok(());
     }
-    let [in_scores, in_loss] =
-        [scores, loss].map(|m| (0..m.rows()).map(|row| m.prediction_name(row)).collect_vec());
+    let names = |of: &Loss| -> Result<Vec<String>> {
+        (0..of.rows()).map(|row| control::poll().map(|()| of.prediction_name(row))).collect()
+    };
+    let in_scores = names(scores)?;
+    let in_loss = names(loss)?;
     if let Some(row) = in_scores.iter().zip(&in_loss).position(|(a, b)| a != b) {
         require!(
             in_scores.iter().sorted().ne(in_loss.iter().sorted()),
@@ -118,13 +122,18 @@ fn require_same_order(scores: &Loss, loss: &Loss) -> Result<()> {
 }
 
 /// Shares of the largest excess task risk, which is the largest spread within a column.
-fn default_eps(loss: &Matrix) -> Vec<Rational> {
-    let spread = |col| {
+fn default_eps(loss: &Matrix) -> Result<Vec<Rational>> {
+    let mut largest = integer::ZERO;
+    for col in 0..loss.cols() {
+        control::poll()?;
         let column = (0..loss.rows()).map(|row| loss.numerators().get(row, col));
-        column.minmax().into_option().map(|(least, most)| most - least)
+        if let Some((least, most)) = column.minmax().into_option() {
+            largest = largest.max(most - least);
+        }
+    }
+    let largest = match largest > 0 {
+        true => Rational::ratio(largest, loss.denominator().clone()),
+        false => Rational::ONE,
     };
-    let largest = (0..loss.cols()).filter_map(spread).max().filter(|spread| *spread > 0);
-    let largest =
-        largest.map_or(Rational::ONE, |most| Rational::ratio(most, loss.denominator().clone()));
-    [2, 5, 10, 15, 20].map(|twentieths| &largest * Rational::new(twentieths, 20)).into()
+    Ok([2, 5, 10, 15, 20].map(|twentieths| &largest * Rational::new(twentieths, 20)).into())
 }

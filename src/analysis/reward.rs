@@ -27,9 +27,11 @@ pub(super) fn warning(loss: &Loss) -> Option<String> {
     }
     let entries = loss.numerators();
     let is_worst = |&(col, own): &(usize, Option<usize>)| {
-        let extremes = (0..loss.rows()).map(|row| entries.get(row, col)).minmax().into_option();
-        own.zip(extremes)
-            .is_some_and(|(own, (least, most))| least < most && entries.get(own, col) == most)
+        let column = || (0..loss.rows()).map(|row| entries.get(row, col));
+        let own = own.map(|row| entries.get(row, col));
+        own.is_some_and(|own| {
+            column().all(|entry| entry <= own) && column().any(|entry| entry < own)
+        })
     };
     let worst = own_rows(loss).into_iter().enumerate().filter(is_worst).count();
     (2 * worst > loss.cols()).then(|| {

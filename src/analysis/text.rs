@@ -199,7 +199,8 @@ impl Analysis {
             depths if depths.is_empty() => Ok(()),
             depths => write!(
                 f,
-                "\n  At depth {depths}, the level depends on the order of the leaves: the first in a block wins."
+                "\n  At depth {depths}, the level depends on the order of the leaves: the first \
+                 in a block wins."
             ),
         }
     }
