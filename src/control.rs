@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
-use crate::error::{Error, Result, Stop};
+use crate::error::{Caused, Error, Result, Stop};
 
 /// The stack of each thread of a run, as large as a main thread's.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 type Progress = dyn Fn(usize, usize) + Send + Sync;
 
@@ -44,8 +44,8 @@ pub struct Control {
 /// One call of [`Control::run`], as its threads see it.
 struct Run {
     control: Control,
-    /// Set once a poll has failed.
-    stop: OnceLock<Stop>,
+    /// Set once a poll has failed, or a bug has been met.
+    end: OnceLock<Error>,
 }
 
 thread_local! {
@@ -97,13 +97,13 @@ impl Control {
         self.run_on_stack(STACK_BYTES, work)
     }
 
-    /// As [`run`](Self::run), for work that recurses deeply.
-    pub(crate) fn run_on_stack<T: Send>(
+    /// As [`run`](Self::run), for work that recurses deeply or has its own type of error.
+    pub(crate) fn run_on_stack<T: Send, E: Caused + Send>(
         &self,
         stack_bytes: usize,
-        work: impl FnOnce() -> Result<T> + Send,
-    ) -> Result<T> {
-        let run = Arc::new(Run { control: self.under_current(), stop: OnceLock::new() });
+        work: impl FnOnce() -> Result<T, E> + Send,
+    ) -> Result<T, E> {
+        let run = Arc::new(Run { control: self.under_current(), end: OnceLock::new() });
         run.poll()?;
         let (work, result) = (Mutex::new(Some(work)), Mutex::new(None));
         run.on_own_threads(stack_bytes, &|| {
@@ -111,9 +111,9 @@ impl Control {
             *result.lock().expect("only this thread writes the result") = done;
         })?;
         let result = result.into_inner().ok().flatten().expect("the work was done");
-        match (result, run.stop.get()) {
-            (Err(bug @ Error::Bug(_)), _) => Err(bug),
-            (_, Some(&stop)) => Err(Error::Stopped(stop)),
+        match (result, run.end.get()) {
+            (Err(bug), _) if matches!(bug.cause(), Error::Bug(_)) => Err(bug),
+            (_, Some(end)) => Err(end.clone().into()),
             (result, None) => result,
         }
     }
@@ -188,10 +188,10 @@ impl Run {
     }
 
     fn poll(&self) -> Result<()> {
-        match self.control.reason_to_stop() {
-            Some(stop) => Err(Error::Stopped(*self.stop.get_or_init(|| stop))),
-            None => Ok(()),
+        if let Some(stop) = self.control.reason_to_stop() {
+            _ = self.end.set(Error::Stopped(stop));
         }
+        self.end.get().cloned().map_or(Ok(()), Err)
     }
 }
 
@@ -206,4 +206,14 @@ pub(crate) fn poll() -> Result<()> {
 pub(crate) fn report(done: usize, total: usize) -> Result<()> {
     RUN.with(|run| run.get().map(|run| run.control.tell(done, total)));
     poll()
+}
+
+/// The result of an attempt that is free to fail. A bug is not such a failure: it ends the run, so
+/// that the next poll reports it.
+#[cfg(feature = "lang")]
+pub(crate) fn unless_bug<T>(attempt: Result<T>) -> Option<T> {
+    if let Err(bug @ Error::Bug(_)) = &attempt {
+        RUN.with(|run| run.get().map(|run| run.end.set(bug.clone())));
+    }
+    attempt.ok()
 }

@@ -47,6 +47,17 @@ pub enum Stop {
     Cancelled,
 }
 
+/// An [`Error`], perhaps with more said about it.
+pub(crate) trait Caused: From<Error> {
+    fn cause(&self) -> &Error;
+}
+
+impl Caused for Error {
+    fn cause(&self) -> &Error {
+        self
+    }
+}
+
 /// Returns [`Error::Invalid`], or the variant named, unless the condition holds.
 macro_rules! require {
     ($condition:expr, $variant:ident: $($message:tt)+) => {

@@ -33,17 +33,21 @@ pub mod analysis;
 pub mod audit;
 pub mod calibration;
 pub mod certificate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub mod claim;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod control;
+#[cfg(feature = "lang")]
+pub mod engine;
 mod error;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 mod float;
 #[cfg(feature = "files")]
 pub mod io;
+#[cfg(feature = "lang")]
+mod lang;
 mod limits;
 pub mod linalg;
 pub mod loss;
@@ -52,16 +56,22 @@ pub mod number;
 pub mod optimize;
 #[cfg(feature = "plots")]
 mod plot;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 mod poly;
 pub mod polyhedral;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 mod prove;
+#[cfg(feature = "lang")]
+mod report;
 pub mod spectrum;
+#[cfg(feature = "lang")]
+mod text;
 
 #[doc(inline)]
 pub use calibrex_check as check;
 pub use control::Control;
+#[cfg(feature = "lang")]
+pub use engine::Engine;
 pub use error::{Error, Result, Stop};
 pub use limits::Limit;
 pub use linalg::Matrix;

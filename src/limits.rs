@@ -47,7 +47,7 @@ impl fmt::Display for Limit {
 pub(crate) const DECIMAL_EXPONENT: Limit = Limit::new("a decimal exponent", 100_000);
 pub(crate) const DECIMAL_DIGITS: Limit = Limit::new("the digits of a decimal", 1_000_000);
 pub(crate) const NUMBER_BITS: Limit = Limit::new("the bits of a number", 1 << 23);
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub(crate) const REAL_DEPTH: Limit = Limit::new("nested operations on irrational numbers", 500);
 pub(crate) const MATRIX_SIDE: Limit = Limit::new("the rows or columns of a matrix", 10_000_000);
 pub(crate) const MATRIX_ENTRIES: Limit = Limit::new("the entries of a matrix", 200_000_000);

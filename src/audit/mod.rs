@@ -33,7 +33,7 @@ mod strategy;
 mod systems;
 mod tolerance;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub(crate) use array::Table;
 pub use array::{Array, Exact, Grid, from_fn};
 pub use bounds::{

@@ -243,13 +243,13 @@ impl Report {
     }
 
     /// The computed and the exact value of that entry.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "lang")]
     pub(crate) fn worst_values(&self) -> Option<(String, &Extended<Real>)> {
         self.worst().map(|(comparison, at)| (comparison.got_at(at), &comparison.exact[at]))
     }
 
     /// Gives the report a subject that names its inputs too.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "lang")]
     pub(crate) fn about(self, subject: String) -> Self {
         Self { subject, inputs: Vec::new(), ..self }
     }

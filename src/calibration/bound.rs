@@ -1,14 +1,17 @@
-//! The terms ξ_ij(v), and Theorem 3 of Struminsky et al. 2018.
+//! Theorem 3 on a [`Setting`].
+//!
+//! There may be millions of pairs, so integer arithmetic first rules out the pairs and the labels
+//! that cannot decide. The values themselves come from [`theorem`].
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::curve::check_eps;
 use super::hull::Cloud;
 use super::piecewise::Piecewise;
 use super::quadratic::square_over;
+use super::theorem::{self, Line};
 use super::{Curve, Pair, Setting};
-use crate::error::require;
+use crate::number::Rationals;
 use crate::{Extended, Rational, Result};
 
 /// Pairs are taken in batches of this size, whatever the number of threads.
@@ -39,41 +42,40 @@ struct Term {
 }
 
 impl Term {
-    fn xi(&self, v: &Rational) -> Rational {
-        -self.cloud.intercept(v)
+    /// The lines of ξ that can be on top. Where v ≥ 0, those are the ones on the hull.
+    fn lines(&self, is_v_negative: bool) -> Vec<Line<Rational>> {
+        let points =
+            if is_v_negative { self.cloud.points() } else { self.cloud.hull().into_vertices() };
+        points.into_iter().map(|(slope, offset)| Line { slope, offset }).collect()
     }
 
-    fn bound(&self, excess: &Rational, v: Rational) -> Bound {
-        Bound {
-            value: square_over(excess, &self.divisor),
+    fn xi(&self, v: &Rational) -> Result<Rational> {
+        theorem::xi(&Rationals, &self.lines(v.is_negative()), v)
+    }
+
+    /// Whether the term is at least `floor` already at this v.
+    fn reaches(&self, floor: &Extended, eps: &Rational, v: &Rational) -> bool {
+        square_over(&(eps * v + self.cloud.intercept(v)), &self.divisor) >= *floor
+    }
+
+    fn bound(&self, eps: &Rational, v: Option<&Rational>) -> Result<Bound> {
+        let Some(margin) = theorem::margin(&Rationals, &self.lines(false), eps, v)? else {
+            return Ok(Bound { pair: Some(self.pair), ..Bound::without_pairs(eps)? });
+        };
+        Ok(Bound {
+            value: theorem::least_term(&Rationals, &[(margin.value, self.divisor.clone())], eps)?,
             pair: Some(self.pair),
-            weight: square_over(&v, &self.divisor),
-            v: v.into(),
-        }
-    }
-
-    fn at(&self, eps: &Rational, v: &Rational) -> Bound {
-        self.bound(&(eps * v - self.xi(v)), v.clone())
-    }
-
-    fn at_best_v(&self, eps: &Rational) -> Bound {
-        match self.cloud.hull().at(eps) {
-            Some((excess, v)) => self.bound(&excess, v),
-            None => Bound { pair: Some(self.pair), ..Bound::without_pairs(eps) },
-        }
+            weight: square_over(&margin.v, &self.divisor),
+            v: margin.v.into(),
+        })
     }
 }
 
 impl Bound {
-    fn without_pairs(eps: &Rational) -> Self {
-        let value = if eps.is_zero() { Extended::ZERO } else { Extended::Infinity };
-        Self { value, pair: None, v: Extended::Infinity, weight: Extended::Infinity }
+    fn without_pairs(eps: &Rational) -> Result<Self> {
+        let value = theorem::least_term(&Rationals, &[], eps)?;
+        Ok(Self { value, pair: None, v: Extended::Infinity, weight: Extended::Infinity })
     }
-}
-
-fn check_v(v: &Rational) -> Result<()> {
-    require!(!v.is_negative(), "v is {v}, and must not be negative");
-    Ok(())
 }
 
 impl Setting {
@@ -86,16 +88,21 @@ impl Setting {
 
     /// ξ_ij(v) = ‖Lᵀ(vI − P)Δ_ij‖∞.
     pub fn xi(&self, i: usize, j: usize, v: &Rational) -> Result<Rational> {
-        let k = self.loss().rows();
-        require!(i < k && j < k, "there is no prediction {}: the loss has {k} rows", i.max(j));
-        Ok(self.term(Pair { better: i, chosen: j }).xi(v))
+        theorem::check_pair(i, j, self.loss().rows())?;
+        self.term(Pair { better: i, chosen: j }).xi(v)
     }
 
     /// The largest ξ_ij(v) over all pairs. Divided by a positive v, it bounds the level from
     /// above (Remark 4).
     pub fn max_xi(&self, v: &Rational) -> Result<Rational> {
-        let terms = self.all_pairs()?.par_iter().map(|&pair| self.term(pair).xi(v));
-        Ok(terms.max().unwrap_or_default())
+        let mut widest = Vec::new();
+        for batch in self.all_pairs()?.chunks(BATCH) {
+            crate::control::poll()?;
+            let intercepts =
+                batch.par_iter().map(|&pair| (self.term(pair).cloud.intercept(v), pair));
+            widest.extend(intercepts.min());
+        }
+        widest.into_iter().min().map_or(Ok(Rational::ZERO), |(_, pair)| self.term(pair).xi(v))
     }
 
     /// Theorem 3 with the best v for each pair (Eq. 12), where 0/0 = 0 and x/0 = +∞.
@@ -113,33 +120,29 @@ impl Setting {
     /// # Ok::<(), calibrex::Error>(())
     /// ```
     pub fn lower_bound(&self, eps: &Rational) -> Result<Bound> {
-        self.least_term(eps, |term, least| {
-            // One evaluation, at the v that has done best so far, rules most pairs out.
-            let is_no_less = |v| term.at(eps, v).value >= least.value;
-            (!least.v.finite().is_some_and(is_no_less)).then(|| term.at_best_v(eps))
-        })
+        self.least_term(eps, None)
     }
 
     /// Theorem 3 with one v for all pairs. At v = 1 it is Eq. 13.
     pub fn lower_bound_at(&self, eps: &Rational, v: &Rational) -> Result<Bound> {
-        check_v(v)?;
-        self.least_term(eps, |term, _| Some(term.at(eps, v)))
+        self.least_term(eps, Some(v))
     }
 
-    /// The first least `evaluate(term, least so far)`, which may skip a term that is no less.
-    fn least_term(
-        &self,
-        eps: &Rational,
-        evaluate: impl Fn(Term, &Bound) -> Option<Bound> + Sync,
-    ) -> Result<Bound> {
+    /// The first pair whose term is least.
+    fn least_term(&self, eps: &Rational, v: Option<&Rational>) -> Result<Bound> {
         self.quadratic("Theorem 3")?;
-        check_eps(eps)?;
+        theorem::check_arguments(&Rationals, eps, v)?;
         let pairs = self.all_pairs()?;
-        let mut least = Bound::without_pairs(eps);
-        for (done, batch) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
-            self.problem().report(done, pairs.len())?;
-            let bounds: Vec<Bound> =
-                batch.par_iter().filter_map(|&pair| evaluate(self.term(pair), &least)).collect();
+        let mut least = Bound::without_pairs(eps)?;
+        // The first pair goes alone, so that there is a term to rule others out by.
+        let (first, rest) = pairs.split_at(pairs.len().min(1));
+        for (done, batch) in (0..).step_by(BATCH).zip(first.chunks(1).chain(rest.chunks(BATCH))) {
+            self.problem().report(pairs.len().min(done), pairs.len())?;
+            // One evaluation, at the v that has done best so far, rules most pairs out.
+            let may_be_less =
+                |term: &Term| !least.v.finite().is_some_and(|v| term.reaches(&least.value, eps, v));
+            let terms = batch.par_iter().map(|&pair| self.term(pair)).filter(may_be_less);
+            let bounds: Vec<Bound> = terms.map(|term| term.bound(eps, v)).collect::<Result<_>>()?;
             for bound in bounds {
                 if least.pair.is_none() || bound.value < least.value {
                     least = bound;

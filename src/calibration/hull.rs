@@ -52,6 +52,17 @@ impl Cloud {
         Rational::ratio(least.expect("a cloud has a point"), y_factor * &self.ys.1)
     }
 
+    pub(super) fn points(&self) -> Vec<(Rational, Rational)> {
+        self.xs.0.iter().zip(&self.ys.0).map(|point| self.reduced(point)).collect()
+    }
+
+    fn reduced(&self, (x, y): (&Integer, &Integer)) -> (Rational, Rational) {
+        (
+            Rational::ratio(x.clone(), self.xs.1.clone()),
+            Rational::ratio(y.clone(), self.ys.1.clone()),
+        )
+    }
+
     /// The rising part of the lower convex hull.
     pub(super) fn hull(&self) -> Hull {
         // From right to left, only a point below all those before it can be a vertex.
@@ -68,12 +79,7 @@ impl Cloud {
             }
             chain.push((x, y));
         }
-        let vertex = |(x, y): (&Integer, &Integer)| {
-            let exact =
-                |entry: &Integer, over: &Integer| Rational::ratio(entry.clone(), over.clone());
-            (exact(x, &self.xs.1), exact(y, &self.ys.1))
-        };
-        Hull { vertices: chain.into_iter().rev().map(vertex).collect() }
+        Hull { vertices: chain.into_iter().rev().map(|point| self.reduced(point)).collect() }
     }
 }
 
@@ -85,6 +91,10 @@ pub(super) struct Hull {
 }
 
 impl Hull {
+    pub(super) fn into_vertices(self) -> Vec<(Rational, Rational)> {
+        self.vertices
+    }
+
     /// Each linear part as `(the x where it ends, intercept, slope)`.
     fn lines(&self) -> impl Iterator<Item = (&Rational, Rational, Rational)> {
         let (first_x, first_y) = &self.vertices[0];
@@ -96,7 +106,7 @@ impl Hull {
     }
 
     /// The value at `x` and the least slope that supports it there, unless it is infinite.
-    pub(super) fn at(&self, x: &Rational) -> Option<(Rational, Rational)> {
+    fn at(&self, x: &Rational) -> Option<(Rational, Rational)> {
         let (_, intercept, slope) = self.lines().find(|(end, ..)| x <= *end)?;
         Some((intercept + &slope * x, slope))
     }

@@ -44,6 +44,9 @@ mod sample_complexity;
 mod setting;
 mod solver;
 mod surrogate;
+#[cfg(feature = "lang")]
+mod symbolic;
+mod theorem;
 mod winners;
 
 pub use bound::Bound;
@@ -54,4 +57,6 @@ pub use piecewise::Piece;
 pub(crate) use quadratic::{DualBound, Evidence};
 pub use setting::Setting;
 pub use surrogate::Surrogate;
+#[cfg(feature = "lang")]
+pub(crate) use symbolic::SymbolicSetting;
 pub(crate) use winners::Standing;

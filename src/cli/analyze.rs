@@ -1,20 +1,19 @@
 //! `calibrex analyze`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::{Either, Itertools};
+use itertools::Either;
 
+use super::options::Global;
 use super::reading::{READING, Reading};
-use super::{Failure, Global, Status, output, paths};
-use crate::analysis::{self, Omission, OmissionReason, Request};
+use super::status::{Failure, Status};
+use super::{output, paths};
+use crate::analysis::{Omission, OmissionReason, Request};
 use crate::calibration::{Baseline, Surrogate, Ties};
-use crate::claim::Expression;
-use crate::claim::value::Value;
 use crate::io::{self, Layout, Loaded, ParentColumn};
-use crate::loss::{Loss, Tree};
-use crate::{Control, Error, Rational};
+use crate::loss::Loss;
+use crate::{Control, Engine, Error, Rational};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
@@ -103,30 +102,13 @@ fn read_subject(text: &str, options: &io::Options) -> Result<Request, Failure> {
             Either::Right(tree) => Ok(Request::for_tree(tree)?),
         };
     }
-    let expression = Expression::parse("--loss", text)?;
-    let tree: Arc<Tree> = match expression.as_call() {
-        Some(("tree_loss", arguments)) => {
-            let values: Vec<Value> =
-                arguments.iter().map(|(_, part)| super::evaluate(part)).try_collect()?;
-            match &values[..] {
-                [branching, alpha] => {
-                    Tree::regular(&branching.to::<Vec<_>>()?, &alpha.to::<Vec<_>>()?)?.into()
-                }
-                _ => values[0].to()?,
-            }
-        }
-        _ => match super::evaluate(&expression)? {
-            Value::Tree(tree) => tree,
-            value => return Ok(Request::new(value.to::<Loss>()?)),
-        },
-    };
-    Ok(Request::for_tree(tree)?)
+    Ok(output::heed(Engine::new().request(text)?))
 }
 
 fn read_scores(text: &str, options: &io::Options) -> Result<Loss, Failure> {
     Ok(match as_path(text) {
         Some(path) => heed(io::load(path, options)?).into_named()?,
-        None => super::evaluate(&Expression::parse("--scores", text)?)?.to()?,
+        None => output::heed(Engine::new().eval(text)?).to_loss()?,
     })
 }
 
@@ -184,7 +166,7 @@ fn status(part: &Omission, has_timeout: bool) -> Status {
 }
 
 pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Failure> {
-    let mut control = Control::new().with_progress(output::progress);
+    let mut control = Control::new();
     if let Some(time) = global.timeout {
         // Stop a little early, so that there is time to print what was found.
         control = control.with_timeout(time - (time / 5).min(Duration::from_secs(2)));
@@ -193,9 +175,9 @@ pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Fa
     let csv = arguments.csv.take();
     let plot = arguments.plot.take();
     let request = arguments.into_request()?;
-    let report = control.run(|| analysis::analyze(&request))?;
+    let report = Engine::new().with_control(control).analyze(&request)?;
     if global.json {
-        output::print_json(&serde_json::json!(report));
+        output::print_json(&report);
     } else {
         output::print(&report);
     }

@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::options::Global;
+use super::output;
 use super::reading::Reading;
-use super::{Failure, Global, Status, output};
+use super::status::{Failure, Status};
 use crate::audit::{self, Float, Measure, Report, Table, Tolerance, Verdict};
-use crate::claim::Expression;
-use crate::claim::value::Array;
 use crate::io::{self, Floats};
-use crate::{Extended, Rational, Real};
+use crate::lang::builtins::Environment;
+use crate::lang::eval::Expression;
+use crate::lang::syntax::Located;
+use crate::lang::value::Array;
+use crate::{Engine, Extended, Rational, Real};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -74,11 +78,17 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
-    let expression = Expression::parse("expression", &arguments.expression)?;
     let (floats, is_single) = arguments.load()?;
     let audit = if is_single { compare::<f32> } else { compare::<f64> };
-    let report =
-        audit(&expression, &floats)?.within(arguments.tolerance()).about(expression.text());
+    let report = output::heed(Engine::new().answer(
+        &arguments.expression,
+        [],
+        |expression, environment| {
+            Ok(audit(expression, environment, &floats)?
+                .within(arguments.tolerance())
+                .about(expression.text()))
+        },
+    )?);
     let status = match report.verdict() {
         Verdict::Pass => Status::Success,
         Verdict::Undecided => Status::Undecided,
@@ -93,15 +103,19 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     Ok(status)
 }
 
-fn compare<T: Float>(expression: &Expression, floats: &Floats) -> Result<Report, Failure> {
+fn compare<T: Float>(
+    expression: &Expression,
+    environment: &Environment,
+    floats: &Floats,
+) -> Located<Report> {
     let entries: Vec<T> = floats.values.iter().map(|&value| T::nearest(value)).collect();
     if let [got] = entries[..]
-        && let Some((call, warnings)) = expression.as_metric()
+        && let Some(call) = expression.on_call(environment, |entry| entry.builtin.audit)
     {
-        warnings.iter().for_each(output::warn);
-        return Ok(audit::metric(call.metric, &call.labels, &call.scores, got));
+        let (metric, labels, scores) = call?;
+        return Ok(audit::metric(metric, &labels, &scores, got));
     }
-    let exact: Array<Extended<Real>> = super::evaluate(expression)?.to()?;
+    let exact: Array<Extended<Real>> = expression.evaluate(environment)?.to()?;
     // Text has only rows and columns, so one row or one column may well mean a vector.
     let is_line = floats.float_bytes.is_none() && floats.shape.contains(&1);
     let shape = match exact.shape[..] {

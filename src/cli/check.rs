@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::output::{self, BAD, GOOD};
-use super::{Failure, Global, Status};
+use super::options::Global;
+use super::output;
+use super::status::{Failure, Status};
 use crate::certificate::check_under_control;
 use crate::check::{self, Fault};
+use crate::report::{Line, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -69,8 +71,9 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     let mut reports = Vec::new();
     for (path, finding) in files.iter().zip(&findings) {
         let file = path.display().to_string();
-        // A file's name must not be able to forge a line of the report.
-        let shown = file.replace(char::is_control, "\u{fffd}");
+        let line = |tone, word, text| {
+            Line::new(tone, word).then(Tone::Plain, format_args!(" {file}: {text}"))
+        };
         match finding {
             Ok(statement) if global.json => {
                 reports.push(json!({"file": file, "accepted": true, "statement": statement}))
@@ -78,12 +81,8 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
             Err((_, reason)) if global.json => {
                 reports.push(json!({"file": file, "accepted": false, "reason": reason}))
             }
-            Ok(statement) => {
-                output::print(format_args!("{GOOD}accepted{GOOD:#} {shown}: {statement}"))
-            }
-            Err((_, reason)) => {
-                output::print_error(format_args!("{BAD}rejected{BAD:#} {shown}: {reason}"))
-            }
+            Ok(statement) => output::print_lines(&[line(Tone::Good, "accepted", statement)]),
+            Err((_, reason)) => output::complain(&line(Tone::Bad, "rejected", reason)),
         }
     }
     if global.json {

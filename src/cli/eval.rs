@@ -1,7 +1,9 @@
 //! `calibrex eval`.
 
-use super::{Failure, Global, Status, output};
-use crate::claim::Expression;
+use super::options::Global;
+use super::output;
+use super::status::{Failure, Status};
+use crate::Engine;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -14,12 +16,15 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
-    let value = super::evaluate(&Expression::parse("expression", &arguments.expression)?)?;
-    let digits = arguments.digits.map(|digits| digits as usize);
+    let mut answer = Engine::new().eval(&arguments.expression)?;
+    answer.warnings.iter().for_each(output::warn);
+    if let Some(digits) = arguments.digits {
+        answer.value = answer.value.with_digits(digits as usize)?;
+    }
     if global.json {
-        output::print(serde_json::json!({"value": value.to_json(digits)?}));
+        output::print_with(|out| Ok(serde_json::to_writer(out, &answer)?));
     } else {
-        output::print(value.to_text(digits)?);
+        output::print(answer.value);
     }
     Ok(Status::Success)
 }

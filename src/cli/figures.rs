@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Global, Status, output};
-use crate::{Control, analysis};
+use super::options::Global;
+use super::output;
+use super::status::{Failure, Status};
+use crate::analysis;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -17,8 +19,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let mut written = Vec::new();
-    let control = Control::new().with_progress(output::progress);
-    for figure in control.run(|| analysis::figures(arguments.items.into()))? {
+    for figure in analysis::figures(arguments.items.into())? {
         let path = arguments.folder.join(figure.file_name);
         output::write_file(&path, figure.svg)?;
         written.push(path.display().to_string());

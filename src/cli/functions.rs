@@ -1,8 +1,10 @@
 //! `calibrex functions`.
 
-use super::{Failure, Global, Status, output};
-use crate::claim::builtins::{self, manual};
-use crate::claim::suggestion;
+use super::options::Global;
+use super::output;
+use super::status::{Failure, Status};
+use crate::lang::builtins::{self, manual};
+use crate::lang::syntax::suggestion;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -1,7 +1,6 @@
 //! The command line: arguments and printing only.
 //!
-//! A command is a file with clap `Arguments` and a `run`. It runs on a worker thread, so that the
-//! main thread can keep the time limit.
+//! A command is a file with clap `Arguments` and a `run`, which calls the [`Engine`](crate::Engine).
 
 mod analyze;
 mod audit;
@@ -10,6 +9,7 @@ mod check;
 mod eval;
 mod figures;
 mod functions;
+mod options;
 mod output;
 mod paths;
 mod reading;
@@ -17,14 +17,17 @@ mod status;
 mod verify;
 
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
-use crate::claim::value::Value;
-use crate::claim::{self, Expression};
+use crate::{Control, control};
+use options::Global;
 use status::{Failure, Status};
+
+/// How long past `--timeout` the process may live.
+const GRACE: Duration = Duration::from_millis(700);
 
 /// Exact verification of surrogate losses, calibration functions and floating-point code
 #[derive(Parser)]
@@ -34,18 +37,6 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     global: Global,
-}
-
-/// The options that every command takes.
-#[derive(clap::Args, Clone, Copy)]
-#[command(next_help_heading = "Options of every command", about = None, long_about = None)]
-struct Global {
-    /// Report as JSON, with exact numbers as strings
-    #[arg(long, global = true)]
-    json: bool,
-    /// Give up after this many seconds, with exit status 3
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
-    timeout: Option<Duration>,
 }
 
 #[derive(Subcommand)]
@@ -68,30 +59,6 @@ enum Command {
     Functions(functions::Arguments),
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
-    // A century is as good as for ever, and the clock can still count to it.
-    let seconds = seconds.filter(|&seconds| seconds > 0.0).map(|seconds| seconds.min(3e9));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "expected a positive number of seconds".into())
-}
-
-/// Waits for a message, until the deadline if there is one.
-fn receive<T>(receiver: &Receiver<T>, deadline: Option<Instant>) -> Result<T, RecvTimeoutError> {
-    match deadline {
-        Some(deadline) => receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())),
-        None => Ok(receiver.recv()?),
-    }
-}
-
-/// Evaluates an expression, showing its progress and its warnings.
-fn evaluate(expression: &Expression) -> Result<Value, Failure> {
-    let (value, warnings) = expression.evaluate(output::progress)?;
-    warnings.iter().for_each(output::warn);
-    Ok(value)
-}
-
 fn run(Cli { command, global }: Cli) -> Result<Status, Failure> {
     match command {
         Command::Verify(arguments) => verify::run(arguments, global),
@@ -108,17 +75,20 @@ fn run(Cli { command, global }: Cli) -> Result<Status, Failure> {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    // `verify` keeps the time itself, so as to report on the claims that it finished.
-    let timeout = cli.global.timeout.filter(|_| !matches!(cli.command, Command::Verify(_)));
-    let (sender, receiver) = mpsc::channel();
-    let outcome = match claim::deep_thread().spawn(move || sender.send(run(cli)).is_ok()) {
-        Err(error) => Err(Failure::bad_input(format!("cannot start a thread: {error}"))),
-        Ok(_) => match receive(&receiver, timeout.map(|timeout| Instant::now() + timeout)) {
-            Ok(outcome) => outcome,
-            Err(RecvTimeoutError::Timeout) => Err(Failure::out_of_time()),
-            Err(RecvTimeoutError::Disconnected) => Err(Failure::crashed()),
-        },
-    };
-    let status = outcome.unwrap_or_else(|failure| failure.report());
-    output::finish().map_or_else(|failure| failure.report(), |()| status).into()
+    let mut control = Control::new().with_progress(output::progress);
+    if let Some(timeout) = cli.global.timeout {
+        control = control.with_timeout(timeout);
+        // Work stops by polling the control. A read or a write that blocks cannot poll.
+        thread::spawn(move || {
+            thread::sleep(timeout + GRACE);
+            output::exit_out_of_time();
+        });
+    }
+    let outcome =
+        control.run_on_stack(control::STACK_BYTES, || run(cli).map_err(|failure| failure.0));
+    let status = outcome.unwrap_or_else(|error| output::report(&error.into()));
+    output::finish()
+        .map_or_else(|failure| output::report(&failure).max(status), |()| status)
+        .code()
+        .into()
 }

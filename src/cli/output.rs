@@ -1,23 +1,23 @@
 //! Everything that a command writes: results, warnings, progress and files.
 //!
-//! Colour is removed, and progress is left out, where the stream is not a terminal.
+//! All text is escaped on its way out, so that no file can send commands to the terminal. Colour is
+//! added after that, and like progress it is left out where the stream is not a terminal.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
+use std::{process, thread};
 
+use annotate_snippets::Renderer;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
-use super::Failure;
-
-pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
-pub(super) const FAINT: Style = Style::new().dimmed();
-pub(super) const STRONG: Style = Style::new().bold();
+use super::status::{Failure, Status};
+use crate::report::{Line, Tone};
+use crate::text::printable;
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {bar:30} {pos}/{len}");
@@ -29,25 +29,86 @@ static WRITING: Mutex<()> = Mutex::new(());
 
 static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
 
-/// Prints a result, and a line break. A reader that has stopped listening is not an error.
-pub(super) fn print(text: impl Display) {
-    let text = format!("{text}\n");
-    let written = BAR.suspend(|| anstream::stdout().write_all(text.as_bytes()));
-    if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+/// A stream that spells out control characters. What is written to it must be whole characters.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// A reader that has stopped listening is not an error.
+fn to_stdout(write: impl FnOnce() -> io::Result<()>) {
+    if let Some(error) =
+        BAR.suspend(write).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+    {
         _ = LOST_OUTPUT.set(error);
     }
 }
 
-pub(super) fn print_json(report: &serde_json::Value) {
-    print(format_args!("{report:#}"));
+/// Prints as it is produced, so that a large value is never held as text. A line break follows.
+pub(super) fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    to_stdout(|| {
+        let mut out = BufWriter::with_capacity(1 << 16, Escaping(io::stdout()));
+        write(&mut out)?;
+        writeln!(out)?;
+        out.flush()
+    });
 }
 
-pub(super) fn print_error(text: impl Display) {
-    _ = BAR.suspend(|| writeln!(anstream::stderr(), "{text}"));
+pub(super) fn print(text: impl Display) {
+    print_with(|out| write!(out, "{text}"));
+}
+
+pub(super) fn print_json(report: &impl Serialize) {
+    print_with(|out| Ok(serde_json::to_writer_pretty(out, report)?));
+}
+
+fn coloured(lines: &[Line]) -> String {
+    let style = |tone| match tone {
+        Tone::Plain => Style::new(),
+        Tone::Good => AnsiColor::Green.on_default().bold(),
+        Tone::Bad => AnsiColor::Red.on_default().bold(),
+        Tone::Doubtful => AnsiColor::Yellow.on_default().bold(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Strong => Style::new().bold(),
+    };
+    let piece = |(tone, text)| format!("{0}{text}{0:#}", style(tone));
+    lines.iter().flat_map(|line| line.pieces().map(piece).chain(["\n".to_owned()])).collect()
+}
+
+pub(super) fn print_lines(lines: &[Line]) {
+    to_stdout(|| anstream::stdout().write_all(coloured(lines).as_bytes()));
+}
+
+fn to_stderr(escaped: &str) {
+    _ = BAR.suspend(|| anstream::stderr().write_all(escaped.as_bytes()));
+}
+
+pub(super) fn complain(line: &Line) {
+    to_stderr(&coloured(std::slice::from_ref(line)));
 }
 
 pub(super) fn warn(message: impl Display) {
-    print_error(format_args!("{DOUBTFUL}warning{DOUBTFUL:#}: {message}"));
+    complain(&Line::new(Tone::Doubtful, "warning").then(Tone::Plain, format_args!(": {message}")));
+}
+
+/// Prints an error, and returns the status that it calls for.
+pub(super) fn report(failure: &Failure) -> Status {
+    to_stderr(&(failure.0.render(&Renderer::styled()) + "\n"));
+    failure.status()
+}
+
+/// Prints the warnings of an answer, and returns its value.
+pub(super) fn heed<T>(answer: crate::engine::Answer<T>) -> T {
+    answer.warnings.iter().for_each(warn);
+    answer.value
 }
 
 /// Shows that `done` of `total` parts are finished, once the work has gone on for a while.
@@ -65,13 +126,13 @@ pub(super) fn progress(done: usize, total: usize) {
 
 /// Writes a whole file or nothing, and makes its folder if need be.
 pub(super) fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
     let write = || {
         // Renaming over a link or a device would replace it, and not what it leads to.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if path.exists() && !path.is_file() {
             return std::fs::write(path, contents);
         }
+        let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
         let folder =
             path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
@@ -90,4 +151,13 @@ pub(super) fn finish() -> Result<(), Failure> {
     LOST_OUTPUT
         .get()
         .map_or(Ok(()), |error| Err(Failure::bad_input(format!("cannot print: {error}"))))
+}
+
+/// Ends the process, whatever its other threads are waiting for.
+pub(super) fn exit_out_of_time() -> ! {
+    // Standard error may be blocked too, so the message gets a moment and no more.
+    thread::spawn(|| writeln!(io::stderr(), "error: out of time"));
+    thread::sleep(Duration::from_millis(50));
+    let _writing = WRITING.lock();
+    process::exit(Status::Undecided.code().into())
 }

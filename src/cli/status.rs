@@ -1,16 +1,12 @@
 //! How a command ends.
 
 use std::fmt::Display;
-use std::process::ExitCode;
 
-use annotate_snippets::Renderer;
-
-use super::output;
 use crate::Error;
 use crate::claim::Diagnostic;
 
 pub(super) const HELP: &str = "Exit status: 0, all as expected; 1, a claim, audit or certificate \
-    failed; 2, bad input or a limit passed; 3, undecided or out of time.";
+    failed; 2, bad input or a limit passed; 3, undecided or out of time; 101, a bug in calibrex.";
 
 /// In order of precedence: a command that has several results ends with the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,56 +16,42 @@ pub(super) enum Status {
     Failed,
     BadInput,
     /// A fault of the program, which must not pass for a verdict.
-    Crashed,
+    Bug,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Success => 0,
-            Status::Failed => 1,
-            Status::BadInput => 2,
-            Status::Undecided => 3,
-            Status::Crashed => 101,
-        })
+impl Status {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::Failed => 1,
+            Self::BadInput => 2,
+            Self::Undecided => 3,
+            Self::Bug => 101,
+        }
     }
 }
 
 /// Why a command stopped without a result. `?` makes one from an [`Error`] or a [`Diagnostic`].
 #[derive(Debug)]
-pub(super) struct Failure {
-    diagnostic: Diagnostic,
-    status: Status,
-}
+pub(super) struct Failure(pub(super) Diagnostic);
 
 impl Failure {
     pub(super) fn bad_input(message: impl Display) -> Self {
         Error::Invalid(message.to_string()).into()
     }
 
-    pub(super) fn out_of_time() -> Self {
-        Error::Undecided("out of time".into()).into()
-    }
-
-    pub(super) fn crashed() -> Self {
-        Self { status: Status::Crashed, ..Self::bad_input("calibrex failed; this is a bug") }
-    }
-
-    /// Prints the error.
-    pub(super) fn report(&self) -> Status {
-        output::print_error(self.diagnostic.render(&Renderer::styled()));
-        self.status
+    pub(super) fn status(&self) -> Status {
+        match self.0.cause() {
+            Error::Undecided(_) | Error::Stopped(_) => Status::Undecided,
+            Error::Bug(_) => Status::Bug,
+            _ => Status::BadInput,
+        }
     }
 }
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        let status = match diagnostic.cause() {
-            Error::Undecided(_) | Error::Stopped(_) => Status::Undecided,
-            Error::Bug(_) => Status::Crashed,
-            _ => Status::BadInput,
-        };
-        Self { diagnostic, status }
+        Self(diagnostic)
     }
 }
 

@@ -6,6 +6,7 @@
 mod bound;
 pub(crate) mod closed_forms;
 mod matrix;
+#[cfg(feature = "float-solvers")]
 mod programs;
 mod span;
 mod svd;

@@ -7,10 +7,10 @@
 
 mod delimited;
 mod edges;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 mod either;
 mod fields;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 mod floats;
 mod formats;
 mod grid;
@@ -33,7 +33,7 @@ pub use options::{Axis, Decimal, Delimiter, Layout, Options, ParentColumn};
 pub use source::Loaded;
 pub use table::{Table, load};
 pub use trees::load_tree;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub(crate) use {
     either::load_either,
     floats::{Floats, load_floats},

@@ -38,7 +38,7 @@ pub struct Table {
     row_names: Option<Vec<String>>,
     column_names: Option<Vec<String>>,
     /// 0 for a scalar, 1 for a vector, 2 for a matrix.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "lang"), expect(dead_code))]
     pub(crate) axes: usize,
     path: PathBuf,
     /// In delimited text, the line of each row.

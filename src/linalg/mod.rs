@@ -14,10 +14,14 @@ mod modular;
 mod product;
 mod reconstruct;
 mod solve;
+#[cfg(feature = "lang")]
+mod symbolic;
 mod vector;
 
 pub(crate) use int_matrix::IntMatrix;
 pub use matrix::Matrix;
+#[cfg(feature = "lang")]
+pub(crate) use symbolic::determinant_of_symbols;
 pub use vector::{delta, dot, norm_inf, norm_sq};
 
 #[cfg(test)]

@@ -128,6 +128,13 @@ impl Tree {
         self.nodes.iter().map(|node| node.depth).max().unwrap_or(0)
     }
 
+    /// About how much memory the tree takes.
+    #[cfg(feature = "lang")]
+    pub(crate) fn bytes(&self) -> u64 {
+        let held = |node: &Node| (size_of::<Node>() + 64 + node.name.len()) as u64;
+        self.nodes.iter().map(|node| held(node) + node.length.bits() / 8).sum()
+    }
+
     /// A node, its parent, and so on up to the root.
     pub(super) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)

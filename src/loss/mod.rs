@@ -35,7 +35,7 @@ pub(crate) use names::{Names, bit_vectors, permutations};
 pub use ordinal::{ordinal_loss, ordinal_scores};
 pub use pairwise::{pairwise_loss, pairwise_scores};
 pub use precision::{precision_loss, precision_scores};
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub(crate) use regular_tree::ClosedForms;
 pub use regular_tree::{tree_blocks, tree_bound, tree_max_distance, tree_mean_distance};
 pub(crate) use symmetry::{Permutation, Symmetry};

@@ -19,10 +19,23 @@ pub(crate) trait Field:
     fn squared(self) -> Self {
         self.clone() * self
     }
+
+    fn negated(&self) -> Self {
+        Self::constant(-1) * self.clone()
+    }
+
+    /// Adds as a balanced tree, so that the terms stay short for as long as they can.
+    fn total(terms: impl Iterator<Item = Self>) -> Self {
+        itertools::Itertools::tree_reduce(terms, Self::add).unwrap_or_else(|| Self::constant(0))
+    }
 }
 
 impl Field for Rational {
     fn divide(&self, divisor: &Self) -> Result<Self> {
         self.checked_div(divisor)
+    }
+
+    fn negated(&self) -> Self {
+        -self
     }
 }

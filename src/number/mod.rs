@@ -6,6 +6,8 @@ mod enclosure;
 mod extended;
 mod field;
 pub(crate) mod integer;
+#[cfg_attr(not(feature = "lang"), allow(dead_code))]
+mod order;
 mod rational;
 mod real;
 mod surd;
@@ -14,6 +16,7 @@ pub use enclosure::Enclosure;
 pub use extended::Extended;
 pub(crate) use field::Field;
 pub(crate) use integer::Integer;
+pub(crate) use order::{Order, Rationals, Relation};
 pub use rational::Rational;
 pub use real::Real;
 pub use surd::Surd;

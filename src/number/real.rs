@@ -83,7 +83,7 @@ impl Real {
     }
 
     /// Refuses a number that is too long, or nested too deep to refine within the stack.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "lang")]
     pub(crate) fn within_limits(self) -> Result<Self> {
         limits::REAL_DEPTH.check(self.depth())?;
         if let Some((a, b, c)) = self.as_surd().map(Surd::parts) {
@@ -198,7 +198,7 @@ impl Real {
     }
 
     /// A float near the number, for pictures and messages. It carries no guarantee.
-    #[cfg(feature = "plots")]
+    #[cfg(any(feature = "lang", feature = "plots"))]
     pub(crate) fn approximate(&self) -> f64 {
         self.to_f64().unwrap_or_else(|_| self.enclosure_at(SPARE_BITS).midpoint().to_f64())
     }

@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
+use super::formula::Formula;
+use super::point::Point;
 use super::problem::Problem;
 use super::tableau::{Outcome, Tableau};
-use super::{Formula, Relation};
 use crate::certificate::Certificate;
-use crate::poly::{Polynomial, RationalFunction, Root, Work};
-use crate::{Error, Limit, Rational, Result};
+use crate::number::Relation;
+use crate::poly::{RationalFunction, Work};
+use crate::{Error, Limit, Rational, Result, control};
 
-const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
+pub(crate) const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
 /// What one formula may cost.
 const STEPS: u64 = 20_000_000;
 
-/// A set of real points. Clones are cheap, and share the variables declared so far.
+/// A set of real points.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Domain {
     pub(super) names: Vec<String>,
@@ -23,57 +25,20 @@ pub(crate) struct Domain {
 
 #[derive(Debug)]
 pub(crate) enum Decision {
-    /// The domain has a point, and at each the goal is defined and true.
-    Proved(Theorem),
-    Refuted(Counterexample),
+    /// The domain has a point, and at each the goal is defined and true. The independent checker
+    /// has accepted the certificate.
+    Proved(Certificate),
+    Refuted(Witness),
     /// The domain is empty.
     Contradictory,
     Undecided,
 }
 
-/// A statement whose proof the independent checker has accepted.
 #[derive(Clone, Debug)]
-pub(crate) struct Theorem(Certificate);
-
-impl Theorem {
-    /// The text of a certificate for `calibrex check`.
-    pub(crate) fn certificate(&self) -> Result<String> {
-        Ok(self.0.text().to_owned())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Counterexample {
+pub(crate) struct Witness {
     pub(crate) point: Point,
     /// Whether the goal or an assumption divides by zero there. If not, the goal is false.
     pub(crate) divides_by_zero: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Point {
-    /// A value for each variable, in the order of declaration.
-    Rational(Vec<Rational>),
-    /// The variable is the only root of the polynomial between `low` and `high`, which is
-    /// irrational. The `others` have rational values, and any that are left out do not matter.
-    Root {
-        variable: usize,
-        polynomial: Polynomial,
-        low: Rational,
-        high: Rational,
-        others: Vec<(usize, Rational)>,
-    },
-}
-
-impl Point {
-    pub(super) fn root(variable: usize, root: Root, others: Vec<(usize, Rational)>) -> Self {
-        Self::Root {
-            variable,
-            polynomial: root.polynomial(variable),
-            low: root.low,
-            high: root.high,
-            others,
-        }
-    }
 }
 
 impl Domain {
@@ -111,19 +76,19 @@ impl Domain {
         let statement = self.statement(goal);
         let (_, guarded) = self.solve(&self.guard(goal))?;
         if let Outcome::Holds(point) = guarded {
-            return Ok(refutation(&statement, point, true));
+            return self.refutation(&statement, point, true);
         }
         let (problem, outcome) = self.solve(&statement)?;
         let proof = match (guarded, outcome) {
             (_, Outcome::Holds(point @ Point::Rational(_))) => {
-                return Ok(refutation(&statement, point, false));
+                return self.refutation(&statement, point, false);
             }
             (_, Outcome::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
                 return Ok(match self.solve(&defined)?.1 {
-                    Outcome::Holds(zero) => refutation(&statement, zero, true),
-                    Outcome::Closed(_) => refutation(&statement, root, false),
+                    Outcome::Holds(zero) => self.refutation(&statement, zero, true)?,
+                    Outcome::Closed(_) => self.refutation(&statement, root, false)?,
                     Outcome::Open => Decision::Undecided,
                 });
             }
@@ -132,10 +97,10 @@ impl Domain {
         };
         Ok(match self.is_inhabited()? {
             Some(true) => match self.certify(&statement, &problem, &proof) {
-                Ok(certificate) => Decision::Proved(Theorem(certificate)),
-                // A rejected proof is a fault, and is reported. One past the checker's limits is not.
-                Err(rejected @ Error::Undecided(_)) => return Err(rejected),
-                Err(_) => Decision::Undecided,
+                Ok(certificate) => Decision::Proved(certificate),
+                // A proof may be past the checker's limits, and then it does not count.
+                Err(Error::Invalid(_) | Error::Limit(_)) => Decision::Undecided,
+                Err(error) => return Err(error),
             },
             Some(false) => Decision::Contradictory,
             None => Decision::Undecided,
@@ -147,10 +112,10 @@ impl Domain {
     fn is_inhabited(&self) -> Result<Option<bool>> {
         let empty = self.statement(&Formula::constant(false));
         Ok(match self.solve(&empty)?.1 {
-            Outcome::Holds(Point::Rational(point)) => {
-                empty.at(&point).filter(|&holds| !holds).map(|_| true)
-            }
-            Outcome::Holds(Point::Root { .. }) => Some(true),
+            Outcome::Holds(point) => match self.refutation(&empty, point, false)? {
+                Decision::Refuted(found) if !found.divides_by_zero => Some(true),
+                _ => None,
+            },
             Outcome::Closed(_) => Some(false),
             Outcome::Open => None,
         })
@@ -183,18 +148,30 @@ impl Domain {
         let work = &Work::new(STEPS);
         let outcome =
             Tableau { formula, problem: &problem, dimension: self.names.len(), work }.solve();
+        // A search that was stopped looks like one that found nothing.
+        control::poll()?;
         Ok((problem, outcome))
     }
-}
 
-/// A rational point counts only if the statement, evaluated as it was written, fails there.
-fn refutation(statement: &Formula, point: Point, divides_by_zero: bool) -> Decision {
-    let divides_by_zero = match &point {
-        Point::Rational(values) => match statement.at(values) {
-            Some(true) => return Decision::Undecided,
-            truth => truth.is_none(),
-        },
-        Point::Root { .. } => divides_by_zero,
-    };
-    Decision::Refuted(Counterexample { point, divides_by_zero })
+    /// A rational point counts only if the statement, evaluated as it was written, fails there.
+    fn refutation(
+        &self,
+        statement: &Formula,
+        point: Point,
+        divides_by_zero: bool,
+    ) -> Result<Decision> {
+        let divides_by_zero = match &point {
+            Point::Rational(values) => match statement.at(values) {
+                Some(true) => {
+                    let point = self.describe(&point);
+                    return Err(Error::Bug(format!(
+                        "a formula holds at its counterexample {point}"
+                    )));
+                }
+                truth => truth.is_none(),
+            },
+            Point::Root { .. } => divides_by_zero,
+        };
+        Ok(Decision::Refuted(Witness { point, divides_by_zero }))
+    }
 }

@@ -1,35 +1,11 @@
 //! Comparisons of rational functions under and, or and not.
 
-use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::Rational;
-use crate::number::Field;
+use crate::number::{Field, Relation};
 use crate::poly::{Polynomial, RationalFunction, Work};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Relation {
-    Less,
-    AtMost,
-    Equal,
-    NotEqual,
-    AtLeast,
-    Greater,
-}
-
-impl Relation {
-    pub(crate) fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::AtLeast => order.is_ge(),
-            Self::Greater => order.is_gt(),
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Comparison {

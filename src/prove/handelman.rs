@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::coordinates::Coordinates;
 use super::identity::{Identity, Summand};
 use super::problem::Sign;
-use crate::Rational;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::poly::{Monomial, Polynomial, Work};
+use crate::{Rational, control};
 
 /// No program has more candidates than this.
 const COLUMNS: usize = 1500;
@@ -197,7 +197,9 @@ impl Coordinates {
         let positive = columns.iter().map(|column| i64::from(column.is_positive));
         constraints.add(positive, Relation::Equal, 1).ok()?;
         let program = LinearProgram::new(columns.iter().map(|_| 0), constraints).ok()?;
-        let Outcome::Optimal { point, .. } = program.solve().ok()? else { return None };
+        let Outcome::Optimal { point, .. } = control::unless_bug(program.solve())? else {
+            return None;
+        };
         let used = columns.into_iter().zip(point).filter(|(_, weight)| weight.is_positive());
         let weighted = used.map(|(column, weight)| match column.summand {
             Summand::Product { root, facts, .. } => Summand::Product { weight, root, facts },

@@ -9,12 +9,15 @@
 //! // Scalars are `RationalFunction`s: +, −, ×, `divide`, `pow`, and every formula over `Field`.
 //! let goal = Formula::compare(&y.divide(&x)?, Relation::Less, &RationalFunction::constant(1));
 //! match domain.decide(&goal)? {
-//!     Decision::Proved(theorem) => write(theorem.certificate()?),
+//!     Decision::Proved(certificate) => write(certificate.text()),
 //!     Decision::Refuted(counterexample) => ..,
 //!     Decision::Contradictory | Decision::Undecided => ..,
 //! }
 //! write(domain.smt(&goal));
 //! ```
+//!
+//! A claim is proved one comparison at a time: the [`Explorer`] asks such questions about a region,
+//! splits it where the answer varies, and keeps the cases and their steps as a [`Proof`].
 //!
 //! # Method
 //!
@@ -29,18 +32,26 @@
 
 mod coordinates;
 mod domain;
+mod explorer;
 mod formula;
 mod handelman;
 mod identity;
 mod line;
+mod point;
 mod positivity;
 mod problem;
+mod proof;
+mod region;
 mod search;
 mod tableau;
 mod text;
 
-pub(crate) use domain::{Decision, Domain, Point};
-pub(crate) use formula::{Formula, Relation};
+use domain::Domain;
+pub(crate) use explorer::Explorer;
+pub(crate) use formula::Formula;
+pub(crate) use point::Point;
+pub(crate) use proof::Proof;
+pub use proof::Step;
 
 #[cfg(test)]
 mod tests;

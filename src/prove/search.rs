@@ -6,9 +6,9 @@ use super::Point;
 use super::coordinates::Coordinates;
 use super::line::{Scan, scan, separators};
 use super::problem::{Fact, Sign};
-use crate::Rational;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::poly::{Monomial, Univariate, Work, isolate};
+use crate::{Rational, control};
 
 const SEED: u64 = 2018;
 const SAMPLES: usize = 24;
@@ -136,7 +136,7 @@ impl Search<'_> {
             let relation = if *sign == Sign::Zero { Relation::Equal } else { Relation::AtLeast };
             constraints.add(row, relation, -polynomial.coefficient(&Monomial::default())).ok()?;
         }
-        match LinearProgram::new(slack(), constraints).ok()?.solve().ok()? {
+        match control::unless_bug(LinearProgram::new(slack(), constraints).ok()?.solve())? {
             Outcome::Optimal { point, .. } => Some(point[..self.dimension].to_vec()),
             _ => None,
         }

@@ -25,7 +25,7 @@ const CASE_STEPS: u64 = 5_000_000;
 
 /// Why the facts and disjunctions that are held cannot all be true.
 #[derive(Clone, Debug)]
-pub(super) enum Proof {
+pub(super) enum Contradiction {
     Identity(Identity),
     /// These nodes, in one variable, never hold together. The points separate their roots.
     Line {
@@ -45,7 +45,7 @@ pub(super) enum Proof {
     },
 }
 
-impl Proof {
+impl Contradiction {
     fn uses(&self, is_new: &impl Fn(usize) -> bool) -> bool {
         match self {
             Self::Identity(identity) => identity.iter().flat_map(Summand::facts).any(is_new),
@@ -57,7 +57,7 @@ impl Proof {
 }
 
 pub(super) enum Outcome {
-    Closed(Proof),
+    Closed(Contradiction),
     Holds(Point),
     Open,
 }
@@ -108,7 +108,7 @@ impl Tableau<'_> {
             let most = self.work.left() / 2;
             match self.work.share(most, |work| scan(&facts, variable, condition, work)) {
                 Some(Scan::Nowhere(points)) => {
-                    return Outcome::Closed(Proof::Line { nodes: vec![root], points });
+                    return Outcome::Closed(Contradiction::Line { nodes: vec![root], points });
                 }
                 Some(Scan::At(value)) => {
                     let mut point = vec![Rational::ZERO; self.dimension];
@@ -154,7 +154,7 @@ impl Tableau<'_> {
             let mut rest = branch.clone();
             rest.disjunctions.retain(|&other| other != node);
             let cases = self.members(node).iter().map(|&member| self.assuming(&rest, member));
-            return self.split(&rest, cases, |cases| Proof::Cases { node, cases });
+            return self.split(&rest, cases, |cases| Contradiction::Cases { node, cases });
         }
         let close = |work: &Work| Tableau { work, ..*self }.close_conjunction(branch, &system);
         self.work.share(CASE_STEPS, close)
@@ -165,7 +165,7 @@ impl Tableau<'_> {
         &self,
         parent: &Branch,
         cases: impl Iterator<Item = Branch>,
-        join: impl FnOnce(Vec<Proof>) -> Proof,
+        join: impl FnOnce(Vec<Contradiction>) -> Contradiction,
     ) -> Outcome {
         let (mut proofs, mut open) = (Vec::new(), false);
         for case in cases {
@@ -197,12 +197,17 @@ impl Tableau<'_> {
         Some(others.iter().copied().find(is_forced).unwrap_or(last))
     }
 
-    fn checked(&self, identity: Identity, branch: &Branch, system: &Coordinates) -> Option<Proof> {
+    fn checked(
+        &self,
+        identity: Identity,
+        branch: &Branch,
+        system: &Coordinates,
+    ) -> Option<Contradiction> {
         confirmed(system.old_identity(identity, self.work)?, &branch.facts, self.work)
-            .map(Proof::Identity)
+            .map(Contradiction::Identity)
     }
 
-    fn at_sight(&self, branch: &Branch, system: &Coordinates) -> Option<Proof> {
+    fn at_sight(&self, branch: &Branch, system: &Coordinates) -> Option<Contradiction> {
         let identity =
             system.targets().find_map(|target| target.by_coefficients()).or_else(|| {
                 let linear =
@@ -254,7 +259,7 @@ impl Tableau<'_> {
     }
 
     /// Decides the facts that are in one variable alone.
-    fn along_lines(&self, branch: &Branch) -> Option<Proof> {
+    fn along_lines(&self, branch: &Branch) -> Option<Contradiction> {
         let only = |fact: &Fact| fact.polynomial.variables().into_iter().exactly_one().ok();
         let curved = branch.facts.iter().filter(|fact| fact.polynomial.degree() > 1);
         curved.filter_map(only).unique().find_map(|variable| {
@@ -262,9 +267,10 @@ impl Tableau<'_> {
                 branch.facts.iter().filter(|fact| only(fact) == Some(variable)).collect_vec();
             let condition = |holds: &dyn Fn(&Fact) -> bool| facts.iter().all(|fact| holds(fact));
             match self.work.share(METHOD_STEPS, |work| scan(&facts, variable, condition, work))? {
-                Scan::Nowhere(points) => {
-                    Some(Proof::Line { nodes: facts.iter().map(|fact| fact.id).collect(), points })
-                }
+                Scan::Nowhere(points) => Some(Contradiction::Line {
+                    nodes: facts.iter().map(|fact| fact.id).collect(),
+                    points,
+                }),
                 _ => None,
             }
         })
@@ -282,7 +288,7 @@ impl Tableau<'_> {
             case.facts.push(Fact { id, polynomial, sign });
             case
         });
-        self.split(branch, cases, |cases| Proof::Signs { id, polynomial, cases })
+        self.split(branch, cases, |cases| Contradiction::Signs { id, polynomial, cases })
     }
 
     /// Replaces a fact that is a product by the signs of its factors.
@@ -324,7 +330,7 @@ impl Tableau<'_> {
             if !fact.sign.admits(sign) {
                 let other = multiple.unwrap_or_else(|| Summand::product(product.abs(), powers));
                 let identity = confirmed(vec![own, other], &branch.facts, self.work)?;
-                return Some(Outcome::Closed(Proof::Identity(identity)));
+                return Some(Outcome::Closed(Contradiction::Identity(identity)));
             }
             branch.facts.retain(|other| other.id != fact.id);
             return Some(self.close(&branch));

@@ -6,9 +6,10 @@ use std::ops::Bound;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::{Decision, Domain, Formula, Point, Relation};
+use super::domain::Decision;
+use super::{Domain, Formula, Point};
 use crate::Rational;
-use crate::number::Field;
+use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 
 type Tokens<'a> = std::str::SplitWhitespace<'a>;

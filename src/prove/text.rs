@@ -7,9 +7,10 @@ use itertools::Itertools;
 use super::formula::Comparison;
 use super::identity::Summand;
 use super::problem::{Cleared, Problem};
-use super::tableau::Proof;
-use super::{Domain, Formula, Point, Relation};
+use super::tableau::Contradiction;
+use super::{Domain, Formula, Point};
 use crate::certificate::Certificate;
+use crate::number::Relation;
 use crate::poly::{Expression, Monomial, Operator, Polynomial};
 use crate::{Rational, Result, check};
 
@@ -151,12 +152,12 @@ impl Printer {
         format!("form ({divisors}) {} {}\n", self.polynomial(polynomial), apply("*", "1", root))
     }
 
-    fn proof(&self, proof: &Proof, text: &mut String) -> std::fmt::Result {
+    fn proof(&self, proof: &Contradiction, text: &mut String) -> std::fmt::Result {
         match proof {
-            Proof::Line { nodes, points } => {
+            Contradiction::Line { nodes, points } => {
                 writeln!(text, "line ({}) ({})", nodes.iter().join(" "), points.iter().join(" "))
             }
-            Proof::Identity(summands) => {
+            Contradiction::Identity(summands) => {
                 writeln!(text, "sum")?;
                 summands.iter().try_for_each(|summand| match summand {
                     Summand::Multiple { factor, fact } => {
@@ -169,11 +170,11 @@ impl Printer {
                     }
                 })
             }
-            Proof::Cases { node, cases } => {
+            Contradiction::Cases { node, cases } => {
                 writeln!(text, "cases {node}")?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
-            Proof::Signs { id, polynomial, cases } => {
+            Contradiction::Signs { id, polynomial, cases } => {
                 writeln!(text, "signs {id} {}", self.polynomial(polynomial))?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
@@ -240,7 +241,7 @@ impl Domain {
         &self,
         statement: &Formula,
         problem: &Problem,
-        proof: &Proof,
+        proof: &Contradiction,
     ) -> Result<Certificate> {
         let keeps_names =
             self.names.iter().all(|name| check::is_name(name)) && self.names.iter().all_unique();

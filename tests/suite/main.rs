@@ -9,5 +9,6 @@ mod files;
 mod hinge;
 mod language;
 mod optimize;
+mod structure;
 mod support;
 mod symbolic;

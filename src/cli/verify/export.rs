@@ -1,58 +1,126 @@
 //! Writes what a verdict rests on, for other checkers.
+//!
+//! A claim's files are named `STEM.PART.smt2` and `STEM.PART.cert`. Those of an earlier run would
+//! still be accepted though the claim has changed, so they are removed.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::Arguments;
-use crate::claim::{Claim, Report, Verdict};
-use crate::cli::{Failure, output};
+use crate::Error;
+use crate::claim::{Claim, Report};
+use crate::cli::output;
+use crate::cli::status::Failure;
+use crate::engine::Finding;
+
+const SCRIPT: &str = "smt2";
+const CERTIFICATE: &str = "cert";
+
+pub(super) struct Export {
+    smt: Option<PathBuf>,
+    certificates: Option<PathBuf>,
+    /// One for each claim.
+    stems: Vec<String>,
+    /// By stem, earlier files of the kind that is not being written. They stay if the claim passes.
+    others: HashMap<String, Vec<PathBuf>>,
+}
 
 /// What each claim's files start with: its file and its name, made distinct even where letter
 /// case does not count.
-pub(super) fn stems(claims: &[Claim]) -> Vec<String> {
-    let mut taken = HashSet::new();
+fn stems(claims: &[Claim]) -> Vec<String> {
+    let mut uses = HashMap::<String, usize>::new();
     let stem = |claim: &Claim| {
         let file = Path::new(claim.file()).file_stem().unwrap_or_default().to_string_lossy();
         let plain = format!("{file:.24}.{:.60}", claim.name());
-        let candidates = (1..).map(|n| if n == 1 { plain.clone() } else { format!("{plain}-{n}") });
-        candidates.into_iter().find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default()
+        match *uses.entry(plain.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => plain,
+            count => format!("{plain}-{count}"),
+        }
     };
     claims.iter().map(stem).collect()
 }
 
-pub(super) fn write(
-    claim: &Claim,
-    report: &Report,
-    stem: &str,
-    arguments: &Arguments,
-) -> Result<(), Failure> {
-    let obligations = &report.obligations;
-    let settled = if report.verdict() == Verdict::Proved { &obligations.settled[..] } else { &[] };
-    if let Some(folder) = &arguments.smt {
-        let heading = format!("; claim {}: {}\n", claim.name().escape_default(), report.verdict());
-        for (number, obligation) in (1..).zip(settled) {
-            output::write_file(
-                &folder.join(format!("{stem}.{number:04}.smt2")),
-                heading.clone() + &obligation.smt,
-            )?;
+/// The stem and the ending of a name that an export could have written.
+fn exported(name: &str) -> Option<(&str, &str)> {
+    let (rest, ending) = name.rsplit_once('.')?;
+    let (stem, part) = rest.rsplit_once('.')?;
+    let number = part.strip_prefix("value-").unwrap_or(part);
+    let is_part = matches!(part, "refuted" | "undecided")
+        || (number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit()));
+    (is_part && [SCRIPT, CERTIFICATE].contains(&ending)).then_some((stem, ending))
+}
+
+fn remove(path: &Path) -> Result<(), Failure> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Failure::bad_input(format!("cannot remove {}: {error}", path.display())))
         }
-        if let Some(script) = obligations.open.as_ref().filter(|_| !report.passed()) {
-            output::write_file(
-                &folder.join(format!("{stem}.{}.smt2", report.verdict())),
-                heading + script,
-            )?;
-        }
+        _ => Ok(()),
     }
-    if let Some(folder) = &arguments.certificates {
-        for (number, text) in (1..).zip(&report.certificates) {
-            output::write_file(&folder.join(format!("{stem}.value-{number:03}.cert")), text)?;
+}
+
+impl Export {
+    /// Removes the claims' earlier files now, so that none is left however the command ends.
+    pub(super) fn begin(
+        claims: &[Claim],
+        smt: Option<PathBuf>,
+        certificates: Option<PathBuf>,
+    ) -> Result<Self, Failure> {
+        let stems = stems(claims);
+        let ours: HashSet<&str> = stems.iter().map(String::as_str).collect();
+        let mut others = HashMap::<String, Vec<PathBuf>>::new();
+        for (folder, kind) in [(&smt, SCRIPT), (&certificates, CERTIFICATE)] {
+            // A folder that cannot be read is either new, or reported when it is written to.
+            for entry in folder.iter().flat_map(fs::read_dir).flatten().flatten() {
+                match exported(&entry.file_name().to_string_lossy()) {
+                    Some((stem, ending)) if ours.contains(stem) && ending == kind => {
+                        remove(&entry.path())?
+                    }
+                    Some((stem, _)) if ours.contains(stem) => {
+                        others.entry(stem.to_owned()).or_default().push(entry.path());
+                    }
+                    _ => {}
+                }
+            }
         }
-        for (number, obligation) in (1..).zip(settled) {
-            output::write_file(
-                &folder.join(format!("{stem}.{number:04}.cert")),
-                obligation.certificate()?,
-            )?;
-        }
+        Ok(Self { smt, certificates, stems, others })
     }
-    Ok(())
+
+    /// Writes the files of the claim with this index.
+    pub(super) fn write(&self, index: usize, finding: &Finding) -> Result<(), Failure> {
+        let stem = &self.stems[index];
+        if !finding.passed() || finding.claim.expects_refutation() {
+            self.others.get(stem).into_iter().flatten().try_for_each(|path| remove(path))?;
+        }
+        let Ok(report) = &finding.result else { return Ok(()) };
+        if let Some(folder) = &self.smt {
+            for (part, script) in scripts(report) {
+                let name = finding.claim.name().escape_default();
+                let text = format!("; claim {name}: {}\n{script}", report.verdict());
+                output::write_file(&folder.join(format!("{stem}.{part}.{SCRIPT}")), text)?;
+            }
+        }
+        if let Some(folder) = &self.certificates {
+            let values = (1..).zip(report.certificates());
+            let values = values
+                .map(|(number, certificate)| (format!("value-{number:03}"), Some(certificate)));
+            let steps = (1..).zip(report.steps());
+            let steps = steps.map(|(number, step)| (format!("{number:04}"), step.certificate()));
+            for (part, certificate) in values.chain(steps) {
+                let missing = || {
+                    Error::Undecided(format!("no certificate was found for step {part} of {stem}"))
+                };
+                let path = folder.join(format!("{stem}.{part}.{CERTIFICATE}"));
+                output::write_file(&path, certificate.ok_or_else(missing)?.text())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn scripts(report: &Report) -> impl Iterator<Item = (String, &str)> {
+    let steps =
+        (1..).zip(report.steps()).map(|(number, step)| (format!("{number:04}"), step.smt()));
+    let obstacle = report.obstacle().filter(|_| !report.passed());
+    steps.chain(obstacle.map(|script| (report.verdict().to_string(), script)))
 }

@@ -1,9 +1,12 @@
 //! The claim language and its commands, as a user meets them.
 
 mod commands;
+mod engine;
 mod errors;
 mod expressions;
 mod floats;
+mod functions;
+mod guards;
 mod verdicts;
 
 use serde_json::Value as Json;

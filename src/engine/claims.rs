@@ -1,0 +1,128 @@
+//! The engine's work on claims: finding them, and verifying them side by side.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use itertools::Itertools;
+
+use super::core::Engine;
+use super::schedule;
+use crate::error::require;
+use crate::lang::syntax::{Diagnostic, Located, Source};
+use crate::lang::verify::{Claim, Conclusion, Outcome, claims_in, conclude};
+use crate::report::{Finding, Report, Verification};
+use crate::{Control, Error, control};
+
+const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/proofs.rs"));
+
+/// Adds the claim files under `folder`. Links may form cycles, so no folder is entered twice.
+fn search(
+    folder: &Path,
+    entered: &mut HashSet<PathBuf>,
+    files: &mut Vec<PathBuf>,
+) -> crate::Result<()> {
+    control::poll()?;
+    let unreadable = |error| Error::Invalid(format!("cannot read {}: {error}", folder.display()));
+    if !entered.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
+    let mut paths: Vec<PathBuf> = list().map_err(unreadable)?;
+    paths.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
+    paths.sort_by_cached_key(|path| (path.is_dir(), path.clone()));
+    for path in paths {
+        if path.is_dir() {
+            search(&path, entered, files)?;
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("claim"))
+        {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn claims_of_file(path: &Path) -> Located<Vec<Claim>> {
+    claims_in(&path.display().to_string(), Source::read(path))
+}
+
+impl Engine {
+    /// The claims in `text`. Errors call it `path`, and the files that it loads are found from there.
+    pub fn parse(&self, path: &str, text: &str) -> Result<Vec<Claim>, Diagnostic> {
+        self.run(|| claims_in(path, Source::new(path, text)))
+    }
+
+    /// The claims in a file, or in the `*.claim` files of a folder and its subfolders. Hidden files
+    /// are passed over. It is an error if there is no claim.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<Claim>, Diagnostic> {
+        let path = path.as_ref();
+        self.run(|| {
+            let mut files = Vec::new();
+            if path.is_dir() {
+                search(path, &mut HashSet::new(), &mut files)?;
+            } else {
+                files.push(path.to_owned());
+            }
+            let claims: Vec<Claim> =
+                files.iter().map(|file| claims_of_file(file)).flatten_ok().try_collect()?;
+            require!(!claims.is_empty(), "there is no claim in {}", path.display());
+            Ok(claims)
+        })
+    }
+
+    /// The claims in one file, which may have none.
+    pub(crate) fn read_file(&self, path: &Path) -> Located<Vec<Claim>> {
+        self.run(|| claims_of_file(path))
+    }
+
+    /// The claims that come with the crate, from its `proofs` folder.
+    pub fn built_in(&self) -> Result<Vec<Claim>, Diagnostic> {
+        let claims = |&(name, bytes): &(&str, &[u8])| claims_in(name, Source::decode(name, bytes));
+        self.run(|| BUILT_IN.iter().map(claims).flatten_ok().collect())
+    }
+
+    /// Decides the claims, several at a time. Under a deadline, each gets its share of the time.
+    pub fn verify(&self, claims: &[Claim]) -> Verification {
+        let mut findings = Vec::with_capacity(claims.len());
+        self.verify_each(claims, |finding| findings.push(finding));
+        Verification { findings }
+    }
+
+    /// As [`verify`](Self::verify), but hands over each finding as soon as those before it are done.
+    pub fn verify_each(&self, claims: &[Claim], mut deliver: impl FnMut(Finding)) {
+        let control = self.control.under_current();
+        let mut arrived = BTreeMap::new();
+        let mut delivered = 0;
+        let verify = |index: usize, turn: &Control| self.report_under(turn, &claims[index]);
+        schedule::share_out(&control, claims.len(), verify, |index, result, time| {
+            let claim = claims[index].clone();
+            let result = result.or_else(|error| match error.cause() {
+                Error::Stopped(stop) => {
+                    Ok(Report::new(&claim, Conclusion::undecided(stop.to_string()), Vec::new()))
+                }
+                _ => Err(error),
+            });
+            arrived.insert(index, Finding { claim, result, time });
+            control.tell(delivered + arrived.len(), claims.len());
+            while let Some(finding) = arrived.remove(&delivered) {
+                deliver(finding);
+                delivered += 1;
+            }
+        });
+    }
+
+    pub(crate) fn report(&self, claim: &Claim) -> Located<Report> {
+        self.report_under(&self.control, claim)
+    }
+
+    fn report_under(&self, control: &Control, claim: &Claim) -> Located<Report> {
+        self.run_under(control, || {
+            let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
+            let steps = match (&conclusion.outcome, &conclusion.proof) {
+                (Outcome::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
+                _ => Vec::new(),
+            };
+            Ok(Report::new(claim, conclusion, steps))
+        })
+    }
+}

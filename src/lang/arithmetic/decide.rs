@@ -1,0 +1,170 @@
+//! The operations on numbers that need a comparison.
+
+use std::cell::{Cell, RefCell};
+
+use itertools::Itertools;
+
+use super::summary::FloatSummary;
+use crate::lang::limits;
+use crate::lang::value::{Number, Scalar};
+use crate::number::{Order, Relation};
+use crate::poly::RationalFunction;
+use crate::prove::Explorer;
+use crate::{Error, Rational, Result, control};
+
+/// A comparison of symbols takes about as long as this many steps on numbers.
+const SYMBOLIC_STEPS: u64 = 100;
+
+/// Decides the comparisons of one claim or expression, and counts its steps.
+#[derive(Default)]
+pub(crate) struct Arithmetic {
+    pub(crate) explorer: RefCell<Explorer>,
+    /// How floats fare beside the exact values.
+    pub(crate) floats: RefCell<FloatSummary>,
+    steps: Cell<u64>,
+}
+
+/// The order of the symbols on the current region. With it, the library's generic formulas run on
+/// symbols.
+impl Order for Arithmetic {
+    type Number = RationalFunction;
+
+    fn decide(
+        &self,
+        left: &Self::Number,
+        relation: Relation,
+        right: &Self::Number,
+    ) -> Result<bool> {
+        match left.as_constant().zip(right.as_constant()) {
+            Some((left, right)) => Ok(relation.holds(left.cmp(&right))),
+            None => self.decide_symbols(left, relation, right, false),
+        }
+    }
+
+    fn show(number: &Self::Number) -> String {
+        number.as_constant().map_or("a symbol".to_owned(), |constant| constant.to_string())
+    }
+
+    fn likely_largest(&self, numbers: &[Self::Number]) -> usize {
+        self.explorer.borrow().region.likely_largest(numbers)
+    }
+}
+
+impl Arithmetic {
+    /// Counts steps against the limit, and polls.
+    pub(crate) fn spend(&self, steps: u64) -> Result<()> {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        limits::STEPS.check(self.steps.get())?;
+        control::poll()
+    }
+
+    /// A comparison that a built-in function makes on its way.
+    pub(crate) fn holds(&self, left: &Number, relation: Relation, right: &Number) -> Result<bool> {
+        self.decide_scalars(&left.exact, relation, &right.exact, false)
+    }
+
+    /// A comparison that the claim itself makes.
+    pub(super) fn holds_as_stated(
+        &self,
+        left: &Number,
+        relation: Relation,
+        right: &Number,
+    ) -> Result<bool> {
+        let truth = self.decide_scalars(&left.exact, relation, &right.exact, true)?;
+        self.floats.borrow_mut().compare(left, relation, right, truth);
+        Ok(truth)
+    }
+
+    fn decide_scalars(
+        &self,
+        left: &Scalar,
+        relation: Relation,
+        right: &Scalar,
+        is_stated: bool,
+    ) -> Result<bool> {
+        control::poll()?;
+        match (left, right) {
+            (Scalar::Symbolic(symbol), Scalar::Real(real)) if let Some(surd) = real.as_surd() => {
+                self.decide_against_surd(symbol, relation, surd)
+            }
+            (Scalar::Real(real), Scalar::Symbolic(symbol)) if let Some(surd) = real.as_surd() => {
+                self.decide_against_surd(&-symbol, relation, &-surd)
+            }
+            (Scalar::Symbolic(_), Scalar::Symbolic(_) | Scalar::Rational(_))
+            | (Scalar::Rational(_), Scalar::Symbolic(_)) => {
+                self.decide_symbols(&left.symbolic()?, relation, &right.symbolic()?, is_stated)
+            }
+            _ => Ok(relation.holds(left.compare(right)?)),
+        }
+    }
+
+    fn decide_symbols(
+        &self,
+        left: &RationalFunction,
+        relation: Relation,
+        right: &RationalFunction,
+        is_stated: bool,
+    ) -> Result<bool> {
+        self.spend(SYMBOLIC_STEPS)?;
+        self.explorer.borrow_mut().decide(left, relation, right, is_stated)
+    }
+
+    pub(super) fn divide(&self, dividend: &Number, divisor: &Number) -> Result<Number> {
+        if divisor.is_symbolic() && self.holds(divisor, Relation::Equal, &Rational::ZERO.into())? {
+            return Err(Error::DivisionByZero);
+        }
+        dividend.over(divisor)
+    }
+
+    pub(super) fn power(&self, base: &Number, exponent: i64) -> Result<Number> {
+        let base = if exponent < 0 { &self.divide(&Rational::ONE.into(), base)? } else { base };
+        base.power(exponent.unsigned_abs())
+    }
+
+    /// The remainder with the sign of the divisor.
+    pub(crate) fn remainder(&self, dividend: &Number, divisor: &Number) -> Result<Number> {
+        dividend.minus(&self.divide(dividend, divisor)?.floor()?.times(divisor)?)
+    }
+
+    fn max(&self, a: &Number, b: &Number) -> Result<Number> {
+        let exact = match (&a.exact, &b.exact) {
+            // Irrationals may be equal, which no refinement shows.
+            (Scalar::Real(_), Scalar::Real(_) | Scalar::Rational(_))
+            | (Scalar::Rational(_), Scalar::Real(_)) => {
+                a.exact.real()?.max(&b.exact.real()?).within_limits()?.into()
+            }
+            _ if self.holds(a, Relation::AtLeast, b)? => a.exact.clone(),
+            _ => b.exact.clone(),
+        };
+        Ok(a.joined(b, exact, f64::max))
+    }
+
+    /// −∞ if there are no numbers.
+    pub(crate) fn largest(&self, numbers: &[Number]) -> Result<Number> {
+        if numbers.iter().any(Number::is_symbolic) {
+            let symbols = numbers.iter().filter_map(|number| number.exact.symbolic().ok());
+            let symbols = symbols.collect_vec();
+            let infinite = numbers.iter().find(|number| number.exact.is_positive_infinity());
+            let likely = || symbols[self.likely_largest(&symbols)].clone();
+            let first = infinite.cloned().unwrap_or_else(|| likely().into());
+            return numbers.iter().try_fold(first, |a, b| self.max(&a, b));
+        }
+        // A balanced tree keeps maxima of irrationals shallow.
+        let largest = numbers.iter().cloned().map(Ok).tree_reduce(|a, b| self.max(&a?, &b?));
+        largest.unwrap_or_else(|| Ok(Scalar::Infinite { positive: false }.into()))
+    }
+
+    /// +∞ if there are no numbers.
+    pub(crate) fn least(&self, numbers: &[Number]) -> Result<Number> {
+        Ok(self.largest(&Vec::from_iter(numbers.iter().map(Number::negated)))?.negated())
+    }
+
+    pub(crate) fn abs(&self, number: &Number) -> Result<Number> {
+        self.max(number, &number.negated())
+    }
+
+    pub(crate) fn norm_inf(&self, entries: &[Number]) -> Result<Number> {
+        let signed = entries.iter().flat_map(|entry| [entry.clone(), entry.negated()]);
+        self.largest(&Vec::from_iter(signed.chain([Rational::ZERO.into()])))
+    }
+}

@@ -1,0 +1,14 @@
+//! The operators and comparisons on values.
+//!
+//! They are methods of [`Arithmetic`], because comparing symbols may split the region that is being
+//! proved, and because every operation counts towards the limit on steps.
+
+mod compare;
+mod decide;
+mod operators;
+mod summary;
+
+pub(super) use decide::Arithmetic;
+pub(super) use operators::negate;
+pub(crate) use summary::FloatSummary;
+pub(super) use summary::worst_error;

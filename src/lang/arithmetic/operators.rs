@@ -1,0 +1,184 @@
+//! The operators on numbers, vectors and matrices.
+//!
+//! Matrices of rationals go to the exact core. All else is done entry by entry.
+
+use itertools::Itertools;
+
+use super::decide::Arithmetic;
+use crate::error::require;
+use crate::lang::syntax::Operator;
+use crate::lang::value::{Number, Value};
+use crate::{Error, Matrix, Rational, Result};
+
+pub(crate) fn negate(value: &Value) -> Result<Value> {
+    match value {
+        Value::Matrix(matrix) => Ok(matrix.scale(&-Rational::ONE).into()),
+        _ => value.map_numbers(&|number| Ok(number.negated())),
+    }
+}
+
+fn misfit(left: &Value, operator: Operator, right: &Value) -> Error {
+    let (left, right) = (left.describe(), right.describe());
+    Error::Shape(match operator {
+        Operator::Add => format!("cannot add {left} and {right}"),
+        Operator::Subtract => format!("cannot subtract {right} from {left}"),
+        Operator::Multiply => format!("cannot multiply {left} by {right}"),
+        Operator::Divide | Operator::Remainder => format!("cannot divide {left} by {right}"),
+        Operator::Power => format!("cannot raise {left} to the power of {right}"),
+    })
+}
+
+/// The result, if the exact core can compute it.
+fn in_core(left: &Value, operator: Operator, right: &Value) -> Result<Option<Value>> {
+    let scaled = |matrix: Matrix, factor: Rational| {
+        let bits = matrix.bits() + factor.bits();
+        crate::limits::NUMBER_BITS.check(bits)?;
+        crate::limits::MATRIX_BITS.check_product([matrix.rows(), matrix.cols(), bits as usize])?;
+        Ok(Value::from(matrix.scale(&factor)))
+    };
+    let vector = |value: &Value| value.to::<Vec<Rational>>().ok();
+    let scalar = |value: &Value| value.to::<Rational>().ok();
+    match (left.rational_matrix()?, operator, right.rational_matrix()?) {
+        (Some(a), Operator::Add, Some(b)) => Some(a.plus(&b).map(Value::from)),
+        (Some(a), Operator::Subtract, Some(b)) => Some(a.minus(&b).map(Value::from)),
+        (Some(a), Operator::Multiply, Some(b)) => Some(a.times(&b).map(Value::from)),
+        (Some(a), Operator::Multiply, None) if right.shape_rank() == 1 => {
+            vector(right).map(|b| a.apply(&b).map(Value::from))
+        }
+        (None, Operator::Multiply, Some(b)) if left.shape_rank() == 1 => vector(left)
+            .filter(|a| a.len() == b.rows())
+            .map(|a| Ok(Matrix::new(1, a.len(), &a)?.times(&b)?.row(0).into())),
+        (Some(a), Operator::Multiply, None) => scalar(right).map(|b| scaled(a, b)),
+        (None, Operator::Multiply, Some(b)) => scalar(left).map(|a| scaled(b, a)),
+        (Some(a), Operator::Divide, None) => {
+            scalar(right).map(|b| scaled(a, Rational::ONE.checked_div(&b)?))
+        }
+        _ => None,
+    }
+    .transpose()
+}
+
+impl Arithmetic {
+    pub(crate) fn apply(&self, left: &Value, operator: Operator, right: &Value) -> Result<Value> {
+        if let (Value::Number(a), Value::Number(b)) = (left, right) {
+            return self.on_numbers(a, operator, b).map(Value::Number);
+        }
+        self.spend(left.steps().max(right.steps()))?;
+        if let Some(value) = in_core(left, operator, right)? {
+            return Ok(value);
+        }
+        match (left.length(), operator, right.length()) {
+            (Some(_), Operator::Power, None) if left.shape_rank() == 2 => {
+                self.matrix_power(left, right.to()?)
+            }
+            (_, Operator::Power, _) => Err(misfit(left, operator, right)),
+            (Some(_), Operator::Multiply, Some(_)) => self.matrix_product(left, right),
+            (Some(a), Operator::Add | Operator::Subtract, Some(b))
+                if a == b && left.shape() == right.shape() && left.shape().is_some() =>
+            {
+                let pairs = left.items()?.zip_eq(right.items()?);
+                Value::try_list(pairs.map(|(a, b)| self.apply(&a, operator, &b)))
+            }
+            (Some(_), _, None) if let Value::Number(b) = right => {
+                // The exact core refuses a zero divisor even where there is no entry to divide.
+                if operator == Operator::Divide && left.shape_rank() == 2 && b.is_symbolic() {
+                    self.divide(&Rational::ONE.into(), b)?;
+                }
+                left.map_numbers(&|a| self.on_numbers(a, operator, b))
+            }
+            (None, Operator::Add | Operator::Subtract | Operator::Multiply, Some(_))
+                if let Value::Number(a) = left =>
+            {
+                right.map_numbers(&|b| self.on_numbers(a, operator, b))
+            }
+            _ => Err(misfit(left, operator, right)),
+        }
+    }
+
+    fn on_numbers(&self, a: &Number, operator: Operator, b: &Number) -> Result<Number> {
+        self.spend(0)?;
+        match operator {
+            Operator::Add => a.plus(b),
+            Operator::Subtract => a.minus(b),
+            Operator::Multiply => a.times(b),
+            Operator::Divide => self.divide(a, b),
+            Operator::Remainder => self.remainder(a, b),
+            Operator::Power => {
+                let is_fraction = b.rational().is_some_and(|exponent| !exponent.is_integer());
+                require!(!is_fraction, "an exponent must be an integer; `sqrt` takes square roots");
+                self.power(a, Value::from(b.clone()).to()?)
+            }
+        }
+    }
+
+    pub(crate) fn dot(&self, a: &[Number], b: &[Number]) -> Result<Number> {
+        require!(a.len() == b.len(), Shape: "vectors of lengths {} and {} have no inner product", a.len(), b.len());
+        self.spend(a.len() as u64)?;
+        Number::sum(a.iter().zip(b).map(|(a, b)| a.times(b)))
+    }
+
+    fn matrix_product(&self, left: &Value, right: &Value) -> Result<Value> {
+        let against = |vector: &[Number], rows: &[Vec<Number>]| {
+            Value::try_list(rows.iter().map(|row| self.dot(vector, row).map(Value::from)))
+        };
+        match (left.shape().as_deref(), right.shape().as_deref()) {
+            (Some([_, inner]), Some([length])) if inner == length => {
+                against(&right.to::<Vec<_>>()?, &left.to::<Vec<_>>()?)
+            }
+            (Some([length]), Some([inner, _])) if inner == length => {
+                against(&left.to::<Vec<_>>()?, &right.transposed()?.to::<Vec<_>>()?)
+            }
+            (Some([0, cols]), Some(&[rows, width])) if *cols == rows => {
+                Ok(Matrix::new(0, width, &[])?.into())
+            }
+            (Some([_, cols]), Some([rows, _])) if cols == rows => {
+                let columns: Vec<Vec<Number>> = right.transposed()?.to()?;
+                Value::try_list(left.items()?.map(|row| against(&row.to::<Vec<_>>()?, &columns)))
+            }
+            (Some([_]), Some([_])) => Err(Error::Shape(
+                "cannot multiply two vectors; `dot` gives their inner product".into(),
+            )),
+            _ => Err(misfit(left, Operator::Multiply, right)),
+        }
+    }
+
+    fn matrix_power(&self, base: &Value, exponent: i64) -> Result<Value> {
+        let size = match base.shape().as_deref() {
+            Some(&[rows, cols]) if rows == cols => rows,
+            _ => return Err(base.mismatch("a square matrix")),
+        };
+        let mut square = base.clone();
+        if exponent < 0 {
+            let matrix: Matrix = base.to()?;
+            require!(
+                matrix.rank()? == size,
+                "the matrix is singular; `pinv` gives its pseudo-inverse"
+            );
+            square = matrix.pinv()?.into();
+        }
+        let (mut power, mut left) = (Matrix::identity(size)?.into(), exponent.unsigned_abs());
+        while left > 0 {
+            if left % 2 == 1 {
+                power = self.apply(&power, Operator::Multiply, &square)?;
+            }
+            left /= 2;
+            if left > 0 {
+                square = self.apply(&square, Operator::Multiply, &square)?;
+            }
+        }
+        Ok(power)
+    }
+}
+
+impl Value {
+    pub(crate) fn transposed(&self) -> Result<Self> {
+        match (self, self.shape().as_deref()) {
+            (Self::Matrix(matrix), _) => Ok(matrix.transpose().into()),
+            (_, Some(&[rows, 0])) => Ok(Matrix::new(0, rows, &[])?.into()),
+            (_, Some(&[rows, cols])) => Self::try_list(
+                (0..cols).map(|col| Self::try_list((0..rows).map(|row| Ok(self.entry(row, col))))),
+            ),
+            _ => Err(self.mismatch("a matrix")),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The built-in functions.
+//!
+//! Each is one [`Builtin`] record, in the file of its group. To add one, add a record there: the
+//! evaluator, the help, the float cross-check, `certify` and the tests all read it.
+//! `calibrex functions --markdown` then gives the new `docs/functions.md`.
+
+mod calibration;
+mod call;
+mod cross_check;
+mod environment;
+mod families;
+mod files;
+mod hinges;
+mod linalg;
+mod lists;
+pub(crate) mod manual;
+mod metric;
+mod numbers;
+mod random;
+mod record;
+mod settings;
+mod spectrum;
+mod table;
+mod trees;
+mod twin;
+
+pub(crate) use call::Call;
+pub(crate) use environment::{Environment, Wanted};
+pub(crate) use record::{Entry, Generator};
+pub(crate) use settings::RecentSettings;
+pub(crate) use table::{entries, find, names};
+pub(crate) use trees::tree_argument;

@@ -1,0 +1,124 @@
+//! Functions of numbers.
+
+use super::call::Call;
+use super::record::{Builtin, builtin};
+use crate::error::require;
+use crate::lang::arithmetic::Arithmetic;
+use crate::lang::value::{Array, Number, Value};
+use crate::{Extended, Limit, Rational, Result};
+
+pub(crate) const FACTORIAL: Limit =
+    Limit::new("the argument of a factorial or a binomial", 100_000);
+
+pub(super) const TABLE: &[Builtin] = &[
+    builtin("abs(x)", "The magnitude, entry by entry.", "abs([-1, 2]) == [1, 2]", |call| {
+        each(call, |x| call.arithmetic().abs(x))
+    }),
+    builtin(
+        "floor(x)",
+        "The largest integer that is not above x, entry by entry.",
+        "floor(-1/2) == -1",
+        |call| each(call, Number::floor),
+    ),
+    builtin(
+        "ceil(x)",
+        "The smallest integer that is not below x, entry by entry.",
+        "ceil(sqrt(2)) == 2",
+        |call| each(call, |x| Ok(x.negated().floor()?.negated())),
+    ),
+    builtin(
+        "mod(x, m)",
+        "`x % m`: the remainder, with the sign of m.",
+        "mod(-1, 3) == 2",
+        |call| {
+            let modulus = call.get("m")?;
+            each(call, |x| call.arithmetic().remainder(x, &modulus))
+        },
+    ),
+    builtin("sqrt(x)", "The square root, entry by entry.", "sqrt(8) == 2 * sqrt(2)", |call| {
+        each(call, Number::sqrt)
+    }),
+    builtin(
+        "numerator(x)",
+        "The numerator in lowest terms. It carries the sign.",
+        "numerator(-2/4) == -1",
+        |call| Ok(Rational::integer(call.get::<Rational>("x")?.numer()).into()),
+    ),
+    builtin(
+        "denominator(x)",
+        "The denominator in lowest terms.",
+        "denominator(0.75) == 4",
+        |call| Ok(Rational::integer(call.get::<Rational>("x")?.denom()).into()),
+    ),
+    builtin("factorial(n)", "n!", "factorial(5) == 120", |call| {
+        Ok(factorial(call.get("n")?)?.into())
+    }),
+    builtin(
+        "binomial(n, k)",
+        "The number of ways to choose k of n things.",
+        "binomial(5, 2) == 10",
+        binomial,
+    ),
+    builtin(
+        "min(x, …)",
+        "The least of several numbers, or of the entries of one list or matrix.",
+        "min(2, 1/2, 1) == 1/2",
+        |call| extreme(call, Arithmetic::least),
+    ),
+    builtin(
+        "max(x, …)",
+        "The largest of several numbers, or of the entries of one list or matrix.",
+        "max(i * (4 - i) for i in 0..5) == 4",
+        |call| extreme(call, Arithmetic::largest),
+    ),
+    builtin(
+        "indicator(condition)",
+        "1 if the condition holds, and 0 if not.",
+        "indicator(2 > 1) == 1",
+        |call| Ok(usize::from(call.get::<bool>("condition")?).into()),
+    ),
+    builtin(
+        "f64(x)",
+        "The exact value of the nearest double, entry by entry.",
+        "f64(0.1) == 3602879701896397 / 2^55",
+        |call| to_float(call, |x| x.to_f64()),
+    ),
+    builtin(
+        "f32(x)",
+        "The exact value of the nearest single, entry by entry.",
+        "f32(0.1) == 13421773 / 2^27",
+        |call| to_float(call, |x| x.to_f32().map(f64::from)),
+    ),
+];
+
+fn each(call: &Call, function: impl Fn(&Number) -> Result<Number>) -> Result<Value> {
+    call.get::<Value>("x")?.map_numbers(&function)
+}
+
+fn factorial(n: usize) -> Result<Rational> {
+    FACTORIAL.check(n)?;
+    Ok((1..=n).map(Rational::from).product())
+}
+
+fn binomial(call: &Call) -> Result<Value> {
+    let (n, k): (usize, usize) = (call.get("n")?, call.get("k")?);
+    let Some(rest) = n.checked_sub(k) else { return Ok(0.into()) };
+    let below = factorial(k.min(rest))?;
+    Ok(((k.max(rest) + 1..=n).map(Rational::from).product::<Rational>() / below).into())
+}
+
+fn extreme(call: &Call, pick: fn(&Arithmetic, &[Number]) -> Result<Number>) -> Result<Value> {
+    let numbers = match call.each("x").count() {
+        1 => call.get::<Array<Number>>("x")?.entries,
+        _ => call.each("x").map(Value::to).collect::<Result<_>>()?,
+    };
+    require!(!numbers.is_empty(), "an empty list has no least or largest entry");
+    pick(call.arithmetic(), &numbers).map(Value::Number)
+}
+
+fn to_float(call: &Call, nearest: fn(&crate::Real) -> Result<f64>) -> Result<Value> {
+    each(call, |x| match x.exact.extended()? {
+        Extended::Finite(real) => Ok(Extended::<Rational>::try_from(nearest(&real)?)?.into()),
+        infinite => Ok(infinite.into()),
+    })
+}

@@ -1,0 +1,121 @@
+//! The syntax tree.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::source::{Source, Span};
+use crate::Rational;
+use crate::number::Relation;
+
+#[derive(Debug)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Literal {
+    Bool(bool),
+    Number(Rational),
+    Infinity,
+    Text(Arc<str>),
+}
+
+/// Runs of one operator are flat, so that a long sum is not a deep tree.
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    Literal(Literal),
+    Variable(String),
+    List(Vec<Expr>),
+    Comprehension(Box<Expr>, Vec<Step>),
+    Range { start: Option<Box<Expr>>, end: Option<Box<Expr>>, inclusive: bool },
+    Negate(Box<Expr>),
+    Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
+    Comparison(Box<Expr>, Vec<(Relation, Expr)>),
+    Not(Box<Expr>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Let { pattern: Pattern, value: Box<Expr>, body: Box<Expr> },
+    Call(Name, Vec<Argument>),
+    Index(Box<Expr>, Vec<Expr>),
+    Field(Box<Expr>, Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+}
+
+#[derive(Debug)]
+pub(crate) struct Argument {
+    pub(crate) name: Option<Name>,
+    pub(crate) value: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) enum Pattern {
+    Name(Name),
+    List(Vec<Pattern>, Span),
+}
+
+/// What comprehensions and claims have in common.
+#[derive(Debug)]
+pub(crate) enum Step {
+    For(Pattern, Expr),
+    Let(Pattern, Expr),
+    Where(Expr),
+}
+
+#[derive(Debug)]
+pub(crate) enum Clause {
+    Step(Step),
+    Forall(Unknown),
+    Assume(Expr),
+    Check(Expr),
+}
+
+/// A real variable, or a vector or matrix of them.
+#[derive(Debug)]
+pub(crate) struct Unknown {
+    pub(crate) name: Name,
+    pub(crate) shape: Vec<Expr>,
+    /// They hold for each entry.
+    pub(crate) bounds: Vec<(Relation, Expr)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub(crate) name: Name,
+    pub(crate) title: Option<String>,
+    pub(crate) citation: Option<String>,
+    pub(crate) expects_refutation: bool,
+    /// Each is in the scope of those before it, and the last is a check.
+    pub(crate) clauses: Vec<Clause>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub(crate) parameters: Vec<Name>,
+    pub(crate) body: Expr,
+}
+
+/// A whole file.
+#[derive(Debug)]
+pub(crate) struct Module {
+    pub(crate) source: Arc<Source>,
+    pub(crate) functions: BTreeMap<String, Function>,
+    pub(crate) constants: BTreeMap<String, Expr>,
+    pub(crate) statements: Vec<Statement>,
+}

@@ -1,0 +1,204 @@
+//! Between values and the library's types.
+
+use std::sync::Arc;
+
+use super::kinds::Value;
+use super::number::{Number, Scalar};
+use crate::calibration::{Curve, Piece};
+use crate::error::require;
+use crate::loss::{Loss, Tree};
+use crate::poly::RationalFunction;
+use crate::{Error, Extended, Limit, Matrix, Rational, Real, Result, control};
+
+const WHOLE_NUMBER: Limit = Limit::new("a size, an index or an exponent", i64::MAX as u64);
+
+macro_rules! into_value {
+    ($($type:ty => |$input:ident| $value:expr;)+) => {$(
+        impl From<$type> for Value {
+            fn from($input: $type) -> Self {
+                $value
+            }
+        }
+    )+};
+}
+
+into_value! {
+    bool => |truth| Self::Bool(truth);
+    usize => |count| Rational::from(count).into();
+    Rational => |number| Self::Number(number.into());
+    Real => |number| Self::Number(number.into());
+    Extended => |number| Self::Number(number.into());
+    Extended<Real> => |number| Self::Number(number.into());
+    Number => |number| Self::Number(number);
+    &str => |text| Self::Text(text.into());
+    String => |text| Self::Text(text.into());
+    Matrix => |matrix| Loss::from(matrix).into();
+    Loss => |loss| Self::Matrix(Arc::new(loss));
+    Curve => |curve| Self::Curve(curve);
+    Tree => |tree| Self::Tree(Arc::new(tree));
+    &Piece => |piece| Self::record([
+        ("start", Real::from(piece.start().clone()).into()),
+        ("end", Real::from(piece.end().clone()).into()),
+        ("coefficients", piece.coefficients().to_vec().into()),
+    ]);
+}
+
+impl Value {
+    /// The result of a formula on symbols, unless that was too large to compute.
+    pub(crate) fn of_symbols(result: impl Into<Extended<RationalFunction>>) -> Result<Self> {
+        Ok(match result.into() {
+            Extended::Finite(function) => match function.as_constant() {
+                Some(constant) => constant.into(),
+                None => Number::from(function.within_limits()?).into(),
+            },
+            infinite => Number::from(infinite).into(),
+        })
+    }
+}
+
+impl<T: Into<Self>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        items.into_iter().map(Into::into).collect()
+    }
+}
+
+/// A type that a value can be read as.
+pub(crate) trait FromValue: Sized {
+    fn from_value(value: &Value) -> Result<Self>;
+}
+
+macro_rules! from_value {
+    ($($type:ty, $wanted:literal: $($pattern:pat => $result:expr),+;)+) => {$(
+        impl FromValue for $type {
+            fn from_value(value: &Value) -> Result<Self> {
+                match value {
+                    $($pattern => $result,)+
+                    _ => Err(value.mismatch($wanted)),
+                }
+            }
+        }
+    )+};
+}
+
+from_value! {
+    bool, "true or false": Value::Bool(truth) => Ok(*truth);
+    Number, "a number": Value::Number(number) => Ok(number.clone());
+    Real, "a number": Value::Number(number) => number.exact.real();
+    Extended<Real>, "a number": Value::Number(number) => number.exact.extended();
+    Rational, "a rational number":
+        Value::Number(Number { exact: Scalar::Rational(number), .. }) => Ok(number.clone());
+    RationalFunction, "a rational number": Value::Number(number) => number.exact.symbolic();
+    String, "a string": Value::Text(text) => Ok(text.to_string());
+    Curve, "a curve": Value::Curve(curve) => Ok(curve.clone());
+    Arc<Tree>, "a tree": Value::Tree(tree) => Ok(tree.clone());
+}
+
+impl FromValue for Value {
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(value.clone())
+    }
+}
+
+impl FromValue for i64 {
+    fn from_value(value: &Value) -> Result<Self> {
+        let number: Rational = value.to()?;
+        if !number.is_integer() {
+            return Err(value.mismatch("an integer"));
+        }
+        number.to_i64().ok_or(Error::Limit(WHOLE_NUMBER))
+    }
+}
+
+impl FromValue for usize {
+    fn from_value(value: &Value) -> Result<Self> {
+        value.to::<i64>()?.try_into().map_err(|_| value.mismatch("an integer that is not negative"))
+    }
+}
+
+impl<T: FromValue> FromValue for Vec<T> {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::List(list) => {
+                list.items.iter().map(|item| control::poll().and_then(|()| item.to())).collect()
+            }
+            _ => value.within_list_limit()?.items()?.map(|item| item.to()).collect(),
+        }
+    }
+}
+
+impl FromValue for Matrix {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Matrix(loss) => Ok(loss.matrix().clone()),
+            Value::List(list) if list.items.iter().all(|row| row.length().is_some()) => {
+                if let Some(matrix) = list.matrix.get() {
+                    return Ok(Self::clone(matrix));
+                }
+                let matrix = Self::from_rows(value.to::<Vec<Vec<Rational>>>()?)?;
+                Ok(Self::clone(list.matrix.get_or_init(|| matrix.into())))
+            }
+            _ => Err(value.mismatch("a matrix")),
+        }
+    }
+}
+
+impl FromValue for Loss {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Matrix(loss) => Ok(Self::clone(loss)),
+            _ => value.to::<Matrix>().map(Self::from),
+        }
+    }
+}
+
+/// A number, a vector or a matrix, laid out flat.
+#[derive(Clone, Debug)]
+pub(crate) struct Array<T> {
+    /// As [`Value::shape`] gives it.
+    pub(crate) shape: Vec<usize>,
+    /// By rows.
+    pub(crate) entries: Vec<T>,
+}
+
+impl<T: FromValue> FromValue for Array<T> {
+    fn from_value(value: &Value) -> Result<Self> {
+        let shape =
+            value.shape().ok_or_else(|| value.mismatch("a number, a vector or a matrix"))?;
+        let entries = match shape.len() {
+            0 => vec![value.to()?],
+            1 => value.to()?,
+            _ => value.to::<Vec<Vec<T>>>()?.into_iter().flatten().collect(),
+        };
+        Ok(Self { shape, entries })
+    }
+}
+
+impl Value {
+    pub(crate) fn to<T: FromValue>(&self) -> Result<T> {
+        T::from_value(self)
+    }
+
+    /// Refuses a matrix that is too large to unpack.
+    pub(crate) fn within_list_limit(&self) -> Result<&Self> {
+        if let Self::Matrix(matrix) = self {
+            crate::lang::limits::VALUE_SIZE.check_product([matrix.rows(), matrix.cols()])?;
+        }
+        Ok(self)
+    }
+
+    /// A vector of zeros and ones, or of truth values.
+    pub(crate) fn bits(&self) -> Result<Vec<bool>> {
+        let bit = |item: Self| {
+            item.to::<bool>().or_else(|_| {
+                let number: Rational = item.to()?;
+                require!(
+                    number.is_zero() || number == Rational::ONE,
+                    "expected 0 or 1, found {}",
+                    item.brief()
+                );
+                Ok(!number.is_zero())
+            })
+        };
+        self.items()?.map(bit).collect()
+    }
+}

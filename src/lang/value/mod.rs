@@ -1,0 +1,14 @@
+//! The values of the language.
+//!
+//! Build one with `.into()`, and take one apart with [`Value::to`]: `convert.rs` lists the types.
+
+mod convert;
+mod display;
+mod kinds;
+mod number;
+
+pub(crate) use convert::{Array, FromValue};
+pub(crate) use display::Written;
+pub(super) use kinds::ListBuilder;
+pub(crate) use kinds::Value;
+pub(super) use number::{Number, Scalar};

@@ -1,0 +1,249 @@
+//! What a walk through a claim's cases comes to.
+//!
+//! Whatever was found on symbols is tried again on plain numbers, wherever it can be. The two ways
+//! of evaluating share little, so that if they disagree, we have a bug and say so.
+
+use super::claim::Claim;
+use super::replay::Replay;
+use super::walk::{Evidence, Halt, Walk};
+use crate::Error;
+use crate::certificate::Certificate;
+use crate::lang::arithmetic::FloatSummary;
+use crate::lang::builtins::Environment;
+use crate::lang::eval::{Bindings, Blame};
+use crate::lang::syntax::{Clause, Diagnostic, Located, Statement};
+use crate::prove::{Formula, Point, Proof};
+
+/// The points tried for a counterexample where there is no proof.
+const SAMPLES: u64 = 100;
+
+pub(crate) enum Outcome {
+    Proved,
+    Verified,
+    Refuted(Box<Refutation>),
+    Undecided(String),
+}
+
+pub(crate) struct Refutation {
+    /// The claim's `for` and `forall` variables.
+    pub(crate) case: Bindings,
+    /// The point in words, if a variable is irrational there.
+    pub(crate) root: Option<String>,
+    pub(crate) check: String,
+    pub(crate) line: usize,
+    pub(crate) blame: Blame,
+}
+
+impl Refutation {
+    fn new(walk: &Walk, blame: Blame) -> Self {
+        let source = &walk.claim.module.source;
+        let check = source.quote(blame.span);
+        Self {
+            case: walk.case.clone(),
+            root: None,
+            check,
+            line: source.position(blame.span).0,
+            blame,
+        }
+    }
+
+    /// Puts a description of the point in the place of all that depends on it.
+    fn at_root(mut self, description: String) -> Self {
+        self.case.retain(|(_, value)| !value.is_symbolic());
+        self.blame.bindings.retain(|(_, value)| !value.is_symbolic());
+        self.blame.sides = None;
+        Self { root: Some(description), ..self }
+    }
+}
+
+/// The outcome, and what was gathered on the way.
+pub(crate) struct Conclusion {
+    pub(crate) outcome: Outcome,
+    pub(crate) cases: usize,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) floats: FloatSummary,
+    pub(crate) proof: Option<Proof>,
+    /// The SMT-LIB script of the step that stands in the way of a proof.
+    pub(crate) obstacle: Option<String>,
+    /// Of the values that were computed.
+    pub(crate) certificates: Vec<Certificate>,
+}
+
+impl Conclusion {
+    pub(crate) fn undecided(reason: String) -> Self {
+        Self {
+            outcome: Outcome::Undecided(reason),
+            cases: 0,
+            warnings: Vec::new(),
+            floats: FloatSummary::default(),
+            proof: None,
+            obstacle: None,
+            certificates: Vec::new(),
+        }
+    }
+}
+
+pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conclusion> {
+    let mut walk = Walk::new(claim, environment, None);
+    let outcome = match walk.run() {
+        Ok(()) => spot_check(&walk).and_then(|()| completed(&walk)),
+        Err(halt) if walk.is_symbolic => confirm(&walk, halt),
+        Err(halt) => halted(&walk, halt),
+    };
+    let outcome = outcome.map_err(|error| error.within(&claim.module.source))?;
+    let explorer = environment.arithmetic.explorer.take();
+    Ok(Conclusion {
+        cases: walk.finished_cases() + usize::from(matches!(outcome, Outcome::Refuted(_))),
+        outcome,
+        warnings: environment.take_warnings(),
+        floats: environment.arithmetic.floats.take(),
+        proof: explorer.proof,
+        obstacle: explorer.obstacle,
+        certificates: environment.take_certificates(),
+    })
+}
+
+/// How plain evaluation ends with these choices: `None` if every check holds.
+fn replay(walk: &Walk, choices: Replay) -> Option<Located<Outcome>> {
+    let environment = walk.evaluator.environment.fresh();
+    let mut plain = Walk::new(walk.claim, &environment, Some(choices));
+    plain.run().err().map(|halt| halted(&plain, halt))
+}
+
+fn bug(walk: &Walk, message: String) -> Diagnostic {
+    Diagnostic::from(Error::Bug(message)).at(walk.claim.statement().name.span)
+}
+
+/// Evaluates the claim at a few of the points that its proof covers.
+fn spot_check(walk: &Walk) -> Located<()> {
+    for (route, point) in &walk.samples {
+        let finding = match replay(walk, Replay::new(route, point, 0)) {
+            Some(Ok(Outcome::Refuted(found))) => format!("`{}` is false", found.check),
+            Some(Err(error)) => match error.cause() {
+                Error::Bug(_) | Error::Stopped(_) => return Err(error),
+                Error::Limit(_) => continue,
+                cause => cause.to_string(),
+            },
+            _ => continue,
+        };
+        let point = itertools::join(point, ", ");
+        return Err(bug(
+            walk,
+            format!("the claim has a proof, yet at the point ({point}): {finding}"),
+        ));
+    }
+    Ok(())
+}
+
+/// The outcome when no check has failed. A claim that says nothing does not pass.
+fn completed(walk: &Walk) -> Located<Outcome> {
+    let Statement { name, clauses, .. } = walk.claim.statement();
+    for (&(index, _), (evidence, place)) in &walk.assumptions {
+        let span = match &clauses[index] {
+            Clause::Forall(unknown) => unknown.name.span,
+            Clause::Assume(condition) => condition.span,
+            _ => unreachable!("only these clauses assume"),
+        };
+        match evidence {
+            Evidence::None => {
+                return Err(Diagnostic::invalid(span, "the assumptions contradict each other")
+                    .with_note(format!("in the claim `{}`{place}", name.text)));
+            }
+            Evidence::Doubtful => {
+                return Ok(Outcome::Undecided(format!(
+                    "no point was found that meets the assumptions{place}"
+                )));
+            }
+            _ => {}
+        }
+    }
+    for (clause, evidence) in clauses.iter().zip(&walk.checks) {
+        let Clause::Check(check) = clause else { continue };
+        match evidence {
+            Evidence::None => {
+                return Err(Diagnostic::invalid(
+                    name.span,
+                    format!("the claim `{}` has no case", name.text),
+                ));
+            }
+            Evidence::Doubtful => {
+                return Ok(Outcome::Undecided("no point was found that a check applies to".into()));
+            }
+            Evidence::Vacuous => {
+                return Err(Diagnostic::invalid(
+                    check.span,
+                    "this check says nothing: it ranges over an empty list",
+                ));
+            }
+            Evidence::Seen => {}
+        }
+    }
+    let is_symbolic = clauses.iter().any(|clause| matches!(clause, Clause::Forall(_)));
+    Ok(if is_symbolic { Outcome::Proved } else { Outcome::Verified })
+}
+
+/// The outcome of a walk that halted on plain numbers.
+fn halted(walk: &Walk, halt: Halt) -> Located<Outcome> {
+    match halt {
+        Halt::Fails(blame) => Ok(Outcome::Refuted(Refutation::new(walk, *blame).into())),
+        Halt::Error(error) => match error.cause() {
+            Error::Undecided(reason) => Ok(Outcome::Undecided(format!("{reason}{}", walk.place()))),
+            _ => Err(error.with_note(format!(
+                "in the claim `{}`{}",
+                walk.claim.name(),
+                walk.place()
+            ))),
+        },
+    }
+}
+
+/// The outcome of a walk that halted on symbols. A counterexample or an error counts once plain
+/// evaluation at a rational point shows it too.
+fn confirm(walk: &Walk, halt: Halt) -> Located<Outcome> {
+    let is_certain = match &halt {
+        Halt::Fails(_) => {
+            walk.explorer().leave_open(Formula::constant(false));
+            true
+        }
+        Halt::Error(error) if matches!(error.cause(), Error::Bug(_) | Error::Stopped(_)) => {
+            return halted(walk, halt);
+        }
+        // Other errors may only say that a function takes no symbols.
+        Halt::Error(error) => matches!(error.cause(), Error::DivisionByZero | Error::NoSolution),
+    };
+    let region = walk.explorer().region.clone();
+    let witness =
+        if let Some(Point::Rational(point)) = &region.witness { Some(point) } else { None };
+    for seed in 0..=SAMPLES {
+        let point = witness.filter(|_| seed == 0);
+        match replay(walk, Replay::new(&walk.route, point.map_or(&[], Vec::as_slice), seed)) {
+            None if let Some(point) = point.filter(|_| is_certain) => {
+                let point = itertools::join(point, ", ");
+                return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
+            }
+            None | Some(Ok(Outcome::Undecided(_))) => {}
+            Some(outcome) => return outcome,
+        }
+    }
+    let undecided = |reason: String| Ok(Outcome::Undecided(format!("{reason}{}", walk.place())));
+    match (halt, &region.witness) {
+        // Nothing can be evaluated at an irrational root, so there the prover has the last word.
+        (Halt::Fails(blame), Some(root @ Point::Root { .. })) => Ok(Outcome::Refuted(
+            Refutation::new(walk, *blame).at_root(region.describe(root)).into(),
+        )),
+        (Halt::Fails(_), _) => undecided("neither a proof nor a counterexample was found".into()),
+        (Halt::Error(error), witness) => match (error.cause(), witness) {
+            (Error::DivisionByZero, Some(root @ Point::Root { .. })) => {
+                halted(walk, Halt::Error(error.with_note(format!("at {}", region.describe(root)))))
+            }
+            (Error::Limit(_) | Error::Undecided(_), _) => halted(walk, Halt::Error(error)),
+            (cause, _) => {
+                let place = error.clone().within(&walk.claim.module.source).position();
+                undecided(format!(
+                    "line {} cannot be evaluated on symbols ({cause}), and no counterexample was found",
+                    place.map_or(0, |(line, _)| line)
+                ))
+            }
+        },
+    }
+}

@@ -1,0 +1,10 @@
+//! From a claim to its verdict.
+
+mod claim;
+mod conclude;
+mod replay;
+mod walk;
+
+pub use claim::Claim;
+pub(crate) use claim::claims_in;
+pub(crate) use conclude::{Conclusion, Outcome, Refutation, conclude};

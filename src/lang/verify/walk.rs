@@ -1,0 +1,314 @@
+//! Walks through the cases of a claim, and through the regions of its variables.
+
+use std::cell::RefMut;
+use std::collections::{BTreeMap, HashSet};
+
+use super::claim::Claim;
+use super::replay::Replay;
+use crate::lang::builtins::Environment;
+use crate::lang::eval::{Bindings, Blame, Evaluator, Judgement, list_bindings};
+use crate::lang::limits::VALUE_SIZE;
+use crate::lang::syntax::{At, Clause, Diagnostic, Expr, Located, Pattern, Step, Unknown};
+use crate::lang::value::{Number, Value};
+use crate::number::Relation;
+use crate::prove::{Explorer, Point};
+use crate::{Matrix, Rational, Result};
+
+/// The most that is known of whether a clause ever applied.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    None,
+    /// Only in a region that may be empty.
+    Doubtful,
+    /// Only to an empty list.
+    Vacuous,
+    Seen,
+}
+
+/// Why a walk ended early. The walk is left as it was at that moment.
+pub(super) enum Halt {
+    Fails(Box<Blame>),
+    Error(Diagnostic),
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(error: Diagnostic) -> Self {
+        Self::Error(error)
+    }
+}
+
+type Flow = Result<(), Halt>;
+
+pub(super) struct Walk<'a> {
+    pub(super) evaluator: Evaluator<'a>,
+    pub(super) claim: &'a Claim,
+    /// With it, `forall` variables are given numbers.
+    replay: Option<Replay>,
+    /// Whether there are symbols in scope.
+    pub(super) is_symbolic: bool,
+    /// The variables that tell this case from the others.
+    pub(super) case: Bindings,
+    /// The position in each running loop.
+    pub(super) route: Vec<usize>,
+    plain_cases: usize,
+    /// A symbolic case is reached once for each of its regions.
+    symbolic_cases: HashSet<Vec<usize>>,
+    /// For each clause that is a check.
+    pub(super) checks: Vec<Evidence>,
+    /// For each `forall` and `assume`, by clause and route, with the case in words.
+    pub(super) assumptions: BTreeMap<(usize, Vec<usize>), (Evidence, String)>,
+    /// Some routes and points at which a check was shown to hold on symbols.
+    pub(super) samples: Vec<(Vec<usize>, Vec<Rational>)>,
+    points_seen: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(
+        claim: &'a Claim,
+        environment: &'a Environment,
+        replay: Option<Replay>,
+    ) -> Self {
+        Self {
+            evaluator: Evaluator::new(&claim.module, environment),
+            claim,
+            replay,
+            is_symbolic: false,
+            case: Vec::new(),
+            route: Vec::new(),
+            plain_cases: 0,
+            symbolic_cases: HashSet::new(),
+            checks: vec![Evidence::None; claim.statement().clauses.len()],
+            assumptions: BTreeMap::new(),
+            samples: Vec::new(),
+            points_seen: 0,
+        }
+    }
+
+    pub(super) fn run(&mut self) -> Flow {
+        self.continue_from(0)
+    }
+
+    pub(super) fn finished_cases(&self) -> usize {
+        let is_unfinished = self.is_symbolic && self.symbolic_cases.contains(&self.route);
+        self.plain_cases + self.symbolic_cases.len() - usize::from(is_unfinished)
+    }
+
+    /// ", at r = 3", or nothing if there is one case only.
+    pub(super) fn place(&self) -> String {
+        let plain = self.case.iter().filter(|(_, value)| !value.is_symbolic());
+        let case = list_bindings(plain.map(|(name, value)| (name.as_str(), value)));
+        if case.is_empty() { case } else { format!(", at {case}") }
+    }
+
+    pub(super) fn explorer(&self) -> RefMut<'a, Explorer> {
+        self.evaluator.arithmetic().explorer.borrow_mut()
+    }
+
+    /// Keeps the region's point if it is the first, the second, the fourth, the eighth and so on.
+    fn sample(&mut self) {
+        if let Some(Point::Rational(point)) = &self.explorer().region.witness {
+            self.points_seen += 1;
+            if self.points_seen.is_power_of_two() {
+                self.samples.push((self.route.clone(), point.clone()));
+            }
+        }
+    }
+
+    /// `evidence`, unless the region may be empty.
+    fn witnessed(&self, evidence: Evidence) -> Evidence {
+        if self.explorer().region.witness.is_some() { evidence } else { Evidence::Doubtful }
+    }
+
+    /// Runs `work`, and `then` on its result, in each part that `work` splits the region into.
+    /// What they bind is unbound again afterwards.
+    fn explore<T>(
+        &mut self,
+        work: impl Fn(&mut Evaluator<'a>) -> Located<T>,
+        mut then: impl FnMut(&mut Self, T) -> Flow,
+    ) -> Flow {
+        let (variables, case) = (self.evaluator.variables.len(), self.case.len());
+        let whole = self.is_symbolic.then(|| self.explorer().region.clone());
+        let mut parts = Vec::new();
+        loop {
+            let result = work(&mut self.evaluator)?;
+            parts.append(&mut self.explorer().pending);
+            then(self, result)?;
+            self.evaluator.variables.truncate(variables);
+            self.case.truncate(case);
+            let Some(part) = parts.pop() else { break };
+            self.explorer().region = part;
+        }
+        if let Some(whole) = whole {
+            self.explorer().region = whole;
+        }
+        Ok(())
+    }
+
+    fn continue_from(&mut self, start: usize) -> Flow {
+        for (index, clause) in self.claim.statement().clauses.iter().enumerate().skip(start) {
+            return match clause {
+                Clause::Check(check) => {
+                    self.check(index, check)?;
+                    continue;
+                }
+                Clause::Step(Step::Let(pattern, value)) => self.explore(
+                    |evaluator| evaluator.evaluate(value),
+                    |walk, value| {
+                        walk.evaluator.bind(pattern, value)?;
+                        walk.continue_from(index + 1)
+                    },
+                ),
+                Clause::Step(Step::Where(condition)) => self.explore(
+                    |evaluator| evaluator.evaluate_as(condition),
+                    |walk, holds| if holds { walk.continue_from(index + 1) } else { Ok(()) },
+                ),
+                Clause::Step(Step::For(pattern, over)) => self.enumerate(index, pattern, over),
+                Clause::Assume(condition) => {
+                    self.assume(index, |evaluator| evaluator.evaluate_as(condition))
+                }
+                Clause::Forall(unknown) => self.quantify(index, unknown),
+            };
+        }
+        if !self.is_symbolic {
+            self.plain_cases += 1;
+        } else if self.explorer().region.witness.is_some() {
+            self.symbolic_cases.insert(self.route.clone());
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, index: usize, check: &'a Expr) -> Flow {
+        // A failure in a region that may be empty waits, in case a sure one follows.
+        let mut doubtful = None;
+        self.explore(
+            |evaluator| evaluator.judge(check),
+            |walk, judgement| {
+                let evidence = match judgement {
+                    Judgement::Holds => Evidence::Seen,
+                    Judgement::Vacuous => Evidence::Vacuous,
+                    Judgement::Fails(blame) if walk.explorer().region.witness.is_some() => {
+                        return Err(Halt::Fails(blame));
+                    }
+                    Judgement::Fails(blame) => {
+                        doubtful = Some((blame, walk.explorer().region.clone()));
+                        Evidence::None
+                    }
+                };
+                if walk.is_symbolic && evidence == Evidence::Seen {
+                    walk.sample();
+                }
+                walk.checks[index] = walk.checks[index].max(walk.witnessed(evidence));
+                Ok(())
+            },
+        )?;
+        let Some((blame, region)) = doubtful else { return Ok(()) };
+        self.explorer().region = region;
+        Err(Halt::Fails(blame))
+    }
+
+    /// Binds a pattern whose variables belong to the description of the case.
+    fn bind_case(&mut self, pattern: &'a Pattern, value: Value) -> Located<()> {
+        let first = self.evaluator.variables.len();
+        self.evaluator.bind(pattern, value)?;
+        let bound = self.evaluator.variables[first..].iter();
+        self.case.extend(bound.map(|(name, value)| ((*name).to_owned(), value.clone())));
+        Ok(())
+    }
+
+    fn enumerate(&mut self, index: usize, pattern: &'a Pattern, over: &'a Expr) -> Flow {
+        let pinned =
+            self.replay.as_ref().and_then(|replay| replay.route.get(self.route.len()).copied());
+        self.explore(
+            |evaluator| evaluator.sequence(over),
+            |walk, sequence| {
+                let outer_product = walk.evaluator.begin_loop(sequence.length(), over.span)?;
+                let positions =
+                    pinned.map_or(0..sequence.length(), |pin| pin..sequence.length().min(pin + 1));
+                for position in positions {
+                    walk.route.push(position);
+                    walk.explorer().splits = 0;
+                    walk.explore(
+                        |_| Ok(sequence.item(position)),
+                        |walk, item| {
+                            walk.bind_case(pattern, item)?;
+                            walk.continue_from(index + 1)
+                        },
+                    )?;
+                    walk.route.pop();
+                }
+                walk.evaluator.end_loop(outer_product);
+                Ok(())
+            },
+        )
+    }
+
+    fn assume(
+        &mut self,
+        index: usize,
+        condition: impl Fn(&mut Evaluator<'a>) -> Located<bool>,
+    ) -> Flow {
+        let (key, place) = ((index, self.route.clone()), self.place());
+        self.explore(condition, |walk, holds| {
+            let evidence = if holds { walk.witnessed(Evidence::Seen) } else { Evidence::None };
+            let (known, _) =
+                walk.assumptions.entry(key.clone()).or_insert((evidence, place.clone()));
+            *known = evidence.max(*known);
+            if holds { walk.continue_from(index + 1) } else { Ok(()) }
+        })
+    }
+
+    /// A variable for each entry of the shape. They are added to `entries` too.
+    fn declare(
+        &mut self,
+        name: &str,
+        shape: &[usize],
+        bounds: &[(Relation, Number)],
+        entries: &mut Vec<Number>,
+    ) -> Result<Value> {
+        VALUE_SIZE.check_product(shape.iter().copied())?;
+        let entry: Number = match (shape, &mut self.replay) {
+            (&[rows, 0], _) if rows > 0 => return Ok(Matrix::new(rows, 0, &[])?.into()),
+            (&[length, ref inner @ ..], _) => {
+                let item = |at| self.declare(&format!("{name}[{at}]"), inner, bounds, entries);
+                return Value::try_list((0..length).map(item));
+            }
+            ([], Some(replay)) => replay.next_value(bounds).into(),
+            ([], None) => self.explorer().region.declare(name)?.into(),
+        };
+        entries.push(entry.clone());
+        Ok(entry.into())
+    }
+
+    fn quantify(&mut self, index: usize, Unknown { name, shape, bounds }: &'a Unknown) -> Flow {
+        let is_outermost = !self.is_symbolic;
+        let describe = |evaluator: &mut Evaluator<'a>| {
+            let shape = shape
+                .iter()
+                .map(|side| evaluator.evaluate_as(side))
+                .collect::<Located<Vec<_>>>()?;
+            let ends =
+                bounds.iter().map(|(relation, end)| Ok((*relation, evaluator.evaluate_as(end)?)));
+            Ok((shape, ends.collect::<Located<Vec<(_, Number)>>>()?))
+        };
+        self.explore(describe, |walk, (shape, bounds)| {
+            let mut entries = Vec::new();
+            let value = walk.declare(&name.text, &shape, &bounds, &mut entries).at(name.span)?;
+            walk.is_symbolic = walk.replay.is_none();
+            walk.case.push((name.text.clone(), value.clone()));
+            walk.evaluator.variables.push((&name.text, value));
+            walk.assume(index, |evaluator| {
+                for (entry, (relation, end)) in itertools::iproduct!(&entries, &bounds) {
+                    if !evaluator.arithmetic().holds(entry, *relation, end).at(name.span)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            })
+        })?;
+        if is_outermost {
+            self.is_symbolic = false;
+            self.explorer().region = Default::default();
+        }
+        Ok(())
+    }
+}

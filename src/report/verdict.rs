@@ -1,0 +1,245 @@
+//! What became of one claim.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::value::Value;
+use crate::certificate::Certificate;
+use crate::lang::arithmetic::FloatSummary;
+use crate::lang::eval::{Bindings, list_bindings};
+use crate::lang::verify::{Claim, Conclusion, Outcome, Refutation};
+use crate::prove::Step;
+use crate::text::one_line;
+
+/// The characters of a list that a text report shows. Numbers are shown whole.
+const LIST_ROOM: usize = 400;
+
+/// The answer to a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It holds for all real values of its `forall` variables, in each enumerated case.
+    Proved,
+    /// It holds exactly in each enumerated case. Nothing is said of other cases.
+    Verified,
+    /// It has a counterexample.
+    Refuted,
+    /// Neither a proof nor a counterexample was found.
+    Undecided,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proved => "proved",
+            Self::Verified => "verified",
+            Self::Refuted => "refuted",
+            Self::Undecided => "undecided",
+        })
+    }
+}
+
+/// Where a claim is false.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The values of the claim's `for` and `forall` variables.
+    #[serde(serialize_with = "as_object")]
+    pub case: Vec<(String, Value)>,
+    /// The point in words, if a variable is irrational there. `case` then lacks the `forall`
+    /// variables, and there are no sides.
+    pub irrational: Option<String>,
+    /// The part of the check that is false, as it was written.
+    pub check: String,
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// The variables that are bound inside the check, on the way to that part.
+    #[serde(serialize_with = "as_object")]
+    pub with: Vec<(String, Value)>,
+    /// The left side, if that part is a comparison.
+    pub left: Option<Value>,
+    /// The right side.
+    pub right: Option<Value>,
+    /// The first entry at which the sides differ, if they are lists.
+    #[serde(skip)]
+    entry: Vec<usize>,
+}
+
+/// Where a name was bound twice, the inner value counts.
+fn as_object<S: Serializer>(
+    bindings: &[(String, Value)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let is_hidden = |at: usize| bindings[at + 1..].iter().any(|(name, _)| *name == bindings[at].0);
+    let visible = (0..bindings.len()).filter(|&at| !is_hidden(at));
+    serializer.collect_map(visible.map(|at| (&bindings[at].0, &bindings[at].1)))
+}
+
+impl Counterexample {
+    fn new(Refutation { case, root, check, line, blame }: Refutation) -> Self {
+        let named = |bindings: Bindings| {
+            bindings.into_iter().map(|(name, value)| (name, Value::new(value))).collect()
+        };
+        let [left, right] =
+            blame.sides.map_or([None, None], |sides| sides.map(Value::new).map(Some));
+        let with = named(blame.bindings);
+        Self {
+            case: named(case),
+            irrational: root,
+            check,
+            line,
+            with,
+            left,
+            right,
+            entry: blame.entry,
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let listed = |label: &str, bindings: &[(String, Value)]| {
+            let named = bindings.iter().map(|(name, value)| (name.as_str(), &value.exact));
+            (!bindings.is_empty()).then(|| format!("{label}  {}", list_bindings(named)))
+        };
+        let mut lines = vec![format!("false on line {}: {}", self.line, self.check)];
+        lines.extend(listed("case:", &self.case));
+        lines.extend(self.irrational.iter().map(|root| format!("at:    {root}")));
+        lines.extend(listed("with:", &self.with));
+        if let (Some(left), Some(right)) = (&self.left, &self.right) {
+            let sides = [&left.exact, &right.exact];
+            let [left, right] =
+                sides.map(|side| side.excerpt(side.length().map_or(usize::MAX, |_| LIST_ROOM)));
+            lines.extend([format!("left:  {left}"), format!("right: {right}")]);
+            if !self.entry.is_empty() {
+                let [left, right] = sides
+                    .map(|side| self.entry.iter().fold(side.clone(), |part, &at| part.item(at)));
+                lines.push(format!("entry {:?}: {left} against {right}", self.entry));
+            }
+        }
+        lines
+    }
+}
+
+/// A verdict and its grounds. It displays with the counterexample, if there is one.
+#[derive(Clone, Debug)]
+pub struct Report {
+    verdict: Verdict,
+    expects_refutation: bool,
+    cases: usize,
+    counterexample: Option<Box<Counterexample>>,
+    reason: Option<String>,
+    warnings: Vec<String>,
+    pub(super) floats: FloatSummary,
+    steps: Vec<Step>,
+    obstacle: Option<String>,
+    certificates: Vec<Certificate>,
+}
+
+impl Report {
+    pub(crate) fn new(claim: &Claim, conclusion: Conclusion, steps: Vec<Step>) -> Self {
+        let Conclusion { outcome, cases, warnings, floats, obstacle, certificates, .. } =
+            conclusion;
+        let (verdict, counterexample, reason) = match outcome {
+            Outcome::Proved => (Verdict::Proved, None, None),
+            Outcome::Verified => (Verdict::Verified, None, None),
+            Outcome::Refuted(found) => {
+                (Verdict::Refuted, Some(Counterexample::new(*found).into()), None)
+            }
+            Outcome::Undecided(reason) => (Verdict::Undecided, None, Some(reason)),
+        };
+        let expects_refutation = claim.expects_refutation();
+        Self {
+            verdict,
+            expects_refutation,
+            cases,
+            counterexample,
+            reason,
+            warnings,
+            floats,
+            steps,
+            obstacle,
+            certificates,
+        }
+    }
+
+    /// The verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The number of enumerated cases that were checked.
+    pub fn cases(&self) -> usize {
+        self.cases
+    }
+
+    /// Whether the claim holds, or is refuted if it says `expect refuted`.
+    pub fn passed(&self) -> bool {
+        match self.verdict {
+            Verdict::Proved | Verdict::Verified => !self.expects_refutation,
+            Verdict::Refuted => self.expects_refutation,
+            Verdict::Undecided => false,
+        }
+    }
+
+    /// Where the claim is false, if it is refuted.
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        self.counterexample.as_deref()
+    }
+
+    /// Why the claim is undecided, if it is.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Such as that a part of a file was left out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether the float cross-check stayed within its tolerance. It has no part in the verdict.
+    pub fn floats_agree(&self) -> bool {
+        self.floats.is_within_tolerance()
+    }
+
+    /// The steps of the proof, if the claim is proved and the engine keeps
+    /// [steps](crate::Engine::with_steps).
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The SMT-LIB script of the step that is false or has no proof, if there is one and the engine
+    /// keeps steps.
+    pub fn obstacle(&self) -> Option<&str> {
+        self.obstacle.as_deref()
+    }
+
+    /// The certificates of the values that were computed, if the engine makes
+    /// [certificates](crate::Engine::with_certificates).
+    pub fn certificates(&self) -> &[Certificate] {
+        &self.certificates
+    }
+
+    /// What there is to say beyond the verdict.
+    pub(super) fn grounds(&self) -> Vec<String> {
+        match (&self.counterexample, &self.reason) {
+            (Some(counterexample), _) => counterexample.lines(),
+            (_, Some(reason)) => vec![reason.clone()],
+            _ if self.expects_refutation => {
+                vec!["a refutation was expected, but the claim holds".into()]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.verdict, counted(self.cases, "case"))?;
+        let mut lines = self.grounds().into_iter().chain(self.floats.remarks());
+        lines.try_for_each(|line| write!(f, "\n  {}", one_line(&line)))
+    }
+}

@@ -1,0 +1,28 @@
+//! Users' text on its way to a terminal.
+
+use std::borrow::Cow;
+
+/// Whether a terminal would act on the character instead of showing it. The last ranges reorder
+/// the text around them.
+fn is_command(c: char) -> bool {
+    (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The escapes are JSON's, so JSON stays valid and keeps its meaning.
+fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&is_escaped) {
+        return text.into();
+    }
+    let shown = |c: char| if is_escaped(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
+/// Lines of text, with whatever could move the cursor or change a colour spelt out.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, |c| c != '\n' && is_command(c))
+}
+
+/// As [`printable`], for text that must not start a line of its own either.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    escape(text, is_command)
+}
