@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::precision::{Float, Precision, Sealed as _};
-use super::report::Finding;
+use super::verdict::{Finding, is_interruption};
 use crate::error::require;
 use crate::metric::Scalar;
-use crate::{Error, Extended, Matrix, Rational, Real, Result};
+use crate::{Error, Extended, Matrix, Rational, Real, Result, control};
 
 /// A number, or slices, arrays and `Vec`s of numbers nested by rows, or a [`Matrix`], or a
 /// [`from_fn`] over any other container; also references to these. The trait is sealed.
@@ -157,15 +157,15 @@ pub(super) fn describe(shape: &[usize]) -> String {
 
 /// Entries by rows, with their shape.
 #[derive(Clone, Debug)]
-pub(crate) struct Table<T> {
-    pub(crate) shape: Vec<usize>,
-    pub(crate) entries: Vec<T>,
+pub(super) struct Table<T> {
+    pub(super) shape: Vec<usize>,
+    pub(super) entries: Vec<T>,
 }
 
 impl<T: Clone> Sealed for Table<T> {}
 impl<T: Clone> Array for Table<T> {
     type Entry = T;
-    // Only an empty container of tables would ask, and there is none.
+    // `AXES` gives the shape of an empty container's items, and no container holds tables.
     const AXES: usize = 0;
 
     fn flatten(&self, entries: &mut Vec<T>) -> Result<Vec<usize>> {
@@ -195,7 +195,11 @@ impl<T> Table<T> {
         convert: impl Fn(&T) -> Result<U>,
     ) -> Result<Table<U>> {
         let convert = |(at, entry): (usize, &T)| {
+            control::poll()?;
             convert(entry).map_err(|error| {
+                if is_interruption(&error) {
+                    return error;
+                }
                 let place = self.index(at).iter().map(|index| format!("[{index}]")).join("");
                 Error::Invalid(format!("{name}{place}: {error}"))
             })
@@ -261,10 +265,31 @@ impl Computed {
         Self { precision: T::PRECISION, table: Table { shape: Vec::new(), entries } }
     }
 
-    /// What follows exactly from results of this precision.
+    /// A matrix that was worked out exactly from results of this precision, such as a product of
+    /// computed factors.
     pub(super) fn derived(precision: Precision, matrix: &Matrix) -> Self {
         let entries = matrix.entries().map(|entry| Some(entry.into())).collect();
         Self { precision, table: Table { shape: vec![matrix.rows(), matrix.cols()], entries } }
+    }
+
+    pub(super) fn require_shape(&self, shape: &[usize]) -> Result<(), Finding> {
+        if self.table.shape == shape {
+            return Ok(());
+        }
+        let [got, exact] = [&self.table.shape[..], shape].map(describe);
+        Err(Finding::fault(format!("the result is {got}, but the exact value is {exact}")))
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
+        self.table.entries.iter().all(|entry| matches!(entry, Some(Extended::Finite(_))))
+    }
+
+    /// Whether no entry has more significant bits than the 11 of a 16-bit float.
+    pub(super) fn has_half_precision(&self) -> bool {
+        let is_short = |entry: &Extended| {
+            entry.to_f64().to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 11
+        };
+        self.table.entries.iter().flatten().all(is_short)
     }
 
     /// The values, or a failure at the first that is not finite.

@@ -1,40 +1,54 @@
 //! Audits of ξ, of the lower bounds on the calibration function, and of the tree closed forms.
 
 use super::array::{Array, Computed, describe};
-use super::comparison::ceiling;
-use super::display::brief;
-use super::report::Finding;
-use super::{Float, Report, Tolerance, Verdict};
+use super::figures::brief;
+use super::magnitude::{ceiling, largest_entry, share};
+use super::precision::Float;
+use super::report::Report;
+use super::threshold::{beyond_half_precision, has_enough_digits, lapack_allowance, three_digits};
+use super::tolerance::Tolerance;
+use super::verdict::{Finding, Verdict};
 use crate::calibration::Setting;
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::{Extended, Rational, Result, loss, spectrum};
 
-/// The relative error that rounding may leave in the projector on the scores, and the largest loss.
+/// Two figures: the relative error that rounding may leave in the projector on the scores, which is
+/// 30kε · κ(F) but at most 1/1000; and the largest loss.
 fn setting_scales(setting: &Setting, got: &Computed) -> Result<(Rational, Rational)> {
-    let (loss, scores) = (setting.loss(), setting.scores());
+    let loss = setting.loss();
+    let scores = setting.scores();
     let condition =
         if scores.rank()? == 0 { Rational::ONE } else { ceiling(&spectrum::cond_on_span(scores)?) };
-    // However ill-conditioned the scores are, a result must have some digits to pass.
-    let allowed = (got.precision.allowance(loss.rows()) * condition).min(Rational::new(1, 1000));
-    Ok((allowed, Rational::ratio(loss.numerators().largest(), loss.denominator().clone())))
+    let allowed = (lapack_allowance(got.precision, loss.rows()) * condition).min(three_digits());
+    Ok((allowed, largest_entry(loss)))
 }
 
 /// Audits ξ_ij(v), to an absolute 30kε · κ(F) · L_max · (1 + |v|): it is a difference, and often 0.
+/// A result within this that has fewer than three right digits is undecided, unless ξ is as small
+/// as one rounding error.
 pub fn xi(setting: &Setting, i: usize, j: usize, v: impl Scalar, got: impl Float) -> Report {
     Report::of(format!("xi(i={i}, j={j})"), |report| {
-        let (v, got) = (report.input_scalar("v", &v)?, Computed::scalar(got));
+        let v = report.input_scalar("v", &v)?;
+        let got = Computed::scalar(got);
         let (allowed, largest_loss) = setting_scales(setting, &got)?;
-        let tolerance = Tolerance::absolute(allowed * largest_loss * (Rational::ONE + v.abs()));
-        report.compare(&got, setting.xi(i, j, &v)?, tolerance)
+        let scale = largest_loss * (Rational::ONE + v.abs());
+        let exact = setting.xi(i, j, &v)?;
+        if exact.abs() <= got.precision.epsilon() * &scale {
+            return report.compare(&got, exact, Tolerance::absolute(allowed * scale));
+        }
+        report.compare_number(&got, exact.into(), Tolerance::absolute(allowed * scale))
     })
 }
 
-/// Audits Theorem 3's bound (Eq. 12). Since it can jump, and vanish by cancellation, it also passes
-/// if it is the bound at an ε that is within 30kε · κ(F) · L_max of the one given.
+/// Audits Theorem 3's bound (Eq. 12). The bound can jump as `eps` moves, and vanish by
+/// cancellation. So a result fails only if it is not the bound at any `eps` within 30kε · κ(F) ·
+/// L_max of the one given. It passes with three right digits, or on the other side of a jump; else
+/// it is undecided.
 pub fn lower_bound(setting: &Setting, eps: impl Scalar, got: impl Float) -> Report {
     Report::of("lower_bound", |report| {
-        let (eps, got) = (report.input_scalar("eps", &eps)?, Computed::scalar(got));
+        let eps = report.input_scalar("eps", &eps)?;
+        let got = Computed::scalar(got);
         let (allowed, scale) = setting_scales(setting, &got)?;
         increasing(report, |eps| Ok(setting.lower_bound(eps)?.value), &eps, &got, &allowed, &scale)
     })
@@ -48,7 +62,8 @@ pub fn lower_bound_at(
     got: impl Float,
 ) -> Report {
     Report::of("lower_bound_at", |report| {
-        let (eps, v) = (report.input_scalar("eps", &eps)?, report.input_scalar("v", &v)?);
+        let eps = report.input_scalar("eps", &eps)?;
+        let v = report.input_scalar("v", &v)?;
         let got = Computed::scalar(got);
         let (allowed, scale) = setting_scales(setting, &got)?;
         increasing(
@@ -72,14 +87,15 @@ pub fn tree_bound(
 ) -> Report {
     Report::of(format!("tree_bound(s0={s0})"), |report| {
         let alpha = tree_inputs(report, branching, alpha)?;
-        let (eps, got) = (report.input_scalar("eps", &eps)?, Computed::scalar(got));
+        let eps = report.input_scalar("eps", &eps)?;
+        let got = Computed::scalar(got);
         let bound = |eps: &Rational| Ok(loss::tree_bound(branching, &alpha, s0, eps)?.into());
         increasing(
             report,
             bound,
             &eps,
             &got,
-            &got.precision.allowance(alpha.len()),
+            &lapack_allowance(got.precision, alpha.len()),
             &alpha.iter().sum(),
         )
     })
@@ -114,9 +130,10 @@ fn tree_distance(
     got: impl Float,
 ) -> Report {
     Report::of(format!("{name}(s0={s0})"), |report| {
-        let (alpha, got) = (tree_inputs(report, branching, alpha)?, Computed::scalar(got));
-        let tolerance = Tolerance::relative(got.precision.allowance(alpha.len()));
-        report.compare(&got, closed_form(branching, &alpha, s0)?, tolerance)
+        let alpha = tree_inputs(report, branching, alpha)?;
+        let got = Computed::scalar(got);
+        let tolerance = Tolerance::relative(lapack_allowance(got.precision, alpha.len()));
+        report.compare_number(&got, closed_form(branching, &alpha, s0)?.into(), tolerance)
     })
 }
 
@@ -131,8 +148,8 @@ fn tree_inputs(
     Ok(alpha.entries)
 }
 
-/// Compares with a `bound` that does not decrease, and excuses a result that lies between its
-/// values at ε ± `allowed` · `scale`.
+/// Compares with a `bound` that does not decrease as `eps` grows. Rounding may move `eps` by
+/// `allowed` · `scale`, and the value by the share `allowed` of itself.
 fn increasing(
     report: &mut Report,
     bound: impl Fn(&Rational) -> Result<Extended>,
@@ -141,20 +158,44 @@ fn increasing(
     allowed: &Rational,
     scale: &Rational,
 ) -> Result<(), Finding> {
-    report.compare(got, bound(eps)?, Tolerance::relative(allowed.clone()))?;
-    let Some(got) = got.table.entries[0].as_ref().filter(|_| report.verdict() != Verdict::Pass)
+    let exact = bound(eps)?;
+    report.compare(
+        got,
+        &exact,
+        Tolerance::relative(allowed.clone().min(beyond_half_precision())),
+    )?;
+    let Some(value) = got.table.entries[0].as_ref().filter(|_| report.verdict() != Verdict::Pass)
     else {
         return Ok(());
     };
-    let shift = allowed * scale;
-    let low = bound(&(eps - &shift).positive_part())?.map(|low| low * (Rational::ONE - allowed));
-    // The bounds are squares, so where one is 0 rounding leaves the square of the shift.
-    let high =
-        bound(&(eps + &shift))?.map(|high| high * (Rational::ONE + allowed) + shift.square());
-    let (verdict, which) =
-        if (low..=high).contains(got) { (Verdict::Pass, "some") } else { (Verdict::Fail, "no") };
-    let reason =
-        format!("the result is the bound at {which} ε within {} of this one", brief(&shift));
-    report.stability = Some(Finding { verdict, reason });
+    let is_explained_by = |allowed: &Rational| -> Result<bool> {
+        let shift = allowed * scale;
+        let low =
+            bound(&(eps - &shift).positive_part())?.map(|low| low * (Rational::ONE - allowed));
+        // The bounds are squares, so where one is 0 rounding leaves the square of the shift.
+        let high =
+            bound(&(eps + &shift))?.map(|high| high * (Rational::ONE + allowed) + shift.square());
+        Ok((low..=high).contains(value))
+    };
+    let is_convincing = || match (value.finite(), exact.finite()) {
+        (Some(value), Some(exact)) if !value.is_zero() && !exact.is_zero() => {
+            Ok(has_enough_digits(got, &share(&(value - exact).abs(), exact)))
+        }
+        // One of them is 0 or infinite: a jump lies between, and it must be very near.
+        _ => is_explained_by(&allowed.clone().min(beyond_half_precision())),
+    };
+    let within = format!("ε within {} of this one", brief(&(allowed * scale)));
+    report.stability = Some(if !is_explained_by(allowed)? {
+        Finding {
+            excess: report.excess(),
+            ..Finding::fault(format!("the result is the bound at no {within}"))
+        }
+    } else if is_convincing()? {
+        Finding::new(Verdict::Pass, format!("the result is the bound at some {within}"))
+    } else {
+        let reason =
+            format!("the result is the bound at some {within}, but far from the bound at this one");
+        Finding::new(Verdict::Undecided, reason)
+    });
     Ok(())
 }

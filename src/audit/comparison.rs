@@ -4,58 +4,11 @@ use std::cmp::{Ordering, Reverse};
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed, Exact, Table, Truth, describe};
-use super::report::Finding;
-use super::{Measure, Tolerance, Verdict};
-use crate::number::Enclosure;
+use super::array::{Array, Computed, Exact, Table, Truth};
+use super::magnitude::{binary_exponents, ceiling, largest_error, largest_magnitude};
+use super::tolerance::{Measure, Tolerance};
+use super::verdict::{Finding, Verdict};
 use crate::{Error, Extended, Rational, Real, Result};
-
-/// The working precision of figures that are shown or sorted, and of tolerances that are derived.
-const ESTIMATE_BITS: u64 = 128;
-
-/// A rational just above the number.
-pub(super) fn ceiling(value: &Real) -> Rational {
-    value.enclosure_at(ESTIMATE_BITS).round_outward(ESTIMATE_BITS).upper().clone()
-}
-
-/// The largest magnitude, found without deciding between numbers that may be equal.
-pub(super) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a Real>) -> Real {
-    let (exact, mut others): (Vec<_>, Vec<_>) =
-        values.into_iter().cloned().partition(|value| value.as_surd().is_some());
-    let magnitudes = exact
-        .iter()
-        .filter_map(Real::as_surd)
-        .map(|surd| if surd.sign().is_lt() { -surd } else { surd.clone() });
-    let exact = Real::from(magnitudes.max().unwrap_or_else(|| Rational::ZERO.into()));
-    if others.is_empty() {
-        return exact;
-    }
-    others.push(exact);
-    Real::refinable(move |bits| {
-        let (mut lower, mut upper) = (Rational::ZERO, Rational::ZERO);
-        for value in others.iter().map(|value| value.enclosure_at(bits)) {
-            lower = lower.max(value.lower().clone()).max(-value.upper());
-            upper = upper.max(value.upper().clone()).max(-value.lower());
-        }
-        Enclosure::between(lower, upper)
-    })
-}
-
-/// The least and the most that ⌊log₂ `size`⌋ may be, for a [`largest_magnitude`] of which one term
-/// is a positive rational.
-fn binary_exponents(size: &Real) -> [i64; 2] {
-    let of_ends = |ends: &Enclosure| [ends.lower(), ends.upper()].map(Rational::binary_exponent);
-    let settled = |ends: &Enclosure| {
-        ends.lower().is_positive().then(|| of_ends(ends)).filter(|[low, high]| low == high)
-    };
-    size.refine_until(32, settled).unwrap_or_else(|| of_ends(&size.enclosure_at(ESTIMATE_BITS)))
-}
-
-/// The largest of errors that may be infinite.
-pub(super) fn largest_error(errors: &[Extended<Real>]) -> Extended<Real> {
-    let finite: Option<Vec<&Real>> = errors.iter().map(Extended::finite).collect();
-    finite.map_or(Extended::Infinity, |errors| largest_magnitude(errors).into())
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Comparison {
@@ -66,6 +19,8 @@ pub(super) struct Comparison {
     pub(super) tolerance: Tolerance,
     /// The largest finite exact magnitude.
     pub(super) scale: Real,
+    /// A verdict on the matrix as a whole, which replaces those on its entries.
+    pub(super) as_a_whole: Option<Finding>,
 }
 
 impl Comparison {
@@ -76,14 +31,9 @@ impl Comparison {
     ) -> Result<Self, Finding> {
         let Table { shape, entries: exact } =
             Table::read("the exact value", exact)?.try_map("the exact value", Truth::truth)?;
-        if got.table.shape != shape {
-            let (got, exact) = (describe(&got.table.shape), describe(&shape));
-            return Err(Finding::fault(format!(
-                "the result is {got}, but the exact value is {exact}"
-            )));
-        }
+        got.require_shape(&shape)?;
         let scale = largest_magnitude(exact.iter().filter_map(Extended::finite));
-        Ok(Self { name: None, got: got.clone(), exact, tolerance, scale })
+        Ok(Self { name: None, got: got.clone(), exact, tolerance, scale, as_a_whole: None })
     }
 
     /// |got − exact|. An infinity is right where the exact value is infinite, or rounds to it.
@@ -102,12 +52,16 @@ impl Comparison {
         Ok(if is_right { Real::from(Rational::ZERO).into() } else { Extended::Infinity })
     }
 
-    /// What `measure` divides the distance by: one positive number, or the extremes that are left
-    /// when enclosures cannot tell an exact value from zero or from a power of two.
-    fn units(&self, at: usize, measure: Measure) -> Vec<Real> {
+    /// What `measure` divides the distance by. That is one positive number, unless enclosures
+    /// cannot tell the exact value from zero or from a power of two: then it is each that may
+    /// apply.
+    fn units(&self, at: usize, measure: Measure, tolerance: &Tolerance) -> Vec<Real> {
         let precision = self.got.precision;
         let sizes = match (measure, &self.exact[at]) {
             (Measure::Absolute, _) => return vec![Rational::ONE.into()],
+            (Measure::Ulps | Measure::Relative, Extended::Finite(exact)) if tolerance.is_strict => {
+                vec![exact]
+            }
             (Measure::Ulps | Measure::Relative, Extended::Finite(exact)) => match exact.sign() {
                 Ok(Ordering::Equal) => vec![&self.scale],
                 Ok(_) => vec![exact],
@@ -115,7 +69,7 @@ impl Comparison {
             },
             _ => vec![&self.scale],
         };
-        let smallest_normal = Rational::power_of_two(precision.least_exponent()).into();
+        let smallest_normal = precision.smallest_normal().into();
         let sizes = sizes.into_iter().map(|size| largest_magnitude([size, &smallest_normal]));
         if measure != Measure::Ulps {
             return sizes.collect();
@@ -128,7 +82,7 @@ impl Comparison {
     pub(super) fn error_at(&self, at: usize, measure: Measure) -> Result<Extended<Real>> {
         let Extended::Finite(distance) = self.distance(at)? else { return Ok(Extended::Infinity) };
         let unit =
-            self.units(at, measure).into_iter().exactly_one().map_err(|_| {
+            self.units(at, measure, &self.tolerance).into_iter().exactly_one().map_err(|_| {
                 Error::Undecided("an exact value may be zero or a power of two".into())
             })?;
         Ok(Extended::Finite(match distance.as_rational().zip(unit.as_rational()) {
@@ -143,16 +97,18 @@ impl Comparison {
         Ok(largest_error(&errors))
     }
 
-    fn verdict_at(&self, at: usize) -> Verdict {
-        let Ok(limits) = &self.tolerance.limits else { return Verdict::Invalid };
+    fn verdict_at(&self, at: usize, tolerance: &Tolerance) -> Verdict {
+        let Ok(limits) = &tolerance.limits else { return Verdict::Invalid };
         let distance = match self.distance(at) {
             Ok(Extended::Finite(distance)) => distance,
             Ok(_) => return Verdict::Fail,
-            Err(_) => return Verdict::Undecided,
+            Err(error) => return Verdict::after(&error),
         };
         let verdicts = limits.iter().map(|(measure, limit)| {
-            let allowed =
-                self.units(at, *measure).into_iter().map(|unit| unit * Real::from(limit.clone()));
+            let allowed = self
+                .units(at, *measure, tolerance)
+                .into_iter()
+                .map(|unit| unit * Real::from(limit.clone()));
             let verdicts = allowed.map(|allowed| Verdict::at_most(&distance, &allowed));
             verdicts.dedup().exactly_one().unwrap_or(Verdict::Undecided)
         });
@@ -160,15 +116,33 @@ impl Comparison {
     }
 
     pub(super) fn verdicts(&self) -> Vec<Verdict> {
-        (0..self.exact.len()).map(|at| self.verdict_at(at)).collect()
+        match &self.as_a_whole {
+            Some(finding) => vec![finding.verdict; self.exact.len()],
+            None => (0..self.exact.len()).map(|at| self.verdict_at(at, &self.tolerance)).collect(),
+        }
     }
 
     pub(super) fn verdict(&self) -> Verdict {
         self.verdicts().into_iter().max().unwrap_or(Verdict::Pass)
     }
 
+    /// The entries that pass only because an exact 0 takes the size of the largest exact entry.
+    pub(super) fn borrowers(&self) -> Vec<usize> {
+        let strict = self.tolerance.clone().strict();
+        if self.tolerance.is_strict || strict.limits.is_err() {
+            return Vec::new();
+        }
+        let may_be_zero = |value: &Real| !value.sign().is_ok_and(Ordering::is_ne);
+        let zeros = self.exact.iter().positions(|exact| exact.finite().is_some_and(may_be_zero));
+        let passes = |at, tolerance| self.verdict_at(at, tolerance) == Verdict::Pass;
+        zeros.filter(|&at| !passes(at, &strict) && passes(at, &self.tolerance)).collect()
+    }
+
     /// About how many times over its tolerance the worst entry is, if it fails.
     pub(super) fn excess(&self) -> f64 {
+        if let Some(finding) = &self.as_a_whole {
+            return finding.excess;
+        }
         let verdicts = self.verdicts();
         let Some(at) = self.worst(&verdicts).filter(|&at| verdicts[at] == Verdict::Fail) else {
             return 0.0;

@@ -1,17 +1,23 @@
 //! Audits of factorisations, by their exact residuals. No factor is compared with a "true" one, so
 //! signs, the order of the values and the basis of a repeated value are all free.
+//!
+//! Each equation must hold to 30nε of its largest entry, in every entry. It must also hold to 30nε,
+//! but at most 2⁻¹⁴, in the Frobenius norm, where many small errors add up.
 
 use super::array::{Array, Computed, describe};
 use super::comparison::Comparison;
-use super::precision::Precision;
-use super::report::Finding;
-use super::spectral::compare_in_order;
-use super::{Float, Measure, Report, Tolerance};
+use super::magnitude::{ceiling, column_lengths, frobenius, largest_entry};
+use super::precision::{Float, Precision};
+use super::report::Report;
+use super::spectral::{blame_negatives, compare_in_order};
+use super::threshold::{Threshold, has_enough_digits, lapack_allowance};
+use super::tolerance::Tolerance;
+use super::verdict::{Finding, Verdict};
 use crate::metric::Scalar;
-use crate::{Matrix, Rational, Real, Result, spectrum};
+use crate::{Matrix, Rational, Result, spectrum};
 
 /// Audits A = U·diag(values)·Vᵀ, thin or full: the values, the product and the orthogonality of
-/// both factors, each normwise to 30nε. Note that the last argument is Vᵀ.
+/// both factors, each to 30nε (at most 2⁻¹⁴). Note that the last argument is Vᵀ.
 pub fn svd<T: Float>(
     a: impl Array<Entry: Scalar>,
     u: impl Array<Entry = T>,
@@ -19,62 +25,68 @@ pub fn svd<T: Float>(
     v_t: impl Array<Entry = T>,
 ) -> Report {
     Report::of("svd", |report| {
-        let mut audit = Factors::new(report, a, T::PRECISION)?;
-        let (rows, cols) = (audit.a.rows(), audit.a.cols());
-        let values =
-            audit.values("the singular values", &spectrum::singular_values(&audit.a)?, values)?;
+        let a = report.input_matrix(a)?;
+        let got = Computed::read("values", values)?;
+        compare_in_order(report, Some("the singular values"), &a, &got, spectrum::singular_values)?;
+        let values = got.finite("values")?.entries;
+        let [rows, cols] = [a.rows(), a.cols()];
         let u = factor("u", u, &[[rows, values.len()], [rows, rows]])?;
         let v_t = factor("v_t", v_t, &[[values.len(), cols], [cols, cols]])?;
-        audit.product(
-            "UΣVᵀ = A",
-            &u.times(&diagonal(u.cols(), v_t.rows(), &values)?)?.times(&v_t)?,
-        )?;
+        let mut audit = Factors { report, a, precision: T::PRECISION };
+        audit.product("UΣVᵀ = A", &u.times(&diagonal_times(u.cols(), &values, &v_t)?)?)?;
         audit.orthonormal("UᵀU = I", &u)?;
-        audit.orthonormal("VᵀV = I", &v_t.transpose())
+        audit.orthonormal("VᵀV = I", &v_t.transpose())?;
+        audit.doubt_short_values(&got);
+        blame_negatives(report, &got);
+        Ok(())
     })
 }
 
 /// Audits A = V·diag(values)·Vᵀ for a symmetric A, with an eigenvector in each column of V: the
-/// values, the product and the orthogonality of V, each normwise to 30nε.
+/// values, the product and the orthogonality of V, each to 30nε (at most 2⁻¹⁴).
 pub fn symmetric_eigen<T: Float>(
     a: impl Array<Entry: Scalar>,
     values: impl Array<Entry = T>,
     vectors: impl Array<Entry = T>,
 ) -> Report {
     Report::of("symmetric_eigen", |report| {
-        let mut audit = Factors::new(report, a, T::PRECISION)?;
-        let values = audit.values("the eigenvalues", &spectrum::eigenvalues(&audit.a)?, values)?;
+        let a = report.input_matrix(a)?;
+        spectrum::require_symmetric(&a)?;
+        let got = Computed::read("values", values)?;
+        compare_in_order(report, Some("the eigenvalues"), &a, &got, spectrum::eigenvalues)?;
+        let values = got.finite("values")?.entries;
         let side = values.len();
         let v = factor("vectors", vectors, &[[side, side]])?;
-        audit.product(
-            "VΛVᵀ = A",
-            &v.times(&diagonal(side, side, &values)?)?.times(&v.transpose())?,
-        )?;
-        audit.orthonormal("VᵀV = I", &v)
+        let mut audit = Factors { report, a, precision: T::PRECISION };
+        audit.product("VΛVᵀ = A", &v.times(&diagonal_times(side, &values, &v.transpose())?)?)?;
+        audit.orthonormal("VᵀV = I", &v)?;
+        audit.doubt_short_values(&got);
+        Ok(())
     })
 }
 
-/// Audits A = QR, thin or full: the product, the orthogonality of Q and the zeros of R, each
-/// normwise to 30nε. For a pivoted factorisation, give A with its columns permuted.
+/// Audits A = QR, thin or full: the product, the orthogonality of Q and the zeros of R, each to
+/// 30nε (at most 2⁻¹⁴). A column that is wrong, but too short to show in the norm, makes the
+/// verdict undecided. For a pivoted factorisation, give A with its columns permuted.
 pub fn qr<T: Float>(
     a: impl Array<Entry: Scalar>,
     q: impl Array<Entry = T>,
     r: impl Array<Entry = T>,
 ) -> Report {
     Report::of("qr", |report| {
-        let mut audit = Factors::new(report, a, T::PRECISION)?;
-        let (rows, cols) = (audit.a.rows(), audit.a.cols());
+        let a = report.input_matrix(a)?;
+        let [rows, cols] = [a.rows(), a.cols()];
         let q = factor("q", q, &[[rows, rows.min(cols)], [rows, rows]])?;
         let r = factor("r", r, &[[q.cols(), cols]])?;
-        audit.product("QR = A", &q.times(&r)?)?;
+        let upper = |row, col| if row <= col { r.get(row, col) } else { Rational::ZERO };
+        let upper = Matrix::from_fn(r.rows(), cols, upper)?;
+        let mut audit = Factors { report, a, precision: T::PRECISION };
+        let product = q.times(&r)?;
+        audit.product("QR = A", &product)?;
         audit.orthonormal("QᵀQ = I", &q)?;
-        let upper =
-            Matrix::from_fn(
-                r.rows(),
-                cols,
-                |i, j| if i <= j { r.get(i, j) } else { Rational::ZERO },
-            )?;
-        audit.equation("R is upper triangular", &r, &upper).map(drop)
+        audit.equation("R is upper triangular", &r, &upper)?;
+        let product = if upper == r { product } else { q.times(&upper)? };
+        Ok(audit.each_column(&product)?)
     })
 }
 
@@ -86,15 +98,16 @@ fn factor(
 ) -> Result<Matrix, Finding> {
     let table = Computed::read(name, got)?.finite(name)?;
     if !shapes.iter().any(|shape| table.shape == shape) {
-        let (got, due) = (describe(&table.shape), describe(&shapes[0]));
+        let [got, due] = [&table.shape[..], &shapes[0]].map(describe);
         return Err(Finding::fault(format!("{name} is {got}, where {due} is due")));
     }
     Ok(table.to_matrix()?)
 }
 
-fn diagonal(rows: usize, cols: usize, values: &[Rational]) -> Result<Matrix> {
-    Matrix::from_fn(rows, cols, |i, j| {
-        values.get(i).filter(|_| i == j).cloned().unwrap_or_default()
+/// The matrix with this many `rows` and these `values` on its diagonal, times `matrix`.
+fn diagonal_times(rows: usize, values: &[Rational], matrix: &Matrix) -> Result<Matrix> {
+    Matrix::from_fn(rows, matrix.cols(), |row, col| {
+        values.get(row).map_or(Rational::ZERO, |value| value * matrix.get(row, col))
     })
 }
 
@@ -105,50 +118,73 @@ struct Factors<'a> {
     precision: Precision,
 }
 
-impl<'a> Factors<'a> {
-    fn new(
-        report: &'a mut Report,
-        a: impl Array<Entry: Scalar>,
-        precision: Precision,
-    ) -> Result<Self> {
-        Ok(Self { a: report.input_matrix(a)?, report, precision })
+impl Factors<'_> {
+    fn size(&self) -> usize {
+        self.a.rows().max(self.a.cols())
     }
 
-    /// Compares the values with the exact ones, and gives them back in their own order.
-    fn values(
-        &mut self,
-        name: &'static str,
-        exact: &[Real],
-        got: impl Array<Entry: Float>,
-    ) -> Result<Vec<Rational>, Finding> {
-        let got = Computed::read("values", got)?;
-        let comparison = compare_in_order(&self.a, exact, got.clone())?;
-        self.report.comparisons.push(Comparison { name: Some(name), ..comparison });
-        Ok(got.finite("values")?.entries)
-    }
-
+    /// Judges one equation, and gives its largest error over its largest entry.
     fn equation(
         &mut self,
         name: &'static str,
         got: &Matrix,
         exact: &Matrix,
-    ) -> Result<&Comparison, Finding> {
-        let tolerance =
-            Tolerance::normwise(self.precision.allowance(self.a.rows().max(self.a.cols())));
-        let comparison =
-            Comparison::new(&Computed::derived(self.precision, got), exact, tolerance)?;
-        Ok(self.report.comparisons.push_mut(Comparison { name: Some(name), ..comparison }))
+    ) -> Result<Rational, Finding> {
+        let residual = got.minus(exact)?;
+        let floor = self.precision.smallest_normal();
+        let relative =
+            |norm: fn(&Matrix) -> Rational| norm(&residual) / norm(exact).max(floor.clone());
+        let largest_error = relative(largest_entry);
+        let allowance = lapack_allowance(self.precision, self.size());
+        let in_norm = Threshold::for_factors(self.precision, self.size())
+            .judge("relative residual", &relative(frobenius));
+        let in_entries =
+            Threshold::exactly(allowance.clone()).judge("normwise error", &largest_error);
+
+        let got = Computed::derived(self.precision, got);
+        let comparison = Comparison::new(&got, exact, Tolerance::normwise(allowance))?;
+        let as_a_whole = Some(in_norm.or_worse(in_entries));
+        self.report.comparisons.push(Comparison { name: Some(name), as_a_whole, ..comparison });
+        Ok(largest_error)
     }
 
-    /// The product of the factors is the matrix that they are exact for.
+    /// The factors are exact for their own product, so its distance from A is the backward error.
     fn product(&mut self, name: &'static str, product: &Matrix) -> Result<(), Finding> {
-        let error = self.equation(name, product, &self.a.clone())?.error(Measure::Normwise)?;
-        self.report.backward_error = error.finite().cloned();
+        let error = self.equation(name, product, &self.a.clone())?;
+        self.report.backward_error = Some(error.into());
         Ok(())
     }
 
     fn orthonormal(&mut self, name: &'static str, columns: &Matrix) -> Result<(), Finding> {
-        let gram = columns.transpose().times(columns)?;
+        let [gram] = columns.transposed_times([columns])?;
         self.equation(name, &gram, &Matrix::identity(columns.cols())?).map(drop)
+    }
+
+    /// If one value dwarfs the rest and happens to round well, 16-bit values are within the
+    /// threshold.
+    fn doubt_short_values(&mut self, values: &Computed) {
+        let error = self.report.backward_error.as_ref().map(ceiling).unwrap_or_default();
+        let is_doubtful = values.has_half_precision() && !has_enough_digits(values, &error);
+        if is_doubtful && self.report.accuracy() == Verdict::Pass {
+            let reason = "the values fit in 16 bits, and may have been rounded to them";
+            self.report.stability = Some(Finding::new(Verdict::Undecided, reason));
+        }
+    }
+
+    /// The usual QR algorithms get each column right relative to its own length. LAPACK's tests do
+    /// not ask for that, so a result that falls short is undecided rather than wrong.
+    fn each_column(&mut self, product: &Matrix) -> Result<()> {
+        let limit = Threshold::for_factors(self.precision, self.size()).limit;
+        let errors = column_lengths(&product.minus(&self.a)?);
+        let is_off = |(error, length): (Rational, Rational)| {
+            error > &limit * length.max(self.precision.smallest_normal())
+        };
+        let off = errors.into_iter().zip(column_lengths(&self.a)).position(is_off);
+        if let Some(col) = off.filter(|_| self.report.accuracy() == Verdict::Pass) {
+            let reason =
+                format!("column {col} of QR is right only relative to longer columns of A");
+            self.report.stability = Some(Finding::new(Verdict::Undecided, reason));
+        }
+        Ok(())
     }
 }

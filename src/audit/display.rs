@@ -4,51 +4,19 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::comparison::{Comparison, ceiling};
+use super::comparison::Comparison;
+use super::enclosed;
+use super::figures::{extended_figure, figure, in_full};
+use super::magnitude::ceiling;
 use super::precision::Precision;
-use super::{Measure, Report, Verdict};
+use super::report::Report;
+use super::threshold::lapack_allowance;
+use super::tolerance::Measure;
+use super::verdict::Verdict;
 use crate::{Extended, Rational, Real};
 
 /// Longer inputs are left to [`Report::input_statements`].
 const LONGEST_INPUT: usize = 10_000;
-/// Longer fractions are shown only as decimals.
-const LONGEST_FRACTION_BITS: u64 = 40;
-
-/// A decimal without its trailing zeros.
-fn trimmed(decimal: &str) -> String {
-    let (digits, exponent) = decimal.split_at(decimal.find('e').unwrap_or(decimal.len()));
-    let has_point = digits.contains('.');
-    let digits =
-        if has_point { digits.trim_end_matches('0').trim_end_matches('.') } else { digits };
-    format!("{digits}{exponent}")
-}
-
-/// Three significant digits, or all those of a small integer.
-pub(super) fn brief(value: &Rational) -> String {
-    if value.is_integer() && value.bits() < 20 {
-        value.to_string()
-    } else {
-        trimmed(&value.to_decimal(3))
-    }
-}
-
-pub(super) fn figure(value: &Real) -> String {
-    brief(&ceiling(value))
-}
-
-fn extended_figure(value: Extended<Real>) -> String {
-    value.map(|value| figure(&value)).to_string()
-}
-
-/// Enough digits to tell any two floats apart, and the fraction if it is short.
-fn in_full(value: &Real) -> String {
-    let decimal = value.to_decimal(20).unwrap_or_else(|_| value.to_string());
-    match value.as_rational().filter(|fraction| fraction.bits() <= LONGEST_FRACTION_BITS) {
-        Some(integer) if integer.is_integer() => integer.to_string(),
-        Some(fraction) => format!("{} ({fraction})", trimmed(&decimal)),
-        None => decimal,
-    }
-}
 
 fn line(f: &mut fmt::Formatter<'_>, label: &str, text: impl fmt::Display) -> fmt::Result {
     write!(f, "\n  {label:<10} {text}")
@@ -72,7 +40,9 @@ impl Comparison {
                 .is_some()
         };
         let is_near = |error: Extended<Real>| {
-            error.finite().is_some_and(|error| ceiling(error) <= Precision::Single.allowance(1))
+            error
+                .finite()
+                .is_some_and(|error| ceiling(error) <= lapack_allowance(Precision::Single, 1))
         };
         self.got.precision == Precision::Double
             && self.got.table.entries.iter().all(is_single)
@@ -81,26 +51,23 @@ impl Comparison {
 
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdicts = self.verdicts();
+        let verdict = verdicts.iter().max().copied().unwrap_or(Verdict::Pass);
+        let passed = verdict == Verdict::Pass;
+        if let Some(name) = self.name {
+            self.write_heading(f, name, verdict)?;
+            if passed {
+                return self.write_borrowers(f);
+            }
+        }
         let Some(at) = self.worst(&verdicts) else {
             return line(f, "note", "there are no entries");
         };
-        let passed = verdicts[at] == Verdict::Pass;
-        if let Some(name) = self.name {
-            let error = self
-                .error(Measure::Normwise)
-                .map_or_else(|error| error.to_string(), extended_figure);
-            line(
-                f,
-                if passed { "holds" } else { "BROKEN" },
-                format!("{name}, to {error} normwise"),
-            )?;
-            if passed {
-                return Ok(());
-            }
-        }
-        if !self.got.table.shape.is_empty() {
+        let index = self.got.table.index(at);
+        if self.as_a_whole.is_some() {
+            line(f, "worst", format!("entry {index:?}"))?;
+        } else if !index.is_empty() {
             let beyond = verdicts.iter().filter(|&&verdict| verdict != Verdict::Pass).count();
-            let (index, total) = (self.got.table.index(at), verdicts.len());
+            let total = verdicts.len();
             line(
                 f,
                 "worst",
@@ -110,16 +77,61 @@ impl Comparison {
         line(f, "got", format!("{} ({})", self.got_at(at), self.got.precision))?;
         line(f, "exact", self.exact[at].clone().map(|value| in_full(&value)))?;
         self.write_errors(f, at)?;
-        line(f, "tolerance", &self.tolerance)?;
+        if self.as_a_whole.is_none() {
+            line(f, "tolerance", &self.tolerance)?;
+        }
+        self.write_borrowers(f)?;
         if !passed && self.looks_single() {
             line(f, "note", "the result fits in f32, and is about as accurate as f32 is")?;
         }
         Ok(())
     }
 
+    /// One line on one of the several things that an audit compares.
+    fn write_heading(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        name: &str,
+        verdict: Verdict,
+    ) -> fmt::Result {
+        let label = match verdict {
+            Verdict::Pass => "holds",
+            Verdict::Fail => "BROKEN",
+            Verdict::Undecided | Verdict::Invalid => "unsure",
+        };
+        if let Some(finding) = &self.as_a_whole {
+            return line(f, label, format!("{name}: {}", finding.reason));
+        }
+        let error = self.error(Measure::Normwise);
+        let error = error.map_or_else(|error| error.to_string(), extended_figure);
+        line(f, label, format!("{name}, to {error} normwise"))
+    }
+
+    fn write_borrowers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let borrowers = self.borrowers();
+        let size = |at: &&usize| {
+            self.got.table.entries[**at].as_ref().and_then(Extended::finite).map(Rational::abs)
+        };
+        let Some(&at) = borrowers.iter().max_by_key(size) else { return Ok(()) };
+        let others = match borrowers.len() - 1 {
+            0 => String::new(),
+            count => format!(", like {count} more,"),
+        };
+        let text = format!(
+            "entry {:?} is {} where 0 is exact, and{others} passes only on a scale borrowed from \
+             the largest exact entry, {}; a strict audit lends none",
+            self.got.table.index(at),
+            self.got_at(at),
+            figure(&self.scale),
+        );
+        line(f, "warning", text)
+    }
+
     fn write_errors(&self, f: &mut fmt::Formatter<'_>, at: usize) -> fmt::Result {
         let is_zero = |value: &Real| value.as_rational().is_some_and(Rational::is_zero);
-        let measures = match (is_zero(&self.scale), self.exact.len()) {
+        let is_exact_zero = self.exact[at].finite().is_some_and(is_zero);
+        let has_no_scale = is_zero(&self.scale) || (self.tolerance.is_strict && is_exact_zero);
+        let measures = match (has_no_scale, self.exact.len()) {
             (true, _) => &[Measure::Absolute],
             (false, 1) => &Measure::ALL[..3],
             (false, _) => &Measure::ALL[..],
@@ -129,7 +141,7 @@ impl Comparison {
         });
         line(f, "error", errors.format(", "))?;
         let got = self.got.table.entries[at].as_ref().and_then(Extended::finite);
-        if got.is_none_or(Rational::is_zero) || !self.exact[at].finite().is_some_and(is_zero) {
+        if got.is_none_or(Rational::is_zero) || !is_exact_zero {
             return Ok(());
         }
         line(
@@ -137,6 +149,8 @@ impl Comparison {
             "note",
             if is_zero(&self.scale) {
                 "only an absolute tolerance can allow an error where every exact value is 0"
+            } else if has_no_scale {
+                "in a strict audit, only an absolute tolerance can allow an error at an exact 0"
             } else {
                 "at an exact 0, errors are relative to the largest exact entry"
             },
@@ -162,14 +176,16 @@ impl fmt::Display for Report {
                 &finding.reason,
             )?;
         }
+        let needs_explaining =
+            |verdict| verdict != Verdict::Pass || self.accuracy() != Verdict::Pass;
         if let Some(stability) =
-            self.stability.as_ref().filter(|_| self.accuracy() != Verdict::Pass)
+            self.stability.as_ref().filter(|stability| needs_explaining(stability.verdict))
         {
             line(f, "stability", &stability.reason)?;
         } else if let Some(error) = &self.backward_error {
             line(f, "stability", format!("the backward error is {}", figure(error)))?;
         }
-        if let Some(condition) = self.condition() {
+        if let Some(condition) = self.matrix.as_ref().and_then(enclosed::condition_to_show) {
             line(f, "condition", extended_figure(condition))?;
         }
         let conventions = self.matching_conventions();

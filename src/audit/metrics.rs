@@ -7,14 +7,18 @@ use itertools::Itertools;
 
 use super::array::{Computed, Table};
 use super::comparison::Comparison;
-use super::report::Finding;
-use super::{Float, Report, Tolerance, Verdict};
+use super::precision::Float;
+use super::report::Report;
+use super::threshold::lapack_allowance;
+use super::tolerance::Tolerance;
+use super::verdict::{Finding, Verdict};
 use crate::loss::Tree;
 use crate::metric::{Metric, Scalar, Undefined};
 use crate::{Error, Rational};
 
-/// Audits a ranking metric on n items, to an absolute 8⌈√n⌉ε. If another convention would pass, or
-/// scores rounded to `f32`, the report says so.
+/// Audits a ranking metric on n items, to an absolute 8⌈√n⌉ε. A result that is within this but has
+/// fewer than three right digits is undecided. If the result would pass under another convention,
+/// or with the scores rounded to `f32`, the report says so.
 ///
 /// ```
 /// use calibrex::audit;
@@ -35,10 +39,11 @@ pub fn metric(
         let got = Computed::scalar(got);
         let roundings = 8 * (scores.len().saturating_sub(1).isqrt() + 1);
         let tolerance = Tolerance::absolute(got.precision.epsilon() * Rational::from(roundings));
-        let (why, exact) = (metric.why_undefined(), metric.evaluate(&labels, &scores)?);
+        let why = metric.why_undefined();
+        let exact = metric.evaluate(&labels, &scores)?;
         let is_nan = got.table.entries[0].is_none();
         if let Some(exact) = &exact {
-            report.compare(&got, exact, tolerance)?;
+            report.compare_number(&got, exact.clone(), tolerance)?;
         }
         report.conventions = Some(Arc::new(move |tolerance| {
             explanations(metric, &labels, &scores, &got, tolerance)
@@ -55,7 +60,7 @@ fn vector<T: Clone>(entries: &[T]) -> Table<T> {
     Table { shape: vec![entries.len()], entries: entries.to_vec() }
 }
 
-/// The number of different scores, among which there is no NaN.
+/// The number of different scores. None is NaN, or the metric would have been an error.
 fn distinct(scores: &[impl Scalar]) -> usize {
     let order = |a: &&_, b: &&_| PartialOrd::partial_cmp(a, b).unwrap_or(Ordering::Equal);
     scores.iter().sorted_unstable_by(order).dedup().count()
@@ -66,7 +71,8 @@ fn to_f32(scores: &[impl Scalar]) -> Option<Vec<f32>> {
     scores.iter().map(|score| Some(score.exact().ok()?.to_f32())).collect()
 }
 
-/// The changes that would make the result pass: of conventions, or else also of the scores' type.
+/// The changes of convention that would make the result pass. If there are none, it tries again
+/// with the scores rounded to `f32`.
 fn explanations(
     metric: Metric,
     labels: &[impl Scalar],
@@ -82,7 +88,7 @@ fn explanations(
         changes = matching(metric, labels, &narrowed, got, tolerance);
         changes.iter_mut().for_each(|change| change.insert(0, "scores rounded to f32".into()));
     }
-    changes.iter().map(|change| change.join(" and ")).collect()
+    changes.iter().filter(|change| !change.is_empty()).map(|change| change.join(" and ")).collect()
 }
 
 /// The smallest sets of changes to the conventions under which the result passes.
@@ -115,7 +121,7 @@ pub fn tree_distance(tree: &Tree, a: &str, b: &str, got: impl Float) -> Report {
     Report::of(format!("tree_distance({a:?}, {b:?})"), |report| {
         let got = Computed::scalar(got);
         report.note(format!("the path turns at {:?}", tree.lowest_common_ancestor(a, b)?));
-        let tolerance = Tolerance::relative(got.precision.allowance(tree.depth()));
-        report.compare(&got, tree.distance(a, b)?, tolerance)
+        let tolerance = Tolerance::relative(lapack_allowance(got.precision, tree.depth()));
+        report.compare_number(&got, tree.distance(a, b)?.into(), tolerance)
     })
 }

@@ -20,37 +20,48 @@ mod array;
 mod bounds;
 mod comparison;
 mod decomposition;
+mod determinant;
 mod display;
+mod enclosed;
+mod figures;
 mod generators;
 mod inverse;
+mod jacobi;
+mod magnitude;
 mod metrics;
 mod precision;
 mod report;
+#[cfg(feature = "files")]
+mod saved;
 mod search;
 mod spectral;
 #[cfg(feature = "proptest")]
 mod strategy;
 mod systems;
+mod threshold;
 mod tolerance;
+mod verdict;
 
-#[cfg(feature = "lang")]
-pub(crate) use array::Table;
 pub use array::{Array, Exact, Grid, from_fn};
 pub use bounds::{
     lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
 };
 pub use decomposition::{qr, svd, symmetric_eigen};
+pub use determinant::det;
 pub use generators::{Generator, Matrices, Rankings, Systems};
 pub use inverse::{pinv, projector};
 pub use metrics::{metric, tree_distance};
 pub use precision::Float;
-pub use report::{Failure, Report, Verdict};
+pub use report::Report;
+#[cfg(feature = "files")]
+pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
 pub use search::{Outcome, Search, search};
-pub use spectral::{cond, det, eigenvalues, rank, singular_values};
+pub use spectral::{cond, eigenvalues, rank, singular_values};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;
 pub use systems::{lstsq, solve};
 pub use tolerance::{Measure, Tolerance};
+pub use verdict::{Failure, Verdict};
 
 /// Compares floats with exact values of the same shape, entry by entry. The tolerance is 4 ULPs
 /// unless [`Report::within`] sets another.

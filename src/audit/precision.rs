@@ -39,9 +39,6 @@ pub enum Precision {
     Double,
 }
 
-/// The multiple of size · ε that a stable algorithm may lose: the threshold of LAPACK's own tests.
-const STABLE_FACTOR: usize = 30;
-
 impl Precision {
     /// The bits after the binary point.
     pub(super) fn fraction_bits(self) -> i64 {
@@ -51,21 +48,16 @@ impl Precision {
         }
     }
 
-    /// The exponent of the smallest normal number.
-    pub(super) fn least_exponent(self) -> i64 {
-        match self {
+    /// Below this size floats lose digits, so no error is taken relative to anything smaller.
+    pub(super) fn smallest_normal(self) -> Rational {
+        Rational::power_of_two(match self {
             Self::Single => -126,
             Self::Double => -1022,
-        }
+        })
     }
 
     pub(super) fn epsilon(self) -> Rational {
         Rational::power_of_two(-self.fraction_bits())
-    }
-
-    /// The relative backward error that is allowed on a problem of this size.
-    pub(super) fn allowance(self, size: usize) -> Rational {
-        self.epsilon() * Rational::from(STABLE_FACTOR * size.max(1))
     }
 
     pub(super) fn round(self, value: &Real) -> Result<f64> {

@@ -1,85 +1,27 @@
 //! What an audit found.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::array::{Array, Computed, Exact, Table, describe};
-use super::comparison::{Comparison, largest_error};
-use super::{Measure, Tolerance};
+use super::comparison::Comparison;
+use super::figures::brief;
+use super::magnitude::{ceiling, largest_error};
+use super::threshold::has_enough_digits;
+use super::tolerance::{Measure, Tolerance};
+use super::verdict::{Failure, Finding, Verdict};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::metric::scalar::Sealed as _;
 use crate::{Error, Extended, Matrix, Rational, Real, Result, spectrum};
 
-/// The outcome of an audit, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The result is certainly within the tolerance.
-    Pass,
-    /// The enclosures did not settle it, or the problem is too ill-conditioned to tell.
-    Undecided,
-    /// The result is certainly wrong.
-    Fail,
-    /// There is nothing to compare with: the input is malformed, past a limit, or has no answer.
-    Invalid,
-}
-
-impl Verdict {
-    pub(super) fn at_most(value: &Real, limit: &Real) -> Self {
-        match value.compare(limit) {
-            Ok(order) if order.is_le() => Self::Pass,
-            Ok(_) => Self::Fail,
-            Err(_) => Self::Undecided,
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Pass => "passed",
-            Self::Undecided => "undecided",
-            Self::Fail => "failed",
-            Self::Invalid => "invalid",
-        })
-    }
-}
-
-/// A verdict with its reason.
-#[derive(Clone, Debug)]
-pub(super) struct Finding {
-    pub(super) verdict: Verdict,
-    pub(super) reason: String,
-}
-
-impl Finding {
-    pub(super) fn fault(reason: String) -> Self {
-        Self { verdict: Verdict::Fail, reason }
-    }
-
-    /// An error that is the fault of the result under audit, not of its input.
-    pub(super) fn blame(error: Error) -> Self {
-        match error {
-            Error::Invalid(reason) | Error::Shape(reason) => Self::fault(reason),
-            other => other.into(),
-        }
-    }
-}
-
-impl From<Error> for Finding {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Undecided(reason) => Self { verdict: Verdict::Undecided, reason },
-            other => Self { verdict: Verdict::Invalid, reason: other.to_string() },
-        }
-    }
-}
-
 /// Lists the other conventions under which the result is within a tolerance.
 type Conventions = dyn Fn(&Tolerance) -> Vec<String> + Send + Sync;
+
+/// Compares with an exact answer that takes long to work out.
+type CostlyComparison = dyn Fn() -> Result<Comparison, Finding> + Send + Sync;
 
 /// What an audit found. It prints in full; [`check`](Self::check) turns it into a `Result`.
 #[derive(Clone)]
@@ -87,16 +29,16 @@ type Conventions = dyn Fn(&Tolerance) -> Vec<String> + Send + Sync;
 pub struct Report {
     pub(super) subject: String,
     pub(super) comparisons: Vec<Comparison>,
+    /// A comparison that the verdict does not need. It is made only if the caller asks for errors.
+    postponed: Option<Arc<CostlyComparison>>,
     /// What holds whatever the tolerance.
     pub(super) findings: Vec<Finding>,
-    /// Whether the result answers a problem near this one, which excuses its distance from the
-    /// exact answer unless the caller has set a tolerance.
+    /// A ready audit's own judgement. It takes the place of the comparisons' verdicts, unless the
+    /// caller has chosen a tolerance.
     pub(super) stability: Option<Finding>,
     pub(super) chosen_tolerance: Option<Tolerance>,
     pub(super) backward_error: Option<Real>,
-    /// About how many times the backward error is what would excuse the result.
-    pub(super) backward_excess: f64,
-    /// The matrix whose condition number is reported. It is costly, so it waits until asked for.
+    /// The matrix whose condition number is reported. That is costly, so it waits until asked for.
     pub(super) matrix: Option<Matrix>,
     pub(super) conventions: Option<Arc<Conventions>>,
     pub(super) inputs: Vec<String>,
@@ -111,11 +53,11 @@ impl Report {
         let mut report = Self {
             subject: subject.to_string(),
             comparisons: Vec::new(),
+            postponed: None,
             findings: Vec::new(),
             stability: None,
             chosen_tolerance: None,
             backward_error: None,
-            backward_excess: f64::INFINITY,
             matrix: None,
             conventions: None,
             inputs: Vec::new(),
@@ -126,7 +68,7 @@ impl Report {
     }
 
     pub(super) fn note(&mut self, reason: impl Into<String>) {
-        self.findings.push(Finding { verdict: Verdict::Pass, reason: reason.into() });
+        self.findings.push(Finding::new(Verdict::Pass, reason));
     }
 
     pub(super) fn compare(
@@ -137,6 +79,54 @@ impl Report {
     ) -> Result<(), Finding> {
         self.comparisons.push(Comparison::new(got, exact, tolerance)?);
         Ok(())
+    }
+
+    /// Compares one number, and leaves it undecided if the tolerance lets it be far off.
+    pub(super) fn compare_number(
+        &mut self,
+        got: &Computed,
+        exact: Real,
+        tolerance: Tolerance,
+    ) -> Result<(), Finding> {
+        let comparison = self.comparisons.push_mut(Comparison::new(got, &exact, tolerance)?);
+        // An exact 0 has no digits to get right.
+        if comparison.verdict() != Verdict::Pass || exact.as_rational() == Some(&Rational::ZERO) {
+            return Ok(());
+        }
+        let error = comparison.error(Measure::Relative)?.finite().map(ceiling).unwrap_or_default();
+        if !has_enough_digits(got, &error) {
+            let reason = format!(
+                "rounding in {} may explain a relative error of {}, but so may a fault",
+                got.precision,
+                brief(&error)
+            );
+            self.stability = Some(Finding::new(Verdict::Undecided, reason));
+        }
+        Ok(())
+    }
+
+    /// Keeps a comparison until the caller asks for the distance from the exact answer.
+    pub(super) fn postpone(
+        &mut self,
+        comparison: impl Fn() -> Result<Comparison, Finding> + Send + Sync + 'static,
+    ) {
+        self.postponed = Some(Arc::new(comparison));
+    }
+
+    fn make_postponed_comparison(&mut self) {
+        match self.postponed.take().map(|comparison| comparison()) {
+            Some(Ok(comparison)) => self.comparisons.insert(0, comparison),
+            Some(Err(finding)) => self.findings.push(finding),
+            None => {}
+        }
+    }
+
+    fn with_every_comparison(&self) -> Cow<'_, Self> {
+        let mut report = Cow::Borrowed(self);
+        if self.postponed.is_some() {
+            report.to_mut().make_postponed_comparison();
+        }
+        report
     }
 
     /// Keeps an input for the printed report.
@@ -174,7 +164,11 @@ impl Report {
     /// Judges by this tolerance alone, in place of the audit's own: a small backward error no
     /// longer excuses a result that is far from the exact one.
     pub fn within(mut self, tolerance: Tolerance) -> Self {
-        self.comparisons.iter_mut().for_each(|comparison| comparison.tolerance = tolerance.clone());
+        self.make_postponed_comparison();
+        for comparison in &mut self.comparisons {
+            comparison.tolerance = tolerance.clone();
+            comparison.as_a_whole = None;
+        }
         self.chosen_tolerance = Some(tolerance);
         self
     }
@@ -191,9 +185,8 @@ impl Report {
         if self.chosen_tolerance.as_ref().is_some_and(|tolerance| tolerance.limits.is_err()) {
             return Verdict::Invalid;
         }
-        let accuracy = self.accuracy();
-        let excused = self.excuse().map_or(accuracy, |stability| accuracy.min(stability.verdict));
-        self.findings.iter().map(|finding| finding.verdict).fold(excused, Verdict::max)
+        let verdict = self.own_judgement().map_or_else(|| self.accuracy(), |own| own.verdict);
+        self.findings.iter().map(|finding| finding.verdict).fold(verdict, Verdict::max)
     }
 
     /// The verdict on the distance from the exact answer alone.
@@ -201,17 +194,26 @@ impl Report {
         self.comparisons.iter().map(Comparison::verdict).max().unwrap_or(Verdict::Pass)
     }
 
-    fn excuse(&self) -> Option<&Finding> {
+    fn own_judgement(&self) -> Option<&Finding> {
         self.stability.as_ref().filter(|_| self.chosen_tolerance.is_none())
     }
 
     /// About how many times over its tolerance a failed audit is. It only ranks failures.
     pub(super) fn excess(&self) -> f64 {
-        if self.findings.iter().any(|finding| finding.verdict == Verdict::Fail) {
-            return f64::INFINITY;
-        }
-        let excess = self.comparisons.iter().map(Comparison::excess).fold(0.0, f64::max);
-        self.excuse().map_or(excess, |_| excess.min(self.backward_excess))
+        let of_comparisons = || self.comparisons.iter().map(Comparison::excess).fold(0.0, f64::max);
+        let excess = self.own_judgement().map_or_else(of_comparisons, |own| own.excess);
+        self.findings.iter().map(|finding| finding.excess).fold(excess, f64::max)
+    }
+
+    /// The error that cut the audit short, if it was stopped or met a bug of ours.
+    pub(super) fn interruption(&self) -> Option<&Error> {
+        self.findings.iter().find_map(|finding| finding.interruption.as_ref())
+    }
+
+    /// Whether some entry passes only because an exact 0 takes the size of the largest exact entry,
+    /// which a [strict](Tolerance::strict) tolerance forbids.
+    pub fn borrows_scale(&self) -> bool {
+        self.comparisons.iter().any(|comparison| !comparison.borrowers().is_empty())
     }
 
     /// `Ok` if the audit passed, and on no other verdict. It works with `?` in a test that returns
@@ -223,13 +225,14 @@ impl Report {
     /// The largest error of any entry, exactly: infinite at a NaN or a wrong infinity. There is
     /// none if nothing could be compared.
     pub fn error(&self, measure: Measure) -> Option<Extended<Real>> {
-        let errors = self.comparisons.iter().map(|comparison| comparison.error(measure).ok());
+        let report = self.with_every_comparison();
+        let errors = report.comparisons.iter().map(|comparison| comparison.error(measure).ok());
         let errors: Vec<_> = errors.collect::<Option<_>>()?;
         (!errors.is_empty()).then(|| largest_error(&errors))
     }
 
     /// The entry that is furthest from passing, in the first comparison with the worst verdict.
-    fn worst(&self) -> Option<(&Comparison, usize)> {
+    pub(super) fn worst(&self) -> Option<(&Comparison, usize)> {
         let judged =
             self.comparisons.iter().rev().map(|comparison| (comparison, comparison.verdicts()));
         let (comparison, verdicts) =
@@ -239,19 +242,7 @@ impl Report {
 
     /// The indices of the entry that is furthest from passing.
     pub fn worst_entry(&self) -> Option<Vec<usize>> {
-        self.worst().map(|(comparison, at)| comparison.got.table.index(at))
-    }
-
-    /// The computed and the exact value of that entry.
-    #[cfg(feature = "lang")]
-    pub(crate) fn worst_values(&self) -> Option<(String, &Extended<Real>)> {
-        self.worst().map(|(comparison, at)| (comparison.got_at(at), &comparison.exact[at]))
-    }
-
-    /// Gives the report a subject that names its inputs too.
-    #[cfg(feature = "lang")]
-    pub(crate) fn about(self, subject: String) -> Self {
-        Self { subject, inputs: Vec::new(), ..self }
+        self.with_every_comparison().worst().map(|(comparison, at)| comparison.got.table.index(at))
     }
 
     /// How much the input would have to change, relative to its norm, for the result to be exact.
@@ -281,34 +272,5 @@ impl Report {
     /// The inputs in full, as statements that give back the same bits.
     pub fn input_statements(&self) -> String {
         self.inputs.iter().join("\n")
-    }
-}
-
-/// An audit that did not pass. It prints as the whole report, with `{:?}` too.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{text}")]
-pub struct Failure {
-    verdict: Verdict,
-    text: String,
-}
-
-impl Failure {
-    pub(super) fn unless_passed(verdict: Verdict, report: &impl fmt::Display) -> Result<(), Self> {
-        if verdict == Verdict::Pass {
-            Ok(())
-        } else {
-            Err(Self { verdict, text: report.to_string() })
-        }
-    }
-
-    /// Whether the audit failed, was undecided or had invalid input.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-}
-
-impl fmt::Debug for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }

@@ -1,137 +1,226 @@
 //! Audits of what the singular values or eigenvalues determine.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::array::{Array, Computed};
-use super::comparison::{Comparison, ceiling, largest_magnitude};
-use super::display::{brief, figure};
-use super::report::Finding;
-use super::{Float, Measure, Report, Tolerance, Verdict};
+use super::comparison::Comparison;
+use super::enclosed::{self, count_above, is_small};
+use super::figures::brief;
+use super::magnitude::{enclose, share};
+use super::precision::Float;
+use super::report::Report;
+use super::threshold::{Threshold, has_enough_digits, noise_level};
+use super::tolerance::{Measure, Tolerance};
+use super::verdict::{Finding, Verdict};
 use crate::error::require;
-use crate::linalg::norm_sq;
 use crate::metric::Scalar;
+use crate::number::Enclosure;
 use crate::{Extended, Matrix, Rational, Real, Result, spectrum};
 
-/// Audits singular values, given in any order. Each must be within 30nε of the largest one's size,
-/// with n the longer side. By Weyl's inequality, that distance is the backward error.
+/// Audits singular values, given in any order. None may be negative, and each must be right to
+/// 30nε of the largest (at most 2⁻¹⁴), with n the longer side. By Weyl's inequality, that distance
+/// is the backward error.
 pub fn singular_values(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
-    values_audit("singular_values", a, got, spectrum::singular_values)
-}
-
-/// Audits the eigenvalues of a symmetric matrix, as [`singular_values`] are.
-pub fn eigenvalues(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
-    values_audit("eigenvalues", a, got, spectrum::eigenvalues)
-}
-
-fn values_audit(
-    subject: &str,
-    a: impl Array<Entry: Scalar>,
-    got: impl Array<Entry: Float>,
-    exact: fn(&Matrix) -> Result<Vec<Real>>,
-) -> Report {
-    Report::of(subject, |report| {
+    Report::of("singular_values", |report| {
         let a = report.input_matrix(a)?;
-        let comparison = compare_in_order(&a, &exact(&a)?, Computed::read("the values", got)?)?;
-        report.backward_error = comparison.error(Measure::Normwise)?.finite().cloned();
-        report.comparisons.push(comparison);
+        let got = Computed::read("the values", got)?;
+        judge_values(report, &a, &got, spectrum::singular_values, enclosed::singular_values)?;
+        blame_negatives(report, &got);
         Ok(())
     })
 }
 
-/// Sorts the computed values, largest first, and compares them with the exact ones.
-pub(super) fn compare_in_order(
-    a: &Matrix,
-    exact: &[Real],
-    mut got: Computed,
-) -> Result<Comparison, Finding> {
-    got.table.entries.sort_by(|a, b| b.cmp(a));
-    let allowed = got.precision.allowance(a.rows().max(a.cols()));
-    Comparison::new(&got, exact, Tolerance::normwise(allowed))
+/// Audits the eigenvalues of a symmetric matrix, as [`singular_values`] are.
+pub fn eigenvalues(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
+    Report::of("eigenvalues", |report| {
+        let a = report.input_matrix(a)?;
+        spectrum::require_symmetric(&a)?;
+        let got = Computed::read("the values", got)?;
+        judge_values(report, &a, &got, spectrum::eigenvalues, enclosed::eigenvalues)
+    })
 }
 
-/// How many of the decreasing `values` exceed `threshold`.
-pub(super) fn count_above(values: &[Real], threshold: &Rational) -> Result<usize> {
-    let threshold = threshold.clone().into();
-    let orders = values.iter().map(|value| value.compare(&threshold));
-    orders.process_results(|orders| orders.take_while(|order| order.is_gt()).count())
+pub(super) fn blame_negatives(report: &mut Report, singular_values: &Computed) {
+    let is_negative =
+        |value: &Option<Extended>| value.as_ref().is_some_and(|value| *value < Extended::ZERO);
+    if let Some(at) = singular_values.table.entries.iter().position(is_negative) {
+        report.stability = Some(Finding::fault(format!("singular value {at} is negative")));
+    }
+}
+
+/// Compares the values, largest first, with the exact ones. For a large matrix that is postponed,
+/// and only their number is checked.
+pub(super) fn compare_in_order(
+    report: &mut Report,
+    name: Option<&'static str>,
+    a: &Matrix,
+    got: &Computed,
+    exact: fn(&Matrix) -> Result<Vec<Real>>,
+) -> Result<(), Finding> {
+    got.require_shape(&[a.rows().min(a.cols())])?;
+    let limit = Threshold::for_factors(got.precision, a.rows().max(a.cols())).limit;
+    let mut sorted = got.clone();
+    sorted.table.entries.sort_by(|a, b| b.cmp(a));
+    let matrix = a.clone();
+    let compare = move || {
+        let tolerance = Tolerance::normwise(limit.clone());
+        Ok(Comparison { name, ..Comparison::new(&sorted, exact(&matrix)?, tolerance)? })
+    };
+    if is_small(a) {
+        report.comparisons.push(compare()?);
+    } else {
+        report.postpone(compare);
+    }
+    Ok(())
+}
+
+/// Encloses |`value` − x| for an x in `exact`.
+fn distance(value: &Rational, exact: &Enclosure) -> Enclosure {
+    let below = exact.lower() - value;
+    let above = value - exact.upper();
+    Enclosure::between(below.clone().max(above.clone()).positive_part(), -below.min(above))
+}
+
+fn judge_values(
+    report: &mut Report,
+    a: &Matrix,
+    got: &Computed,
+    exact: fn(&Matrix) -> Result<Vec<Real>>,
+    enclosed: fn(&Matrix) -> Result<Vec<Enclosure>>,
+) -> Result<(), Finding> {
+    compare_in_order(report, None, a, got, exact)?;
+    if let Some(comparison) = report.comparisons.first() {
+        report.backward_error = comparison.error(Measure::Normwise)?.finite().cloned();
+        if !got.is_finite() {
+            return Ok(());
+        }
+    }
+    let mut values = got.finite("the values")?.entries;
+    values.sort_by(|a, b| b.cmp(a));
+    let exact = match report.comparisons.first() {
+        Some(comparison) => {
+            comparison.exact.iter().filter_map(Extended::finite).map(enclose).collect()
+        }
+        None => enclosed(a)?,
+    };
+    let magnitudes = exact.iter().map(|value| value.midpoint().abs());
+    let norm = magnitudes.clone().fold(got.precision.smallest_normal(), Rational::max);
+    let distances = values.iter().zip(&exact).map(|(value, exact)| distance(value, exact));
+    let worst = distances.enumerate().min_by_key(|(_, distance)| Reverse(distance.upper().clone()));
+    let Some((at, error)) = worst else { return Ok(()) };
+    let error = error.map_monotone(|end| end / &norm);
+
+    let threshold = Threshold::for_factors(got.precision, a.rows().max(a.cols()));
+    let stability = threshold.judge_enclosed("backward error", &error);
+    let noise = &threshold.limit * norm;
+    let unchecked = magnitudes.filter(|value| value.is_positive() && *value < noise).count();
+    if unchecked > 0 {
+        report.note(format!(
+            "the tolerance is relative to the largest value, so it checks no digit of the \
+             {unchecked} below {}",
+            brief(&noise)
+        ));
+    }
+    if report.comparisons.is_empty() {
+        let [got, exact] = [values[at].to_f64(), exact[at].midpoint().to_f64()];
+        report.note(format!(
+            "in decreasing order, value {at} is furthest off: {got:e} for about {exact:e}"
+        ));
+        report.backward_error = Some(error.upper().clone().into());
+    }
+    report.stability =
+        Some(stability.provided(has_enough_digits(got, error.upper()), got.precision));
+    Ok(())
 }
 
 /// Audits a numerical rank: the number of singular values above `threshold`, whose type gives the
 /// precision. The report shows the singular values on both sides of the gap.
 ///
-/// Another rank is undecided, not wrong, if moving each value by 30nε of the largest explains it.
+/// Another rank is undecided, not wrong, if a singular value is within rounding of the threshold.
 pub fn rank<T: Float>(a: impl Array<Entry: Scalar>, threshold: T, got: usize) -> Report {
     Report::of("rank", |report| {
-        let (a, threshold) =
-            (report.input_matrix(a)?, report.input_scalar("threshold", &threshold)?);
+        let a = report.input_matrix(a)?;
+        let threshold = report.input_scalar("threshold", &threshold)?;
         require!(!threshold.is_negative(), "the threshold must not be negative");
-        let values = spectrum::singular_values(&a)?;
-        let rank = count_above(&values, &threshold)?;
+        let values = enclosed::singular_values(&a)?;
+        let exact_rank = a.rank()?;
+        let counts = if threshold.is_zero() {
+            exact_rank..=exact_rank
+        } else {
+            count_above(&values, &threshold)
+        };
+        let rank = *counts.start();
+        let is_certain = rank == *counts.end();
         let sides = (rank.saturating_sub(1)..values.len().min(rank + 1))
-            .map(|at| format!("σ{} = {}", at + 1, figure(&values[at])));
+            .map(|at| format!("σ{} = {}", at + 1, brief(&values[at].midpoint())));
         report.note(format!(
-            "the rank is {rank} at the threshold {} ({}), and exactly {}",
+            "the rank is {}{rank} at the threshold {} ({}), and exactly {exact_rank}",
+            if is_certain { "" } else { "at least " },
             brief(&threshold),
             sides.format(", "),
-            a.rank()?
         ));
-        let norm = values.first().map(ceiling).unwrap_or_default();
-        let noise = T::PRECISION.allowance(a.rows().max(a.cols())) * norm;
-        let plausible = count_above(&values, &(&threshold + &noise))?
-            ..=count_above(&values, &(threshold - noise))?;
-        if got == rank {
+        let norm = values.first().map(Enclosure::midpoint).unwrap_or_default();
+        let noise = noise_level(T::PRECISION, a.rows().max(a.cols())) * norm;
+        let fewest = *count_above(&values, &(&threshold + &noise)).start();
+        let most = *count_above(&values, &(threshold - noise)).end();
+        if got == rank && is_certain {
             Ok(())
-        } else if plausible.contains(&got) {
+        } else if (fewest..=most).contains(&got) {
             let reason = format!(
                 "the result is {got}, but a singular value is within rounding of the threshold"
             );
-            Err(Finding { verdict: Verdict::Undecided, reason })
+            Err(Finding::new(Verdict::Undecided, reason))
         } else {
             Err(Finding::fault(format!("the result is {got}, and rounding cannot explain that")))
         }
     })
 }
 
-/// Audits a condition number in the 2-norm. Its reciprocal is the relative distance to a singular
-/// matrix, and must be right to 60nε: so any large result passes for a nearly singular matrix.
+/// Audits a condition number κ in the 2-norm.
+///
+/// Its reciprocal is the relative distance to a singular matrix, and the result fails unless that
+/// is right to rounding. It passes if it has three right digits, or if it and κ are both past
+/// 1/(4ε): either then says that the matrix is singular to working precision. Else it is undecided.
 pub fn cond(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
     Report::of("cond", |report| {
-        let (a, got) = (report.input_matrix(a)?, Computed::scalar(got));
-        let allowed = got.precision.allowance(2 * a.rows().max(a.cols()));
-        let exact = spectrum::cond(&a)?;
-        report.compare(&got, &exact, Tolerance::relative(allowed.clone()))?;
-        let Some(got) = got.table.entries[0].clone().filter(|got| *got > Extended::ZERO) else {
-            return Ok(());
+        let a = report.input_matrix(a)?;
+        let got = Computed::scalar(got);
+        let precision = got.precision;
+        let size = a.rows().max(a.cols());
+        let of_largest = Threshold::for_factors(precision, size);
+        let compare = {
+            let (a, got, limit) = (a.clone(), got.clone(), of_largest.limit.clone());
+            move || Comparison::new(&got, spectrum::cond(&a)?, Tolerance::relative(limit.clone()))
         };
-        let reciprocal = |value: &Extended<Real>| match value.finite() {
-            Some(value) => Real::from(Rational::ONE).checked_div(value),
-            None => Ok(Rational::ZERO.into()),
-        };
-        let difference = reciprocal(&got.map(Real::from))? - reciprocal(&exact)?;
-        report.weigh_backward_error(largest_magnitude([&difference]), &allowed);
-        Ok(())
-    })
-}
-
-/// Audits a determinant. The tolerance is the most that it can move when the matrix moves by 30nε,
-/// in norm (Ipsen and Rehman 2008) and along each row or each column (Hadamard's inequality).
-pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
-    Report::of("det", |report| {
-        let (a, got) = (report.input_matrix(a)?, Computed::scalar(got));
-        let (exact, allowed) = (a.det()?, got.precision.allowance(a.rows()));
-        let volume = |vectors: &Matrix| -> Result<Rational> {
-            let squared: Rational = (0..a.rows()).map(|row| norm_sq(&vectors.row(row))).product();
-            Ok(ceiling(&Real::from(squared).sqrt()?))
-        };
-        let growth = (Rational::ONE + &allowed).pow(a.rows() as i64)? - Rational::ONE;
-        let by_vectors = volume(&a)?.max(volume(&a.transpose())?) * growth;
-        let values = spectrum::singular_values(&a)?.iter().map(ceiling).collect_vec();
-        let shift = values.first().map(|norm| norm * &allowed).unwrap_or_default();
-        let moved: Rational = values.iter().map(|value| value + &shift).product();
-        let slack = by_vectors.min(moved - values.into_iter().product::<Rational>());
-        if slack > exact.abs() {
-            report.note("the matrix is singular to working precision, so not even the sign is due");
+        if is_small(&a) {
+            report.comparisons.push(compare()?);
+        } else {
+            report.postpone(compare);
         }
-        report.compare(&got, exact, Tolerance::absolute(slack).or(Tolerance::ulps(1)))
+        let reciprocal = match &got.table.entries[0] {
+            Some(Extended::Infinity) => Rational::ZERO,
+            Some(Extended::Finite(value)) if value.is_positive() => Rational::ONE / value,
+            _ => return Err(Finding::fault("a condition number is a positive number")),
+        };
+        let values = enclosed::singular_values(&a)?;
+        let [largest, smallest] = [&values[0], &values[values.len() - 1]];
+        let exact = Enclosure::between(
+            share(smallest.lower(), largest.upper()),
+            share(smallest.upper(), largest.lower()),
+        );
+        let error = distance(&reciprocal, &exact);
+        let threshold =
+            Threshold::for_residuals(precision, size).plus(&of_largest.times(exact.upper()));
+
+        let singular = Rational::from(4) * precision.epsilon();
+        let is_accurate = (reciprocal <= singular && *exact.upper() <= singular)
+            || (reciprocal.is_positive()
+                && has_enough_digits(&got, &(error.upper() / &reciprocal)));
+        let stability = threshold.judge_enclosed("backward error", &error);
+        report.stability = Some(stability.provided(is_accurate, precision));
+        report.backward_error = Some(error.upper().clone().into());
+        Ok(())
     })
 }

@@ -7,7 +7,7 @@ use proptest::prelude::{Strategy, any};
 use proptest::strategy::{NewTree, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use super::Generator;
+use super::generators::Generator;
 
 /// A proptest strategy that draws a generator's hard inputs, and shrinks them as a search does.
 /// It needs the feature `proptest`.

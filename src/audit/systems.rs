@@ -1,116 +1,257 @@
-//! Audits of linear systems and least squares, by backward error.
+//! Audits of linear systems and least squares.
+//!
+//! A result fails if its backward error is too large. A small backward error is not enough to pass,
+//! since any huge x has one on an ill-conditioned matrix: the result must be accurate too.
+
+use itertools::Itertools;
 
 use super::array::{Array, Computed, Table, describe};
-use super::comparison::ceiling;
-use super::display::{brief, figure};
-use super::report::Finding;
-use super::{Float, Report, Tolerance, Verdict};
+use super::magnitude::{ceiling, column_lengths, magnitudes, root, share, weighted_error};
+use super::precision::{Float, Precision};
+use super::report::Report;
+use super::threshold::{Threshold, is_accurate, two_digits};
+use super::tolerance::Tolerance;
+use super::verdict::Finding;
 use crate::error::require;
 use crate::linalg::{dot, norm_inf, norm_sq};
 use crate::metric::Scalar;
-use crate::{Matrix, Rational, Real, Result};
+use crate::number::Enclosure;
+use crate::{Matrix, Rational, Real, Result, control};
 
 /// Audits the solution of AX = B, for a square A that is not singular and a vector or matrix B.
 ///
-/// It passes if the backward error ‖b − Ax‖∞ / (‖A‖∞‖x‖∞ + ‖b‖∞) of each column (Rigal and Gaches
-/// 1967) is at most 30nε. The report also gives the distance from the exact solution.
+/// A column fails if its backward error ‖b − Ax‖∞ / (‖A‖∞‖x‖∞ + ‖b‖∞) (Rigal and Gaches 1967) is
+/// beyond 30ε. If it is within that but far from the exact solution, the verdict is undecided.
 pub fn solve(
     a: impl Array<Entry: Scalar>,
     b: impl Array<Entry: Scalar>,
     got: impl Array<Entry: Float>,
 ) -> Report {
     Report::of("solve", |report| {
-        let (a, b) = (report.input_matrix(a)?, report.input("b", b)?);
-        require_regular(&a)?;
-        let row_sum = |row| a.row(row).iter().map(Rational::abs).sum();
-        let norm: Rational = (0..a.rows()).map(row_sum).max().unwrap_or_default();
-        judge(report, &a, &b, &Computed::read("x", got)?, |b, x, residual| {
-            Ok((norm_inf(residual) / (&norm * norm_inf(x) + norm_inf(b))).into())
+        let a = report.input_matrix(a)?;
+        let b = report.input("b", b)?;
+        require!(a.rows() == a.cols(), Shape: "a is {}: audit it with `lstsq`", a.shape());
+        require!(a.rank()? == a.rows(), "a is exactly singular: audit it with `lstsq`");
+        let got = Computed::read("x", got)?;
+        let system = System::new(&a, got.precision, Threshold::for_solving)?;
+        let norm = norm_inf(&system.magnitudes.apply(&vec![Rational::ONE; a.cols()])?);
+        system.judge(report, &b, &got, |b, x, residual| {
+            let [x_size, b_size] = [x, b].map(|vector| system.size(vector));
+            Ok((norm_inf(residual) / (&norm * x_size + b_size)).into())
         })
     })
 }
 
-fn require_regular(a: &Matrix) -> Result<()> {
-    require!(a.rows() == a.cols(), Shape: "a is {}: audit it with `lstsq`", a.shape());
-    require!(a.rank()? == a.rows(), "a is exactly singular: audit it with `lstsq`");
-    Ok(())
-}
-
 /// Audits a minimiser of ‖AX − B‖, for any A and a vector or matrix B.
 ///
-/// It passes if the backward error of each column is at most 30nε, with n the longer side. That is
-/// the estimate of Karlson and Waldén (1997), evaluated exactly, which is within √2 of the least
-/// change to A and b. Where minimisers are many, each passes; [`Report::within`] asks for the one
-/// of least norm.
+/// A column fails if its backward error is beyond 30nε (at most 30ε of `f32`), with n the longer
+/// side. That is the estimate of Karlson and Waldén (1997), which is within √2 of the least change
+/// to A and b. If it is within that but far from every minimiser, the verdict is undecided. Where
+/// minimisers are many, each passes; [`Report::within`] asks for the one of least norm.
 pub fn lstsq(
     a: impl Array<Entry: Scalar>,
     b: impl Array<Entry: Scalar>,
     got: impl Array<Entry: Float>,
 ) -> Report {
     Report::of("lstsq", |report| {
-        let (a, b) = (report.input_matrix(a)?, report.input("b", b)?);
-        if a.rank()? < a.cols() {
+        let a = report.input_matrix(a)?;
+        let b = report.input("b", b)?;
+        let got = Computed::read("x", got)?;
+        let system = System::new(&a, got.precision, Threshold::for_residuals)?;
+        if system.rank < a.cols() {
             report.note("there are many minimisers, and the exact value is the one of least norm");
         }
-        let transpose = a.transpose();
-        let gram = transpose.times(&a)?;
+        let [gram] = a.transposed_times([&a])?;
         let norm_squared: Rational = (0..a.cols()).map(|at| gram.get(at, at)).sum();
-        judge(report, &a, &b, &Computed::read("x", got)?, |b, x, residual| {
-            let gradient = transpose.apply(residual)?;
-            if gradient.iter().all(Rational::is_zero) {
+        system.judge(report, &b, &got, |b, x, residual| {
+            let [gradient] = a.transposed_times([&Matrix::from_column(residual)?])?;
+            if gradient.entries().all(|entry| entry.is_zero()) {
                 return Ok(Rational::ZERO.into());
             }
-            let weight = norm_sq(x) + norm_sq(b) / &norm_squared;
-            let shift = Matrix::identity(a.cols())?.scale(&norm_sq(residual));
-            let step = gram.scale(&weight).plus(&shift)?.lstsq(&gradient)?;
-            Real::from(dot(&gradient, &step)? / &norm_squared).sqrt()
+            let least = got.precision.smallest_normal().square();
+            let weight = norm_sq(x).max(least.clone()) + norm_sq(b).max(least) / &norm_squared;
+            // A short shift makes the exact solve far quicker, and moves the tenth digit at most.
+            let shift = Enclosure::point(norm_sq(residual) / &weight).round_outward(32);
+            let shifted = gram.plus(&Matrix::identity(a.cols())?.scale(shift.lower()))?;
+            let [form] = gradient.transposed_times([&shifted.lstsq_matrix(&gradient)?])?;
+            Real::from(form.get(0, 0) / (weight * &norm_squared)).sqrt()
         })
     })
 }
 
-/// Compares with A⁺B, and weighs `backward_error(b, x, b − Ax)` on each column with a residual.
-fn judge(
-    report: &mut Report,
-    a: &Matrix,
-    b: &Table<Rational>,
-    got: &Computed,
-    backward_error: impl Fn(&[Rational], &[Rational], &[Rational]) -> Result<Real>,
-) -> Result<(), Finding> {
-    require!(
-        matches!(b.shape.len(), 1 | 2),
-        Shape: "b is {}, and must be a vector or a matrix", describe(&b.shape)
-    );
-    let allowed = got.precision.allowance(a.rows().max(a.cols()));
-    let shape = [&[a.cols()], &b.shape[1..]].concat();
-    let b = b.to_matrix()?;
-    let exact = Table { shape, entries: a.lstsq_matrix(&b)?.entries().collect() };
-    report.compare(got, exact, Tolerance::normwise(allowed.clone()))?;
-    let Ok(x) = got.finite("x") else { return Ok(()) };
-    let x = x.to_matrix()?;
-    let residual = b.minus(&a.times(&x)?)?;
-    let mut largest = Real::from(Rational::ZERO);
-    for col in (0..b.cols()).filter(|&col| !norm_inf(&residual.column(col)).is_zero()) {
-        largest =
-            largest.max(&backward_error(&b.column(col), &x.column(col), &residual.column(col))?);
-    }
-    report.weigh_backward_error(largest, &allowed);
-    Ok(())
+fn difference(a: &[Rational], b: &[Rational]) -> Vec<Rational> {
+    a.iter().zip_eq(b).map(|(a, b)| a - b).collect()
 }
 
-impl Report {
-    /// Lets a backward error up to `allowed` excuse the distance from the exact answer.
-    pub(super) fn weigh_backward_error(&mut self, error: Real, allowed: &Rational) {
-        let verdict = Verdict::at_most(&error, &allowed.clone().into());
-        self.backward_excess = (ceiling(&error) / allowed).to_f64();
-        let (size, allowed) = (figure(&error), brief(allowed));
-        let reason = if verdict == Verdict::Pass {
-            format!(
-                "the backward error {size} is within {allowed}: the rest is due to conditioning"
-            )
+fn absolute(vector: &[Rational]) -> Vec<Rational> {
+    vector.iter().map(Rational::abs).collect()
+}
+
+/// An exact solution has thousands of digits, and the first 38 serve to measure errors.
+fn shortened(vector: Vec<Rational>) -> Vec<Rational> {
+    vector.into_iter().map(|entry| ceiling(&entry.into())).collect()
+}
+
+/// A matrix, with what the audit of each column needs to know of it.
+struct System<'a> {
+    a: &'a Matrix,
+    magnitudes: Matrix,
+    column_lengths: Vec<Rational>,
+    rank: usize,
+    precision: Precision,
+    threshold: Threshold,
+}
+
+/// One computed column, beside the exact one.
+struct Solution {
+    b: Vec<Rational>,
+    /// The computed x, less any part that A maps to exactly zero.
+    x: Vec<Rational>,
+    exact: Vec<Rational>,
+    /// x − exact.
+    error: Vec<Rational>,
+    /// A · error.
+    fit_error: Vec<Rational>,
+    /// b − Ax.
+    residual: Vec<Rational>,
+}
+
+impl<'a> System<'a> {
+    fn new(
+        a: &'a Matrix,
+        precision: Precision,
+        threshold: fn(Precision, usize) -> Threshold,
+    ) -> Result<Self> {
+        Ok(Self {
+            a,
+            magnitudes: magnitudes(a),
+            column_lengths: column_lengths(a),
+            rank: a.rank()?,
+            precision,
+            threshold: threshold(precision, a.rows().max(a.cols())),
+        })
+    }
+
+    /// The largest magnitude, or the smallest normal float: underflow is no fault.
+    fn size(&self, vector: &[Rational]) -> Rational {
+        norm_inf(vector).max(self.precision.smallest_normal())
+    }
+
+    /// Compares with A⁺B, and judges each column by `backward_error(b, x, b − Ax)` and its
+    /// accuracy.
+    fn judge(
+        &self,
+        report: &mut Report,
+        b: &Table<Rational>,
+        got: &Computed,
+        backward_error: impl Fn(&[Rational], &[Rational], &[Rational]) -> Result<Real>,
+    ) -> Result<(), Finding> {
+        require!(
+            matches!(b.shape.len(), 1 | 2),
+            Shape: "b is {}, and must be a vector or a matrix", describe(&b.shape)
+        );
+        let shape = [&[self.a.cols()], &b.shape[1..]].concat();
+        let b = b.to_matrix()?;
+        let exact = self.a.lstsq_matrix(&b)?;
+        let exact_table = Table { shape, entries: exact.entries().collect() };
+        report.compare(got, exact_table, Tolerance::normwise(self.threshold.limit.clone()))?;
+        if !got.is_finite() {
+            return Ok(());
+        }
+        let x = got.finite("x")?.to_matrix()?;
+        let mut largest = Real::from(Rational::ZERO);
+        let mut findings = Vec::new();
+        for col in 0..b.cols() {
+            control::poll()?;
+            let given = x.column(col);
+            let solution = self.solution(b.column(col), &given, exact.column(col))?;
+            // A huge part that A maps to zero shrinks the backward error. It excuses no bad fit.
+            let fits = norm_inf(&solution.fit_error) <= two_digits() * self.size(&solution.b);
+            let counted = if fits { &given } else { &solution.x };
+            let error = backward_error(&solution.b, counted, &solution.residual)?;
+            findings.push(self.judge_column(got, &solution, &ceiling(&error))?);
+            if ceiling(&error) > ceiling(&largest) {
+                largest = error;
+            }
+        }
+        report.stability = findings.into_iter().reduce(Finding::or_worse);
+        report.backward_error = Some(largest);
+        Ok(())
+    }
+
+    fn solution(&self, b: Vec<Rational>, x: &[Rational], exact: Vec<Rational>) -> Result<Solution> {
+        let fit = self.a.apply(x)?;
+        let x = if self.rank < self.a.cols() { shortened(self.a.lstsq(&fit)?) } else { x.to_vec() };
+        let exact = shortened(exact);
+        let error = difference(&x, &exact);
+        let fit_error = self.a.apply(&error)?;
+        Ok(Solution { residual: difference(&b, &fit), b, x, exact, error, fit_error })
+    }
+
+    fn judge_column(
+        &self,
+        got: &Computed,
+        solution: &Solution,
+        backward_error: &Rational,
+    ) -> Result<Finding> {
+        let error = self.relative_error(solution);
+        let is_accurate = is_accurate(got, &error, self.fits_to_rounding(solution)?)
+            || self.solves_a_singular_neighbour(solution)?;
+        // A sum of n equal terms can lose nε, since its rounding errors all point one way.
+        let terms = Rational::from(self.a.rows().max(self.a.cols()));
+        let fit = difference(&solution.b, &solution.residual);
+        let is_sum_error =
+            norm_inf(&solution.fit_error) <= terms * self.precision.epsilon() * norm_inf(&fit);
+        let doubted = if is_sum_error { backward_error } else { &Rational::ZERO };
+        let stability = self.threshold.doubting(doubted).judge("backward error", backward_error);
+        Ok(stability.provided(is_accurate, self.precision))
+    }
+
+    /// The normwise error, or the same with each unknown weighted by its column's length if that is
+    /// more. Without the weights, a huge unknown would hide the errors of all the others.
+    fn relative_error(&self, Solution { b, exact, error, .. }: &Solution) -> Rational {
+        if exact.iter().all(Rational::is_zero) {
+            return share(&self.largest_term(error), &self.size(b));
+        }
+        let floor = self.precision.smallest_normal();
+        let plain = weighted_error(error, exact, &floor, |_| Rational::ONE);
+        plain.max(weighted_error(error, exact, &floor, |at| self.column_lengths[at].clone()))
+    }
+
+    /// The length of the longest of the columns times their coefficients.
+    fn largest_term(&self, coefficients: &[Rational]) -> Rational {
+        let terms = coefficients.iter().zip(&self.column_lengths);
+        terms.map(|(coefficient, length)| coefficient.abs() * length).max().unwrap_or_default()
+    }
+
+    /// Whether Ax is right to rounding in the terms |A||x| + |b| that make it up. Unlike the
+    /// backward error, this sees a 16-bit x however the columns are scaled.
+    fn fits_to_rounding(&self, Solution { b, x, fit_error, .. }: &Solution) -> Result<bool> {
+        let terms = norm_inf(&self.magnitudes.apply(&absolute(x))?) + norm_inf(b);
+        // On a dense matrix, these terms are about a quarter of ‖A‖‖x‖.
+        Ok(norm_inf(fit_error) <= Rational::from(4) * &self.threshold.limit * terms)
+    }
+
+    /// Whether x is one of the many minimisers for a singular matrix that differs from A by
+    /// rounding: A maps the error to rounding noise, x is not inflated, and the residual is
+    /// orthogonal to each column. A solver that cuts off small singular values gives such an x.
+    fn solves_a_singular_neighbour(&self, solution: &Solution) -> Result<bool> {
+        let Solution { b, x, exact, error, fit_error, residual } = solution;
+        let rounding = Rational::from(4) * self.precision.epsilon();
+        let is_noise = if self.rank == self.a.rows() {
+            // Every equation can be met, so a row of tiny entries counts as much as any other.
+            let terms = self.magnitudes.apply(&absolute(error))?;
+            fit_error.iter().zip(terms).all(|(error, terms)| error.abs() <= &rounding * terms)
         } else {
-            format!("the backward error {size} is beyond {allowed}: the algorithm is at fault")
+            root(norm_sq(fit_error)) <= rounding * dot(&absolute(error), &self.column_lengths)?
         };
-        self.stability = Some(Finding { verdict, reason });
-        self.backward_error = Some(error);
+        let is_inflated = self.largest_term(x) > Rational::from(2) * self.largest_term(exact);
+        if !is_noise || is_inflated {
+            return Ok(false);
+        }
+        let overlaps = self.a.transpose().apply(residual)?;
+        let allowed = &self.threshold.limit * root(norm_sq(b));
+        let mut columns = overlaps.iter().zip(&self.column_lengths);
+        Ok(columns.all(|(overlap, length)| overlap.abs() <= &allowed * length))
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::figures::brief;
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::{Rational, Result};
@@ -11,7 +12,8 @@ use crate::{Rational, Result};
 /// What |got − exact| is divided by.
 ///
 /// An exact zero has no size of its own, so `Ulps` and `Relative` give it that of the largest
-/// exact entry. No size is taken below the smallest normal float, so underflow is not an error.
+/// exact entry, unless the tolerance is [strict](Tolerance::strict). No size is taken below the
+/// smallest normal float, so underflow is not an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Measure {
@@ -50,6 +52,7 @@ impl fmt::Display for Measure {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tolerance {
     pub(super) limits: Result<Vec<(Measure, Rational)>>,
+    pub(super) is_strict: bool,
 }
 
 impl Tolerance {
@@ -62,7 +65,7 @@ impl Tolerance {
             );
             Ok(vec![(measure, exact)])
         };
-        Self { limits: checked() }
+        Self { limits: checked(), is_strict: false }
     }
 
     /// A limit on [`Measure::Ulps`].
@@ -85,10 +88,35 @@ impl Tolerance {
         Self::new(Measure::Normwise, &limit)
     }
 
-    /// Accepts an entry that either tolerance accepts.
+    /// Accepts an entry that either tolerance accepts. If either is strict, so is the result.
     #[must_use]
     pub fn or(self, other: Self) -> Self {
-        Self { limits: self.limits.and_then(|limits| Ok([limits, other.limits?].concat())) }
+        let is_strict = self.is_strict || other.is_strict;
+        let limits = self.limits.and_then(|limits| Ok([limits, other.limits?].concat()));
+        let either = Self { limits, is_strict: false };
+        if is_strict { either.strict() } else { either }
+    }
+
+    /// Judges each entry alone: an exact 0 borrows no scale from the other entries, so only an
+    /// absolute limit allows an error there. A normwise limit cannot be strict, and is invalid.
+    ///
+    /// ```
+    /// use calibrex::audit::{Tolerance, Verdict, compare};
+    ///
+    /// let report = compare([1e20, -5000.0], [1e20, 0.0]);
+    /// assert!(report.verdict() == Verdict::Pass && report.borrows_scale());
+    /// assert_eq!(report.within(Tolerance::ulps(4).strict()).verdict(), Verdict::Fail);
+    /// ```
+    #[must_use]
+    pub fn strict(self) -> Self {
+        let limits = self.limits.and_then(|limits| {
+            require!(
+                limits.iter().all(|(measure, _)| *measure != Measure::Normwise),
+                "a normwise tolerance cannot be strict: it judges each entry by the largest"
+            );
+            Ok(limits)
+        });
+        Self { limits, is_strict: true }
     }
 }
 
@@ -101,10 +129,12 @@ impl Default for Tolerance {
 
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe =
-            |(measure, limit): &(Measure, Rational)| measure.of(&super::display::brief(limit));
+        let describe = |(measure, limit): &(Measure, Rational)| measure.of(&brief(limit));
         match &self.limits {
-            Ok(limits) => limits.iter().map(describe).format(" or ").fmt(f),
+            Ok(limits) => {
+                let strictness = if self.is_strict { ", strict" } else { "" };
+                write!(f, "{}{strictness}", limits.iter().map(describe).format(" or "))
+            }
             Err(error) => error.fmt(f),
         }
     }

@@ -10,7 +10,6 @@ mod edges;
 #[cfg(feature = "lang")]
 mod either;
 mod fields;
-#[cfg(feature = "lang")]
 mod floats;
 mod formats;
 mod grid;
@@ -29,13 +28,10 @@ mod spelling;
 mod table;
 mod trees;
 
+pub(crate) use floats::{Floats, load_floats};
 pub use options::{Axis, Decimal, Delimiter, Layout, Options, ParentColumn};
 pub use source::Loaded;
 pub use table::{Table, load};
 pub use trees::load_tree;
 #[cfg(feature = "lang")]
-pub(crate) use {
-    either::load_either,
-    floats::{Floats, load_floats},
-    source::decode,
-};
+pub(crate) use {either::load_either, source::decode};

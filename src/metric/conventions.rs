@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::Scalar;
+use super::scalar::Scalar;
 use crate::error::require;
 use crate::{Error, Limit, Rational, Result};
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::conventions::{Denominator, Ties};
 use super::ranking::Group;
-use super::{Denominator, Ties};
 use crate::{Limit, Rational, Result};
 
 const SPLIT_GROUP: Limit =

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::{Scalar, Ties};
+use super::conventions::Ties;
+use super::scalar::Scalar;
 use crate::error::require;
 use crate::{Error, Rational, Result};
 

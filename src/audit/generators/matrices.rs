@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::{Generator, SMALL_INPUTS, checked_sizes, replaced, without, words};
-use crate::audit::Float;
-use crate::audit::comparison::ceiling;
+use super::generator::{Generator, SMALL_INPUTS, checked_sizes, replaced, without, words};
+use crate::audit::magnitude::ceiling;
+use crate::audit::precision::Float;
 use crate::{Matrix, Rational, spectrum};
 
 type Rows<T> = Vec<Vec<T>>;
@@ -144,7 +144,7 @@ impl<T: Float> Matrices<T> {
         })
     }
 
-    /// The row that each step removes, if it does, with the matrix that is left.
+    /// The matrices that are one step simpler, each with the row that the step removed, if any.
     fn steps(&self, matrix: &Rows<T>) -> Vec<(Option<usize>, Rows<T>)> {
         let (rows, cols) = (matrix.len(), matrix.first().map_or(0, Vec::len));
         let or_none = |count: usize| (0..count).map(Some).chain([None]);

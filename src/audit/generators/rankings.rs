@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Generator, SMALL_INPUTS, checked_sizes, replaced, without, words};
-use crate::audit::Float;
+use super::generator::{Generator, SMALL_INPUTS, checked_sizes, replaced, without, words};
+use crate::audit::precision::Float;
 
 /// `(labels, scores)` for a ranking metric.
 ///

@@ -35,6 +35,16 @@ fn the_tolerance_decides() {
 }
 
 #[test]
+fn strict_judges_each_entry_alone() {
+    let run = |options: &[&str]| audit("[1e20, 0]", "1e20\n-5000\n", options);
+    assert_ends(&run(&[]), 0, "passes only on a scale borrowed");
+    assert_eq!(run(&["--json"]).json()["borrows_scale"], true);
+    assert_ends(&run(&["--strict"]), 1, "entry [1]");
+    assert_ends(&run(&["--strict", "--rel", "0.1", "--abs", "5000"]), 0, "passed");
+    assert_ends(&run(&["--strict", "--normwise", "1"]), 2, "cannot be used with");
+}
+
+#[test]
 fn text_has_no_say_in_rows_or_columns_but_all_else_must_fit() {
     for vector in ["0.4,0.2\n", "0.4\n0.2\n", "[0.4, 0.2]"] {
         assert_ends(&audit("solve([[2, 1], [1, 3]], [1, 1])", vector, &[]), 0, "passed");
@@ -61,6 +71,7 @@ fn a_metric_names_the_convention_that_fits() {
     assert_ends(&audit("auc([0, 1, 1], [0.5, 0.9, 0.5])", "1.0", &[]), 1, "ties=\"last\"");
     assert_ends(&audit("auc([0, 1, 1], [0.5, 0.9, 0.5], ties=\"last\")", "1.0", &[]), 0, "passed");
     assert_ends(&audit("average_precision([0, 0], [1, 2])", "0.0", &[]), 2, "undefined=\"zero\"");
+    assert_ends(&audit("auc([0, 1], [1, 2])", "1.0\n1.0\n", &[]), 1, "is a scalar");
     assert_ends(&audit("auc([0, 2], [1, 2])", "1.0", &[]), 2, "argument `y`");
 }
 
@@ -81,4 +92,12 @@ fn json_gives_the_worst_entry() {
         serde_json::json!({"index": [1, 1], "got": "0.25", "exact": "1/3"})
     );
     assert_eq!(report["largest_errors"]["relative"], "0.250000");
+    let fields: Vec<_> = report.as_object().unwrap().keys().map(String::as_str).collect();
+    assert_eq!(
+        fields.join(" "),
+        "verdict precision tolerance largest_errors worst matching_conventions borrows_scale report"
+    );
+    let misshapen = audit("[1, 2, 3]", "1\n2\n", &["--json", "--f32"]).json();
+    assert!(misshapen["worst"].is_null() && misshapen["largest_errors"]["ulps"].is_null());
+    assert!(misshapen["precision"] == "f32" && misshapen["tolerance"] == "4 ULPs");
 }

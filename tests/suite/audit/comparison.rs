@@ -74,6 +74,29 @@ fn an_exact_zero_takes_its_size_from_its_neighbours() {
 }
 
 #[test]
+fn a_pass_on_a_borrowed_scale_says_so() {
+    // The worst entry is the first, so the warning does not depend on which is shown.
+    let report = compare([1e20_f64.next_up(), -5000.0, 7.0], [1e20, 0.0, 0.0]);
+    assert_verdict(&report, Pass, "entry [1] is -5000.0 where 0 is exact, and, like 1 more,");
+    assert!(report.borrows_scale());
+    for honest in [compare([1e20, 0.0], [1e20, 0.0]), report.within(Tolerance::absolute(1e5))] {
+        assert!(honest.verdict() == Pass && !honest.borrows_scale());
+        assert!(!honest.to_string().contains("borrowed"));
+    }
+}
+
+#[test]
+fn a_strict_tolerance_lends_no_scale() {
+    let within = |tolerance| compare([1e20, -5000.0], [1e20, 0.0]).within(tolerance);
+    assert_verdict(&within(Tolerance::ulps(4).strict()), Fail, "4 ULPs, strict");
+    assert_verdict(&within(Tolerance::relative(0.1).strict()), Fail, "in a strict audit");
+    assert_verdict(&within(Tolerance::absolute(1).strict().or(Tolerance::ulps(4))), Fail, "[1]");
+    assert_verdict(&within(Tolerance::ulps(4).strict().or(Tolerance::absolute(5000))), Pass, "");
+    assert_verdict(&within(Tolerance::normwise(1).strict()), Invalid, "cannot be strict");
+    assert_close!([1e20, -0.0], [1e20, 0.0], Tolerance::ulps(0).strict());
+}
+
+#[test]
 fn shapes_must_agree() {
     let exact = Matrix::from_rows([[1, 2, 3], [4, 5, 6]]).unwrap();
     let entry = |i: usize, j: usize| (3 * i + j + 1) as f64;

@@ -4,12 +4,14 @@ mod bounds;
 mod command;
 mod comparison;
 mod examples;
+mod large;
 mod metrics;
 mod public_data;
 mod ready;
 mod reported_faults;
 mod search;
 mod spectrum;
+mod thresholds;
 
 use calibrex::audit::{Report, Verdict};
 

@@ -1,4 +1,4 @@
-//! The ready audits: sound algorithms raise no alarm, and unsound ones do.
+//! The ready audits on small inputs. `tests/peers` runs them on the results of published crates.
 
 use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
 use calibrex::audit::{self, Generator, Matrices, Tolerance};

@@ -1,9 +1,9 @@
 //! Searching and shrinking.
 
-use calibrex::assert_audit;
-use calibrex::audit::Verdict::{Fail, Invalid};
+use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
 use calibrex::audit::{self, Generator, Matrices, Rankings, Report, Search};
 use calibrex::metric::{self, Metric};
+use calibrex::{Control, assert_audit};
 use itertools::Itertools;
 
 use super::assert_verdict;
@@ -72,6 +72,49 @@ fn a_search_that_judges_nothing_does_not_pass() {
     assert_eq!(audit::search(matrices(), |_| None::<Report>).verdict(), Invalid);
     let failure = audit::search(matrices(), |a| audit::det(a, 0.0)).check().unwrap_err();
     assert!(failure.to_string().contains("needs a square matrix"));
+}
+
+#[test]
+fn a_search_that_skips_most_inputs_warns_and_can_be_made_to_insist() {
+    let search = || Search::new(Matrices::<f64>::square(1..=3)).with_cases(50);
+    let only_tiny = |a: &Vec<Vec<f64>>| (a.len() <= 2).then(|| audit::compare(a, a));
+    let thin = search().run(only_tiny);
+    assert_eq!(thin.verdict(), Pass);
+    let total = thin.passed + thin.skipped;
+    assert!(thin.to_string().contains(&format!("warning    {} of {total} inputs", thin.skipped)));
+
+    let insisting = search().with_required_share(0.5).run(only_tiny);
+    assert_eq!(insisting.verdict(), Undecided);
+    assert!(insisting.check().unwrap_err().to_string().contains("and 50.0% must"));
+    let content = search().with_required_share(thin.share_passed()).run(only_tiny);
+    assert!(content.verdict() == Pass && content.warning().is_none());
+    let full = search().with_required_share(1.0).run(|a| audit::compare(a, a));
+    assert!(full.verdict() == Pass && full.warning().is_none());
+}
+
+#[test]
+fn the_failing_input_is_printed_though_the_audit_never_saw_it() {
+    let outcome = audit::search(Matrices::<f64>::square(2..=2), |a| audit::compare(a[1][0], 0));
+    let text = outcome.check().unwrap_err().to_string();
+    assert!(text.contains(&format!("{:?}", outcome.counterexample().unwrap())), "{text}");
+}
+
+#[test]
+fn a_search_that_is_stopped_has_no_verdict() {
+    let control = Control::new();
+    let mut outcome = None;
+    let stopped = control.run(|| {
+        outcome = Some(audit::search(Matrices::<f64>::square(1..=2), |a| {
+            if a.len() == 2 {
+                control.cancel();
+            }
+            audit::compare(a, a)
+        }));
+        Ok(())
+    });
+    let outcome = outcome.unwrap();
+    assert!(stopped.is_err() && outcome.passed > 0 && outcome.verdict() == Invalid, "{outcome}");
+    assert!(outcome.to_string().contains("cancelled"));
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 mod faer;
 mod nalgebra;
+mod routines;
 mod searches;
 mod smartcore;
+mod thresholds;
 
 use calibrex::audit::{Outcome, Report, Verdict};
 

@@ -1,0 +1,116 @@
+//! The audit of a determinant.
+
+use super::array::{Array, Computed};
+use super::enclosed;
+use super::magnitude::{column_lengths, share};
+use super::precision::Float;
+use super::report::Report;
+use super::threshold::Threshold;
+use super::tolerance::Tolerance;
+use super::verdict::{Finding, Verdict};
+use crate::metric::Scalar;
+use crate::{Extended, Matrix, Rational, Result};
+
+/// Audits a determinant.
+///
+/// It fails if no change of A by a backward error of 30nε (at most 30ε of `f32`) can move the
+/// determinant that far (Ipsen and Rehman 2008). The rows or the columns are scaled to one length
+/// first, so a badly scaled matrix gets no slack for that. It passes with three right digits. Where
+/// A is singular to working precision 0 passes too, and where A is singular so does rounding noise.
+/// Anything else is undecided.
+pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
+    Report::of("det", |report| {
+        let a = report.input_matrix(a)?;
+        let got = Computed::scalar(got);
+        let exact = a.det()?;
+        let change = Threshold::for_residuals(got.precision, a.rows()).limit;
+        let tolerance = |slack| Tolerance::absolute(slack).or(Tolerance::ulps(1));
+
+        // Even an orthogonal matrix allows this much, so most results need no singular values.
+        let size = exact.abs().max(got.precision.smallest_normal());
+        let least_slack = size * &change * Rational::from(a.rows());
+        report.compare_number(&got, exact.clone().into(), tolerance(least_slack))?;
+        if report.accuracy() == Verdict::Pass || !got.is_finite() {
+            return Ok(());
+        }
+
+        // Elimination by rows is blind to the columns' scales, and by columns to the rows'. Either
+        // may have been used.
+        let by_columns = Scaled::new(&a, &Rational::ONE)?;
+        let by_rows = Scaled::new(&a.transpose(), &Rational::ONE)?;
+        let slack = by_columns.sensitivity(&change)?.slack.max(by_rows.sensitivity(&change)?.slack);
+        let may_be_singular = slack >= exact.abs();
+        report.comparisons.clear();
+        report.compare_number(&got, exact.clone().into(), tolerance(slack))?;
+        if may_be_singular && report.accuracy() == Verdict::Pass {
+            let balanced = Scaled::new(&by_rows.matrix.transpose(), &by_rows.factor)?;
+            judge_nearly_singular(report, &got, &exact, &balanced.sensitivity(&change)?);
+        }
+        Ok(())
+    })
+}
+
+/// Only a matrix that is still singular to working precision with its rows and its columns both
+/// scaled may have a determinant with no right digit.
+fn judge_nearly_singular(
+    report: &mut Report,
+    got: &Computed,
+    exact: &Rational,
+    balanced: &Sensitivity,
+) {
+    let Some(Extended::Finite(value)) = &got.table.entries[0] else { return };
+    let precision = got.precision;
+    if exact.is_zero() && value.abs() > balanced.slack {
+        let reason = format!(
+            "only the bad scaling of this singular matrix lets rounding in {precision} explain the result"
+        );
+        report.stability = Some(Finding::new(Verdict::Undecided, reason));
+    }
+    if balanced.reciprocal_condition <= Rational::from(4) * precision.epsilon() {
+        report.note("the matrix is singular to working precision, so not even the sign is due");
+        if value.is_zero() {
+            report.stability = None;
+        }
+    }
+}
+
+/// A matrix with each column scaled by a power of two to a length from 1 to 2.
+struct Scaled {
+    matrix: Matrix,
+    /// The original's determinant over this one's.
+    factor: Rational,
+}
+
+struct Sensitivity {
+    /// The most that the original's determinant can move.
+    slack: Rational,
+    reciprocal_condition: Rational,
+}
+
+impl Scaled {
+    /// `factor` comes from an earlier scaling of `a`.
+    fn new(a: &Matrix, factor: &Rational) -> Result<Self> {
+        let scale = |length: Rational| {
+            Rational::power_of_two(if length.is_zero() { 0 } else { length.binary_exponent() })
+        };
+        let scales: Vec<Rational> = column_lengths(a).into_iter().map(scale).collect();
+        let matrix =
+            Matrix::from_fn(a.rows(), a.cols(), |row, col| a.get(row, col) / &scales[col])?;
+        Ok(Self { matrix, factor: scales.into_iter().product::<Rational>() * factor })
+    }
+
+    /// A change of norm δ moves the determinant by at most Π(σ + δ) − Πσ.
+    fn sensitivity(&self, relative_change: &Rational) -> Result<Sensitivity> {
+        let values = enclosed::singular_values(&self.matrix)?;
+        let values: Vec<&Rational> = values.iter().map(|value| value.upper()).collect();
+        let norm = values.first().copied().cloned().unwrap_or_default();
+        let shift = &norm * relative_change;
+        let moved: Rational = values.iter().map(|&value| value + &shift).product();
+        let unmoved: Rational = values.iter().copied().cloned().product();
+        let smallest = values.last().copied().cloned().unwrap_or_default();
+        Ok(Sensitivity {
+            slack: (moved - unmoved) * &self.factor,
+            reciprocal_condition: share(&smallest, &norm),
+        })
+    }
+}

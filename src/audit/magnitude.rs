@@ -1,0 +1,125 @@
+//! The sizes of numbers, vectors and matrices.
+//!
+//! An irrational size, such as a 2-norm, is rounded up after some 38 digits.
+
+use crate::linalg::IntMatrix;
+use crate::number::{Enclosure, Integer, integer};
+use crate::{Extended, Matrix, Rational, Real};
+
+/// The working precision of figures that are shown or sorted, and of tolerances that are derived.
+const ESTIMATE_BITS: u64 = 128;
+
+/// A narrow interval with short ends that holds the number.
+pub(super) fn enclose(value: &Real) -> Enclosure {
+    value.enclosure_at(ESTIMATE_BITS).round_outward(ESTIMATE_BITS)
+}
+
+/// A short rational just above the number.
+pub(super) fn ceiling(value: &Real) -> Rational {
+    enclose(value).upper().clone()
+}
+
+/// A short rational just above the square root of a number that is not negative.
+pub(super) fn root(square: Rational) -> Rational {
+    Enclosure::point(square).sqrt(ESTIMATE_BITS).upper().clone()
+}
+
+/// An error over the size that it is relative to. Callers divide by 0 only when the error is 0.
+pub(super) fn share(error: &Rational, size: &Rational) -> Rational {
+    if error.is_zero() { Rational::ZERO } else { error / size }
+}
+
+/// The largest magnitude, found without deciding between numbers that may be equal.
+pub(super) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a Real>) -> Real {
+    let (exact, mut others): (Vec<_>, Vec<_>) =
+        values.into_iter().cloned().partition(|value| value.as_surd().is_some());
+    let magnitudes = exact
+        .iter()
+        .filter_map(Real::as_surd)
+        .map(|surd| if surd.sign().is_lt() { -surd } else { surd.clone() });
+    let exact = Real::from(magnitudes.max().unwrap_or_else(|| Rational::ZERO.into()));
+    if others.is_empty() {
+        return exact;
+    }
+    others.push(exact);
+    Real::refinable(move |bits| {
+        let (mut lower, mut upper) = (Rational::ZERO, Rational::ZERO);
+        for value in others.iter().map(|value| value.enclosure_at(bits)) {
+            lower = lower.max(value.lower().clone()).max(-value.upper());
+            upper = upper.max(value.upper().clone()).max(-value.lower());
+        }
+        Enclosure::between(lower, upper)
+    })
+}
+
+/// The least and the most that ⌊log₂ `size`⌋ may be. They differ if the size may be a power of two.
+/// Every enclosure of `size` must be positive.
+pub(super) fn binary_exponents(size: &Real) -> [i64; 2] {
+    let of_ends = |ends: &Enclosure| [ends.lower(), ends.upper()].map(Rational::binary_exponent);
+    let settled = |ends: &Enclosure| {
+        ends.lower().is_positive().then(|| of_ends(ends)).filter(|[low, high]| low == high)
+    };
+    size.refine_until(32, settled).unwrap_or_else(|| of_ends(&size.enclosure_at(ESTIMATE_BITS)))
+}
+
+/// The largest of errors that may be infinite.
+pub(super) fn largest_error(errors: &[Extended<Real>]) -> Extended<Real> {
+    let finite: Option<Vec<&Real>> = errors.iter().map(Extended::finite).collect();
+    finite.map_or(Extended::Infinity, |errors| largest_magnitude(errors).into())
+}
+
+/// The matrix of the entries' magnitudes, written |A|.
+pub(super) fn magnitudes(matrix: &Matrix) -> Matrix {
+    let entry = |row, col| {
+        let entry = matrix.numerators().get(row, col);
+        if entry < 0 { -entry } else { entry }
+    };
+    let numerators = IntMatrix::from_fn(matrix.rows(), matrix.cols(), entry);
+    Matrix::from_integers(numerators, matrix.denominator().clone())
+}
+
+/// The largest magnitude of an entry.
+pub(super) fn largest_entry(matrix: &Matrix) -> Rational {
+    let magnitudes = magnitudes(matrix);
+    Rational::ratio(magnitudes.numerators().largest(), magnitudes.denominator().clone())
+}
+
+/// For each row, the sum of its squared numerators.
+fn row_squares(matrix: &Matrix) -> impl Iterator<Item = Integer> {
+    (0..matrix.rows()).map(|row| matrix.numerators().row(row)).map(|row| integer::dot(&row, &row))
+}
+
+fn length(matrix: &Matrix, squared_numerators: Integer) -> Rational {
+    root(Rational::ratio(squared_numerators, matrix.denominator() * matrix.denominator()))
+}
+
+/// The 2-norm of each row.
+pub(super) fn row_lengths(matrix: &Matrix) -> Vec<Rational> {
+    row_squares(matrix).map(|square| length(matrix, square)).collect()
+}
+
+/// The 2-norm of each column.
+pub(super) fn column_lengths(matrix: &Matrix) -> Vec<Rational> {
+    row_lengths(&matrix.transpose())
+}
+
+/// The root of the sum of the squared entries.
+pub(super) fn frobenius(matrix: &Matrix) -> Rational {
+    length(matrix, row_squares(matrix).sum())
+}
+
+/// The largest of `errors` over the largest of `sizes`, with each entry times its weight. No size
+/// is taken below `floor`, which is positive.
+pub(super) fn weighted_error(
+    errors: &[Rational],
+    sizes: &[Rational],
+    floor: &Rational,
+    weight: impl Fn(usize) -> Rational,
+) -> Rational {
+    let largest = |entries: &[Rational], floor: &Rational| {
+        let weighted =
+            |(at, entry): (usize, &Rational)| entry.abs().max(floor.clone()) * weight(at);
+        entries.iter().enumerate().map(weighted).max().unwrap_or_default()
+    };
+    share(&largest(errors, &Rational::ZERO), &largest(sizes, floor))
+}
