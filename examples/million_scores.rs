@@ -1,6 +1,6 @@
 //! Times the exact metrics on up to a million scores, to show how they grow.
 //!
-//! Run it with `cargo run --example million_scores`.
+//! Run it with `cargo run --release --example million_scores`.
 
 use std::time::Instant;
 
@@ -24,7 +24,8 @@ fn seconds(metric: Metric, items: usize, levels: u64) -> calibrex::Result<f64> {
 }
 
 fn main() -> calibrex::Result<()> {
-    let (distinct, tied) = (("distinct", u64::MAX), ("1000 values", 1000));
+    let distinct = ("distinct", u64::MAX);
+    let tied = ("1000 values", 1000);
     println!("Seconds for {SIZES:?} items");
     for (metric, (scores, levels)) in [
         (Metric::auc(), distinct),

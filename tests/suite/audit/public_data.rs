@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 
-use calibrex::metric::{Metric, Ties};
+use calibrex::metric::{Metric, Ties, Undefined};
 use calibrex::{Matrix, Rational};
 use itertools::Itertools;
 
@@ -46,8 +46,34 @@ fn lstsq_gives_every_certified_coefficient_of_nist() {
     }
 }
 
-/// trec_eval breaks ties by decreasing document name, and counts relevant documents that were not
-/// retrieved: here they have the score −∞, below the cut-off.
+/// The recipe of `docs/metrics.md`, from the judgements and the run's scores of one query.
+fn as_trec_eval(
+    metric: Metric,
+    k: Option<usize>,
+    judged: &HashMap<&str, f64>,
+    run: &HashMap<&str, f64>,
+) -> String {
+    let k = k.unwrap_or(run.len().max(judged.len()));
+    let label = |name| judged.get(name).copied().unwrap_or(0.0);
+    let retrieved = run.keys().sorted().map(|name| (label(name), run[name]));
+    let padding = std::iter::repeat_n((0.0, f64::MIN), k.saturating_sub(run.len()));
+    let missed = judged.keys().filter(|name| !run.contains_key(*name));
+    let (labels, scores): (Vec<f64>, Vec<f64>) =
+        retrieved.chain(padding).chain(missed.map(|name| (label(name), f64::NEG_INFINITY))).unzip();
+    let metric = metric.at(k).with_ties(Ties::Last).with_undefined(Undefined::Zero);
+    format!("{:.4}", metric.evaluate(&labels, &scores).unwrap().unwrap().to_f64().unwrap())
+}
+
+/// The ideal ranking holds both documents, so NDCG is 1 / (1 + 1/log₂ 3).
+#[test]
+fn the_trec_eval_recipe_counts_relevant_documents_beyond_the_run() {
+    let judged = HashMap::from([("a", 1.0), ("b", 1.0)]);
+    let run = HashMap::from([("a", 0.5)]);
+    assert_eq!(as_trec_eval(Metric::ndcg(), None, &judged, &run), "0.6131");
+    assert_eq!(as_trec_eval(Metric::average_precision(), None, &judged, &run), "0.5000");
+    assert_eq!(as_trec_eval(Metric::precision_at(1), Some(5), &judged, &run), "0.2000");
+}
+
 #[test]
 #[ignore = "reads public data from beside the repository"]
 fn the_metrics_give_what_trec_eval_prints() {
@@ -70,24 +96,9 @@ fn the_metrics_give_what_trec_eval_prints() {
                 .map(|line| (line[2], line[value].parse().unwrap()))
                 .collect()
         };
-        let (labels, scores) = (column(&judged, 3), column(&run, 4));
-        if k.is_some_and(|k: usize| k > scores.len()) {
-            continue;
-        }
-        let metric = metric.at(k.unwrap_or(scores.len())).with_ties(Ties::Last);
-        let documents = labels.keys().chain(scores.keys()).sorted().dedup();
-        let (labels, scores): (Vec<f64>, Vec<f64>) = documents
-            .map(|name| {
-                (labels.get(name).unwrap_or(&0.0), scores.get(name).unwrap_or(&f64::NEG_INFINITY))
-            })
-            .unzip();
-        let value = metric.evaluate(&labels, &scores).unwrap().unwrap();
-        assert_eq!(
-            format!("{:.4}", value.to_f64().unwrap()),
-            line[2],
-            "{measure} of query {query}"
-        );
+        let value = as_trec_eval(metric, k, &column(&judged, 3), &column(&run, 4));
+        assert_eq!(value, line[2], "{measure} of query {query}");
         checked += 1;
     }
-    assert_eq!(checked, 3 * (2 + 3 * 8));
+    assert_eq!(checked, 3 * (2 + 3 * 9));
 }
