@@ -13,7 +13,7 @@ use super::names::{self, counts_from, has_quoted_names, is_hollow_square};
 use super::options::{Decimal, Delimiter, Options};
 use super::spelling::{is_grouped, is_integer, is_name, is_numeric, is_percent};
 use crate::error::require;
-use crate::{Error, Result};
+use crate::{Error, Result, control};
 
 pub(super) fn read<T: Clone>(
     text: &str,
@@ -40,6 +40,7 @@ pub(super) fn read<T: Clone>(
         records[0].line
     );
     check_widths(body, width)?;
+    control::poll()?;
     let has_names = (options.row_names)
         .map_or_else(|| names::has_row_names(header, body, width, warnings), Ok)?;
     let columns = usize::from(has_names)..width;
@@ -106,44 +107,52 @@ fn usual_width(records: &[Record]) -> usize {
 /// the wrong width for a header. Those that hold numbers need a blank line below them.
 fn count_titles(sheet: &Sheet, width: usize, options: &Options) -> usize {
     let records = &sheet.records;
-    let full = &records[records.iter().take_while(|record| record.width != width).count()..];
-    let is_numbered = |first| counts_from(first, full.iter().map(|record| record.get(0)));
-    // R leaves out the corner above the row names, so its header is one field short.
-    let may_lack_corner = options.row_names == Some(true)
-        || options.header == Some(true)
-        || !is_numeric(records[records.len() - 1].get(0))
-        || options.row_names.is_none()
-            && (has_quoted_names(full) || full.len() > 1 && (is_numbered(0) || is_numbered(1)))
-            && !is_hollow_square(full, 0..width);
-    // One word above two columns is more often a title than such a header.
-    let needs_header = options.header == Some(true)
-        && (options.row_names == Some(true) || !is_numeric(records[records.len() - 1].get(0)))
-        && full.first().is_some_and(|row| row.has_numbers() && !row.get(0).is_empty());
-    let fits = |record: &Record| {
-        let may_head =
-            width > 2 || needs_header || record.text.starts_with('"') && has_quoted_names(full);
-        record.width == width || record.width + 1 == width && may_lack_corner && may_head
-    };
-    let may_be_title = |record: &&Record| is_name(record.get(0)) && !fits(record);
+    let may_lack_corner = may_lack_corner(records, width, options);
+    let fits = |line: &Record| line.width == width || may_lack_corner && line.width + 1 == width;
+    let may_be_title = |line: &&Record| is_name(line.get(0)) && !fits(line);
     let candidates = records[..records.len() - 1].iter().take_while(may_be_title).count();
-    let block = records[..=candidates].iter().rposition(|record| record.after_gap).unwrap_or(0);
-    let is_prose = |line: &&Record| line.cells(0).all(|c| !is_numeric(c) || is_percent(c));
+    let block = records[..=candidates].iter().rposition(|line| line.after_gap).unwrap_or(0);
+    let is_prose = |line: &&Record| line.cells(0).all(|cell| !is_numeric(cell) || is_percent(cell));
     let count = block + records[block..candidates].iter().take_while(is_prose).count();
+    match &records[..=count] {
+        [.., last, next] if is_header_of(last, next, sheet.delimiter, options) => count - 1,
+        _ => count,
+    }
+}
 
-    // The last of them may be a header after all, above columns that are missing or empty.
-    let [.., last, next] = &records[..=count] else { return count };
-    let marks = |record: &Record| record.text.matches(|c| sheet.delimiter.matches(c)).count();
-    let is_aligned = last.width > width
-        && marks(last) == marks(next)
-        && next.text.ends_with(|letter| sheet.delimiter.matches(letter));
-    let is_list =
-        last.width > 1 && sheet.delimiter != Delimiter::Space && !last.text.contains(", ");
+/// Whether the rows may have names with no corner above them. R's header is then one field short.
+fn may_lack_corner(records: &[Record], width: usize, options: &Options) -> bool {
+    let rows = &records[records.iter().take_while(|record| record.width != width).count()..];
+    let Some(first) = rows.first() else { return false };
+    let has_names = options.row_names == Some(true) || !is_numeric(rows[rows.len() - 1].get(0));
+    let is_stated = options.header == Some(true);
+    let is_numbered = |from| rows.len() > 1 && counts_from(from, rows.iter().map(|row| row.get(0)));
+    let is_open = options.row_names.is_none() && !is_hollow_square(rows, 0..width);
+    // One word above two columns is more often a title.
+    if width == 2 {
+        return is_open && has_quoted_names(rows)
+            || is_stated && has_names && first.has_numbers() && !first.get(0).is_empty();
+    }
+    has_names
+        || is_stated
+        || is_open && (has_quoted_names(rows) || is_numbered(0) || is_numbered(1))
+}
+
+/// Whether a line of the wrong width is still meant as the header of the row below it, so that to
+/// skip it would hide columns that are empty or missing.
+fn is_header_of(line: &Record, row: &Record, delimiter: Delimiter, options: &Options) -> bool {
+    let marks = |record: &Record| record.text.matches(|letter| delimiter.matches(letter)).count();
+    let has_empty_columns = line.width > row.width
+        && marks(line) == marks(row)
+        && row.text.ends_with(|letter| delimiter.matches(letter));
+    // Prose has a space after each comma.
+    let is_list = line.width > 1 && delimiter != Delimiter::Space && !line.text.contains(", ");
+    // The stated header may also be pandas' `0,1,2`, below a title.
     let is_stated = options.header == Some(true)
-        && is_numeric(next.get(0))
-        && (next.get(0) != "0" || width == 1);
-    let is_header =
-        is_aligned || !next.after_gap && (is_stated || is_list && options.row_names != Some(false));
-    count - usize::from(is_header && next.has_numbers() && !next.get(0).is_empty())
+        && is_numeric(row.get(0))
+        && (row.get(0) != "0" || row.width == 1);
+    let is_meant = is_stated || is_list && options.row_names != Some(false);
+    row.has_numbers() && !row.get(0).is_empty() && (has_empty_columns || is_meant && !row.after_gap)
 }
 
 /// Whether each line is one number, if its comma is a decimal mark.
@@ -169,6 +178,7 @@ fn check_widths(body: &[Record], width: usize) -> Result<()> {
 
 /// The header's name for each of these columns. `row` is the line below it.
 fn column_names(header: &Record, row: &Record, columns: &Range<usize>) -> Result<Vec<String>> {
+    // Above a single column, spaces are part of the name.
     if row.text.trim() == row.text && row.fields.len() == 1 {
         return Ok(vec![header.cells(0).join(" ")]);
     }
@@ -195,7 +205,9 @@ fn check_gaps(
     let lines = table[0].line..table[table.len() - 1].line;
     let is_row = |line: &&Record| !line.fields.is_empty() || line.text.len() + 1 == width;
     let empty = || sheet.empty.iter().filter(is_row);
-    if let Some(empty) = empty().find(|empty| lines.contains(&empty.line) || width == 1) {
+    if let Some(empty) =
+        empty().find(|empty| lines.contains(&empty.line) || empty.fields.len() == 1)
+    {
         return Err(empty.fault(
             "the row is empty, as a row of NaN is saved: to leave it out, set the option \
              `skip_empty` to true",

@@ -36,13 +36,13 @@ fn split_header<'a>(
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<(Option<&'a Record<'a>>, &'a [Record<'a>])> {
-    let is_among = |records: &[Record], name: &str| {
-        let has_name = |record: &Record| record.cells(0).take(names).contains(name);
-        !name.is_empty() && records.iter().any(|record| record.width > 1 && has_name(record))
+    let nodes = |lines: &'a [Record]| -> HashSet<&str> {
+        let lines = lines.iter().filter(|line| line.width > 1);
+        lines.flat_map(|line| line.cells(0).take(names)).filter(|name| !name.is_empty()).collect()
     };
     // A lone name is a title, unless it is the root with no parent beside it.
     let lone = sheet.records.iter().take_while(|record| record.width == 1).count();
-    let is_root = lone > 0 && is_among(&sheet.records, sheet.records[lone - 1].get(0));
+    let is_root = lone > 0 && nodes(&sheet.records).contains(sheet.records[lone - 1].get(0));
     let (titles, records) = sheet.records.split_at(lone - usize::from(is_root));
     warnings.extend(skipped(titles, "as a title"));
     let [top, below @ ..] = records else {
@@ -55,9 +55,7 @@ fn split_header<'a>(
         let is_descriptive = named_column(top, PARENT_WORDS).is_some()
             || named_column(top, CHILD_WORDS).is_some()
             || names == 2 && is_name(top.get(2)) && below.iter().all(|row| !is_name(row.get(2)));
-        is_descriptive
-            && !below.is_empty()
-            && !top.cells(0).take(names).any(|name| is_among(below, name))
+        is_descriptive && !below.is_empty() && nodes(&records[..1]).is_disjoint(&nodes(below))
     });
     require!(
         !has_header || !below.is_empty(),
@@ -181,6 +179,7 @@ pub(super) fn read_children(
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Tree> {
+    TREE_NODES.check(sheet.records.iter().map(|record| record.width - 1).sum::<usize>())?;
     let (_, body) = split_header(sheet, usize::MAX, options, warnings)?;
     let mut edges = Edges::default();
     for record in body {
@@ -234,7 +233,7 @@ impl<'a> Edges<'a> {
                 first.line
             ),
         }
-        TREE_NODES.check(self.list.len())
+        Ok(())
     }
 
     fn into_tree(self) -> Result<Tree> {

@@ -8,9 +8,9 @@ use super::fields::{Record, Sheet};
 use super::message::attempt;
 use super::options::Options;
 use super::source::{self, Loaded};
-use super::spelling::is_numeric;
+use super::spelling::{has_word, is_numeric};
 use super::table::Table;
-use super::{edges, json, lineages, market, newick, trees};
+use super::{json, lineages, market, newick, trees};
 use crate::Result;
 use crate::error::require;
 use crate::loss::Tree;
@@ -49,12 +49,14 @@ fn is_tree(bytes: &[u8], options: &Options) -> Result<bool> {
     }
     let Some(sheet) = attempt(Sheet::split(&text, options, unheard))? else { return Ok(false) };
     let records = &sheet.records;
-    let has_two_names = |row: &&Record| row.width > 1 && !row.cells(0).take(2).any(is_numeric);
-    let named = records.iter().filter(has_two_names).count();
-    let ends_as_matrix = records.last().is_some_and(|last| last.cells(1).all(is_numeric));
-    let heads_edges = edges::names_parent_and_child(&records[0])
-        && records[0].text.to_lowercase().contains("parent");
-    if heads_edges || 2 * named > records.len() && !ends_as_matrix {
+    // Longer lines of names may also be titles above a matrix.
+    let most = if records[records.len() - 1].cells(1).all(is_numeric) { 3 } else { usize::MAX };
+    let has_two_names =
+        |row: &&Record| (2..=most).contains(&row.width) && !row.cells(0).take(2).any(is_numeric);
+    let heads_edges = ["parent", "child"].iter().all(|word| has_word(records[0].text, word));
+    if heads_edges && records[0].width > 1
+        || 2 * records.iter().filter(has_two_names).count() > records.len().max(2)
+    {
         return Ok(true);
     }
     require!(

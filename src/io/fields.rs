@@ -210,6 +210,9 @@ impl<'a> Sheet<'a> {
         options: &Options,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
+        let line_ends =
+            text.as_bytes().windows(2).filter(|pair| pair[0] != b'\n' && pair[1] == b'\n');
+        FILE_ENTRIES.check(line_ends.count())?;
         let delimiter = (options.delimiter)
             .or_else(|| declared(text.trim_start().lines().next()?))
             .unwrap_or_else(|| Delimiter::detect(text, options));
@@ -217,28 +220,29 @@ impl<'a> Sheet<'a> {
         let mut splitter = Splitter { rest: text, line: 1, delimiter, has_end_comments };
         let mut sheet = Self { records: Vec::new(), empty: Vec::new(), delimiter };
         let mut comments = Vec::new();
-        let mut count = 0;
+        let mut entries = 0;
+        let mut others = 0;
         let mut after_gap = false;
         while let Some(line) = splitter.rest.lines().next() {
             if is_comment(line, options) {
                 let mut alone = Splitter { rest: line, has_end_comments: false, ..splitter };
                 let comment = attempt(alone.record(false))?;
-                count += comment.as_ref().map_or(0, |comment| comment.fields.len());
+                others += comment.as_ref().map_or(0, |comment| comment.fields.len());
                 comments.extend(comment.filter(|_| options.comments.is_none()));
             } else if !sheet.records.is_empty() || declared(line).is_none() {
                 let record = splitter.record(after_gap)?;
-                count += record.fields.len().max(usize::from(!line.is_empty()));
+                entries += record.width;
+                others += record.fields.len() - record.width;
                 after_gap = record.width == 0;
                 if !line.is_empty() {
                     if after_gap { &mut sheet.empty } else { &mut sheet.records }.push(record);
                 }
             }
-            // Empty fields, names and comments take room too, though they are not entries.
-            FILE_ENTRIES.check(count / 2)?;
+            // Empty fields and comments are no entries, but take as much room.
+            FILE_ENTRIES.check(entries.max(others))?;
             splitter.rest = splitter.rest.split_once('\n').map_or("", |(_, rest)| rest);
             splitter.line += 1;
         }
-        FILE_ENTRIES.check(sheet.records.iter().map(|record| record.width).sum::<usize>())?;
         sheet.check_comments(&comments, warnings)?;
         require!(
             !sheet.records.is_empty(),
@@ -293,14 +297,14 @@ impl<'a> Sheet<'a> {
         // The first cell that needs a point, that needs a comma, and that reads either way with
         // a point or with a comma in it.
         let [mut point, mut comma, mut either_point, mut either_comma] = [None; 4];
-        for (record, column) in cells {
+        for (record, column) in cells.filter(|(row, at)| row.get(*at).contains(['.', ','])) {
             control::poll()?;
             let text = record.get(column);
             let first = match (Decimal::Point.spells(text), Decimal::Comma.spells(text)) {
                 (true, false) => &mut point,
                 (false, true) => &mut comma,
                 (true, true) if text.contains('.') => &mut either_point,
-                (true, true) if text.contains(',') => &mut either_comma,
+                (true, true) => &mut either_comma,
                 _ => continue,
             };
             first.get_or_insert((record, column));

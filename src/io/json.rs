@@ -9,7 +9,7 @@ use super::grid::{Convert, Entry, Grid};
 use super::limits::FILE_ENTRIES;
 use super::message::{attempt, fault, place_of, quoted, within};
 use super::options::{Axis, Options};
-use super::spelling::{is_key, is_numeric};
+use super::spelling::{has_word, is_key, is_numeric};
 use crate::{Error, Result, control};
 
 /// Whether the text is JSON, sound or not. A table may start with a bracket too, as the header
@@ -164,6 +164,13 @@ impl<'a> Fragment<'a> {
         Ok(names)
     }
 
+    /// The sides in an array of integers, if an array of that shape has this many entries.
+    fn shape_of(self, entries: usize) -> Option<Vec<usize>> {
+        let sides: Vec<usize> = serde_json::from_str(self.text).ok()?;
+        (sides.iter().try_fold(1, |count, side| side.checked_mul(count)) == Some(entries))
+            .then_some(sides)
+    }
+
     /// The matrix under the key `data` or `value`, with what the other keys say of it. `None` if
     /// there is no such key, or if it is only one row or column among others.
     fn unwrapped(self, warnings: &mut Vec<String>) -> Result<Option<Grid<Self>>> {
@@ -181,11 +188,7 @@ impl<'a> Fragment<'a> {
             && let Some(sides) = take("dim", "[")
         {
             take("v", "1");
-            let fits = |shape: &Vec<usize>| {
-                let count = shape.iter().try_fold(1_usize, |count, &side| count.checked_mul(side));
-                shape.len() <= 2 && count == Some(grid.entries.len())
-            };
-            let shape = serde_json::from_str(sides.text).ok().filter(fits);
+            let shape = sides.shape_of(grid.entries.len()).filter(|shape| shape.len() <= 2);
             grid.shape =
                 shape.ok_or_else(|| sides.fault("these sides do not fit a matrix of the data"))?;
         }
@@ -200,10 +203,10 @@ impl<'a> Fragment<'a> {
         let index = take("index", "[");
         let columns = take("columns", "[");
         for (key, other) in others.iter().filter(|_| grid.shape.len() < 2) {
-            let is_size = ["shape", "dim", "dims", "size"].contains(&key.as_str());
-            if is_size && other.text.contains(',')
-                || ["cols", "ncols", "ncol"].contains(&key.as_str())
-            {
+            let shape =
+                other.shape_of(grid.entries.len()).filter(|_| has_word(key, "shape dim dims size"));
+            let is_size = shape.is_some();
+            if shape.is_some_and(|shape| shape.len() > 1) || has_word(key, "cols ncols ncol") {
                 return Err(other.fault(
                     "the data are a flat list, which may run by rows or by columns: save an array of rows",
                 ));
@@ -291,6 +294,7 @@ pub(super) fn read<T: Clone>(
     // A first column such as `id` may name rows that have no other names.
     if let (None, Some([first, _, ..])) = (&grid.row_names, grid.column_names.as_deref())
         && is_key(first)
+        && !grid.entries[0].text.contains('.')
         && grid.entries.iter().step_by(grid.sides().1).map(|entry| entry.text).all_unique()
     {
         let first = first.clone();

@@ -92,20 +92,25 @@ pub(super) fn read_parent_index(
     assemble(&nodes, tops > 1)
 }
 
-/// Whether the first line names the ranks. A line that shares a name with a later one does not.
+fn names_ranks(line: &Record) -> bool {
+    2 * line.cells(0).filter(|name| has_word(name, RANK_WORDS)).count() >= line.width
+}
+
+/// Whether the first line is a header. If it is not, but shares no name with a later line, it may
+/// be one in words that we do not know.
 fn has_rank_header(records: &[Record], warnings: &mut Vec<String>) -> bool {
-    let [top, below @ ..] = records else { return false };
-    let is_shared =
-        |row: &Record| row.cells(0).zip(top.cells(0)).any(|(a, b)| a == b && !a.is_empty());
-    let Some(next) = below.first() else { return false };
-    let names_ranks = |line: &Record| {
-        2 * line.cells(0).filter(|name| has_word(name, RANK_WORDS)).count() >= line.width
-            || counts_from(0, line.cells(0)) && next.cells(0).all(is_name)
-    };
-    if top.get(0).is_empty() || names_ranks(top) && !names_ranks(next) {
+    let [top, next, ..] = records else { return false };
+    let is_numbered = counts_from(0, top.cells(0)) && next.cells(0).all(is_name);
+    if top.get(0).is_empty() || is_numbered || names_ranks(top) && !names_ranks(next) {
+        let is_odd = |name: &&str| is_name(name) && !has_word(name, RANK_WORDS);
+        let odd = top.cells(1).filter(is_odd).map(quoted).join(", ");
+        warnings.extend(
+            (!odd.is_empty()).then(|| format!("these columns were read as ranks too: {odd}")),
+        );
         return true;
     }
-    if !below.iter().any(is_shared) {
+    let is_shared = |row: &Record| row.cells(0).zip(top.cells(0)).any(|(a, b)| a == b);
+    if !records[1..].iter().any(is_shared) {
         warnings.push(format!(
             "line {}: {} was read as a lineage, but may be a header: set the option `header` to true or false",
             top.line,
@@ -144,7 +149,8 @@ pub(super) fn read_paths(
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Tree> {
-    for (mark, name) in [(" > ", ">"), ("/", "/")] {
+    for mark in [" > ", "/"] {
+        let name = mark.trim();
         let is_joined = |row: &&Record| row.text.contains(mark) && (mark != "/" || row.width == 1);
         require!(
             options.delimiter.is_some()
@@ -153,7 +159,10 @@ pub(super) fn read_paths(
         );
     }
     let titles = sheet.records.iter().tuple_windows().take_while(|(line, _)| line.width == 1);
-    let titles = titles.positions(|(_, next)| next.after_gap).last().map_or(0, |last| last + 1);
+    let titles = titles
+        .positions(|(_, next)| next.after_gap || next.width > 1 && names_ranks(next))
+        .last()
+        .map_or(0, |last| last + 1);
     let (titles, records) = sheet.records.split_at(titles);
     warnings.extend(skipped(titles, "as a title"));
     let has_header = options.header.unwrap_or_else(|| has_rank_header(records, warnings));

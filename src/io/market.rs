@@ -55,11 +55,11 @@ impl Line<'_> {
 /// Whether a line is meant as the banner, even with the wrong number of `%`. A file whose banner
 /// went unnoticed would pass for a table of indices.
 fn is_banner(line: &str) -> bool {
-    let name = line.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    name.split_at_checked(12).is_some_and(|(word, rest)| {
-        word.eq_ignore_ascii_case("matrixmarket")
-            && (line.contains("%%") || has_word(rest, "coordinate array"))
-    })
+    line.contains(['M', 'm'])
+        && line.to_ascii_lowercase().split_once("matrixmarket").is_some_and(|(before, after)| {
+            before.ends_with("%%")
+                || has_word(after, "matrix") && has_word(after, "coordinate array")
+        })
 }
 
 pub(super) fn recognizes(text: &str) -> bool {

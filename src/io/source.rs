@@ -94,16 +94,18 @@ pub(super) fn text(bytes: &[u8], options: &Options, warnings: &mut Vec<String>) 
     if let Some(line) = legacy_line {
         warnings.push(format!("line {line} is not UTF-8, so the file was read as Windows-1252"));
     }
-    let is_fence = |line: &str| line.starts_with("```") && !line.contains([',', ';', '\t', '|']);
+    require!(!text.trim().is_empty(), "the file is empty");
+    if options.skip == 0 && !text.contains("```") {
+        return Ok(text);
+    }
     let mut kept = String::with_capacity(text.len() + 1);
     for (index, line) in text.lines().enumerate() {
         control::poll()?;
-        if index >= options.skip && !is_fence(line) {
+        if index >= options.skip && !line.starts_with("```") {
             kept.push_str(line);
         }
         kept.push('\n');
     }
-    require!(!text.trim().is_empty(), "the file is empty");
     require!(!kept.trim().is_empty(), "nothing is left below the lines that were skipped");
     Ok(kept)
 }

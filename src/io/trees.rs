@@ -83,8 +83,8 @@ fn read_any(sheet: &Sheet, options: &Options, warnings: &mut Vec<String>) -> Res
     let mut edge_warnings = Vec::new();
     let as_edges = edges::read(sheet, options, &mut edge_warnings);
     let is_edges = attempt(as_edges.as_ref().map_err(Error::clone))?.is_some();
-    let is_declared = is_edges && has_word(sheet.records[0].text, "parent");
-    if is_declared || edges::names_parent_and_child(&sheet.records[0]) {
+    let top = sheet.records.iter().find(|line| line.width > 1).unwrap_or(&sheet.records[0]);
+    if is_edges && has_word(top.text, "parent") || edges::names_parent_and_child(top) {
         warnings.append(&mut edge_warnings);
         return as_edges;
     }

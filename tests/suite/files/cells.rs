@@ -22,6 +22,7 @@ fn an_empty_row_never_vanishes_in_silence() {
     }
     assert_warns(read("x,y\n0,1\n2,0\n,\n"), "line 4 was skipped as empty");
     assert_warns(read("x y\n0 1\n2 0\n \n"), "line 4 was skipped as empty");
+    assert_reads(read("x,\n0.9,\n0.25,\n,\n"), ".9; .25");
     assert_warns(read("0.9\n\n0.25\n"), "above line 3");
     // A row of NaN would have kept its name, so this is a spacer.
     assert_reads(read(",x,y\na,0,1\n,,\nb,2,0\n"), "0 1; 2 0");

@@ -52,6 +52,10 @@ fn a_misspelt_banner_never_gives_a_table_of_indices() {
             format!("{start}MatrixMarket matrix coordinate real general\n2 2 2\n1 2 5\n2 1 7\n");
         assert_reads(read(text), "0 5; 7 0");
     }
+    assert_refused(
+        read("Saved: %%MatrixMarket matrix array real general\n1 1\n5\n"),
+        &["first line"],
+    );
     assert_reads(read("% MatrixMarket data, as CSV\n5,6\n"), "5 6");
 }
 
@@ -67,6 +71,7 @@ fn a_json_key_never_hides_the_others() {
     let columns = options(|o| o.keys = Some(Axis::Columns));
     for text in [
         r#"{"value": {"0": 1, "1": 2}, "cost": {"0": 3, "1": 4}}"#,
+        r#"{"value": [1, 2], "size": [3, 4]}"#,
         r#"{"data": [1, 2], "target": [3, 4]}"#,
     ] {
         assert_refused(read(text), &["`keys`"]);

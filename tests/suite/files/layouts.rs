@@ -38,6 +38,7 @@ fn every_layout_gives_the_same_tree() {
         (Layout::ParentIndex, "name,parent\ncat,4\ndog,4\nred oak,5\nall,-1\npet,3\ntree,3\n"),
         (Layout::Paths, "pet,cat\npet,dog\ntree,red oak\n"),
         (Layout::Paths, "coarse_label;fine_label\npet;cat\npet;dog\ntree;red oak\npet;cat\n"),
+        (Layout::Paths, "Labels,\nfamily,species\npet,cat\npet,dog\ntree,red oak\n"),
         (Layout::Paths, "Labels\n\n,l1,l2\n0,pet,cat\n1,pet,dog\n2,tree,red oak\n"),
     ] {
         assert_pets(read_as(layout, text));
@@ -48,6 +49,8 @@ fn every_layout_gives_the_same_tree() {
 fn a_layout_is_told_if_no_other_fits() {
     assert_pets(read("all\tpet\ttree\npet\tcat\tdog\ntree\tred oak\n"));
     assert_pets(read("pet -1\ntree -1\ncat 0\ndog 0\nred oak 1\n"));
+    let chain = read("Tree\nparent_id,id,dist\na,b,2\nb,c,0.5\n").unwrap().value;
+    assert_eq!(chain.distance("a", "c").unwrap(), q("2.5"));
     assert_warns(read("life,pet,cat\nlife,pet,dog\nlife,tree,oak\n"), "layout=\"paths\"");
     for (text, layouts) in [
         ("a b c\nb d e\n", "\"children\" or \"paths\""),
@@ -70,6 +73,7 @@ fn a_name_may_recur_under_different_parents() {
 fn paths_account_for_every_line_and_column() {
     assert_warns(read_as(Layout::Paths, "a\na,b\na,c\n"), "line 1 was skipped as part of another");
     assert_warns(read_as(Layout::Paths, "upper,lower\na,b\na,c\n"), "`header`");
+    assert_warns(read_as(Layout::Paths, "family,species,note\na,b,x\na,c,y\n"), "\"note\"");
     assert_warns(read_as(Layout::Paths, "cat,pet\ndog,pet\n"), "top rank");
     let numbered = "id,family,species\n1,pet,cat\n2,pet,dog\n3,tree,red oak\n";
     assert_refused(read_as(Layout::Paths, numbered), &["`row_names`"]);
