@@ -181,7 +181,7 @@ proptest! {
             }
             for tree in told.into_iter().chain([read_as(layout, &text).unwrap()]) {
                 prop_assert_eq!(tree.value.leaf_names().len(), leaves.len(), "{:?}", text);
-                for (a, b) in leaves.iter().copied().tuple_combinations() {
+                for [a, b] in leaves.iter().copied().array_combinations() {
                     let steps = |from, to| lineage(from).iter().filter(|n| !lineage(to).contains(n)).count();
                     let distance = tree.value.distance(&format!("n{a}"), &format!("n{b}")).unwrap();
                     prop_assert_eq!(distance, q(&(steps(a, b) + steps(b, a)).to_string()));
