@@ -4,7 +4,6 @@
 
 use itertools::Itertools;
 
-use super::hull::Cloud;
 use super::outcome::Pair;
 use crate::linalg::IntMatrix;
 use crate::number::{Integer, integer};
@@ -96,15 +95,6 @@ impl Geometry {
             integer::add_product(&mut total, moment, &coordinates[*index]);
         }
         Rational::ratio(total, self.inverse_gram.denominator().clone())
-    }
-
-    /// For each label, the point (a_y, b_y) with a the pair's gaps and b = LᵀPu, given Bᵀu.
-    pub(super) fn cloud(&self, pair: Pair, moments: &[(usize, Integer)]) -> Cloud {
-        let margins = self.projected_loss.numerators().combine_rows(moments);
-        Cloud::new(
-            (self.gaps(pair), self.loss.denominator().clone()),
-            (margins, self.projected_loss.denominator().clone()),
-        )
     }
 
     /// The scores Bθ.

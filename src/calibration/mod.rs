@@ -26,13 +26,12 @@
 // A setting is a `problem`, which knows no surrogate, and a `solver` for one kind of surrogate.
 // Each kind has a folder.
 
-mod bound;
 mod contest;
 mod conventions;
 mod curve;
 mod envelope;
 mod geometry;
-mod hull;
+mod guarantees;
 mod orbits;
 mod order;
 mod outcome;
@@ -40,23 +39,19 @@ mod piecewise;
 mod polyhedral;
 mod problem;
 mod quadratic;
-mod sample_complexity;
 mod setting;
 mod solver;
 mod surrogate;
-#[cfg(feature = "lang")]
-mod symbolic;
-mod theorem;
 mod winners;
 
-pub use bound::Bound;
 pub use conventions::{Baseline, Ties};
 pub use curve::Curve;
 pub use outcome::{Attained, Pair, WorstCase};
 pub use piecewise::Piece;
+pub use quadratic::Bound;
+#[cfg(feature = "lang")]
+pub(crate) use quadratic::SymbolicSetting;
 pub(crate) use quadratic::{DualBound, Evidence};
 pub use setting::Setting;
 pub use surrogate::Surrogate;
-#[cfg(feature = "lang")]
-pub(crate) use symbolic::SymbolicSetting;
 pub(crate) use winners::Standing;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::Global;
-use super::output;
 use super::status::{Failure, Status};
+use super::{output, paths};
 use crate::Engine;
 
 #[derive(clap::Args)]
@@ -21,6 +21,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
+    let output = ("--output", arguments.output.as_path());
+    paths::require_distinct(paths::named_in(&arguments.expression), [output])?;
     let certificate = output::heed(Engine::new().certify(&arguments.expression)?);
     output::write_file(&arguments.output, certificate.text())?;
     if global.json {

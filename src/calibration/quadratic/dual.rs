@@ -11,6 +11,7 @@
 
 use std::sync::Arc;
 
+use super::hull::Cloud;
 use super::pair_problem::Goal;
 use crate::calibration::geometry::Geometry;
 use crate::calibration::outcome::Pair;
@@ -27,7 +28,7 @@ pub(super) fn theorem_weights(pair: Pair) -> Weights {
 }
 
 /// t₊² / `divisor`, where 0/0 = 0 and x/0 = +∞.
-pub(in crate::calibration) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
+pub(super) fn square_over(t: &Rational, divisor: &Rational) -> Extended {
     if !t.is_positive() {
         return Extended::ZERO;
     }
@@ -55,7 +56,7 @@ impl Dual {
     ) -> Option<Self> {
         assert!(weights.iter().all(|(_, weight)| *weight >= 0));
         let moments = geometry.combine_rivals(pair.chosen, weights);
-        let cloud = geometry.cloud(pair, &moments);
+        let cloud = Cloud::new(geometry, pair, &moments);
         let (cloud, target, divisor) = match goal {
             Goal::Excess(eps) => {
                 (cloud, eps, Some(geometry.normaliser() * geometry.norm_sq(&moments)))
@@ -80,5 +81,5 @@ impl Dual {
 pub(super) fn floor_curve(geometry: &Geometry, pair: Pair, weights: &Weights) -> Piecewise {
     let moments = geometry.combine_rivals(pair.chosen, weights);
     let divisor = geometry.normaliser() * geometry.norm_sq(&moments);
-    geometry.cloud(pair, &moments).hull().squared_over(&divisor)
+    Cloud::new(geometry, pair, &moments).hull().squared_over(&divisor)
 }

@@ -99,3 +99,12 @@ fn a_byte_order_mark_hides_no_text() {
     text += &" ".repeat(calibrex::check::limits::MAX_BYTES);
     assert_eq!(status(&(text + "more")), 2);
 }
+
+#[test]
+fn a_certificate_does_not_replace_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.csv"), "1,2\n3,4\n").unwrap();
+    let run = calibrex_in(folder.path(), &["certify", "rank(load(\"a.csv\"))", "-o", "./a.csv"]);
+    assert!(run.status == 2 && run.err.contains("overwritten"), "{run:?}");
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.csv")).unwrap(), "1,2\n3,4\n");
+}

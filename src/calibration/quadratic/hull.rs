@@ -3,9 +3,10 @@
 
 use itertools::Itertools;
 
-use super::Piece;
-use super::piecewise::Piecewise;
 use crate::Rational;
+use crate::calibration::geometry::Geometry;
+use crate::calibration::outcome::Pair;
+use crate::calibration::piecewise::{Piece, Piecewise};
 use crate::number::{Integer, integer};
 
 /// Numerators, and their one positive denominator.
@@ -18,9 +19,14 @@ pub(super) struct Cloud {
 }
 
 impl Cloud {
-    pub(super) fn new(xs: Coordinates, ys: Coordinates) -> Self {
-        assert!(xs.0.len() == ys.0.len() && !xs.0.is_empty());
-        Self { xs, ys }
+    /// The points (a_y, b_y), with a the pair's gaps and b = LᵀPu, given Bᵀu.
+    pub(super) fn new(geometry: &Geometry, pair: Pair, moments: &[(usize, Integer)]) -> Self {
+        let Geometry { loss, projected_loss, .. } = geometry;
+        let margins = projected_loss.numerators().combine_rows(moments);
+        Self {
+            xs: (geometry.gaps(pair), loss.denominator().clone()),
+            ys: (margins, projected_loss.denominator().clone()),
+        }
     }
 
     /// These points and their negatives.

@@ -1,4 +1,4 @@
-//! Theorem 3 on a [`Setting`].
+//! Theorem 3 on a problem whose entries are numbers.
 //!
 //! There may be millions of pairs, so integer arithmetic first rules out the pairs and the labels
 //! that cannot decide. The values themselves come from [`theorem`].
@@ -6,13 +6,15 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::dual::square_over;
 use super::hull::Cloud;
-use super::piecewise::Piecewise;
-use super::quadratic::square_over;
 use super::theorem::{self, Line};
-use super::{Curve, Pair, Setting};
+use crate::calibration::curve::Curve;
+use crate::calibration::outcome::Pair;
+use crate::calibration::piecewise::Piecewise;
+use crate::calibration::problem::Problem;
 use crate::number::Rationals;
-use crate::{Extended, Rational, Result};
+use crate::{Extended, Rational, Result, control};
 
 /// Pairs are taken in batches of this size, whatever the number of threads.
 const BATCH: usize = 256;
@@ -78,26 +80,26 @@ impl Bound {
     }
 }
 
-impl Setting {
+/// The terms of all pairs of a problem.
+pub(in crate::calibration) struct TheoremTerms<'a>(pub(in crate::calibration) &'a Problem);
+
+impl TheoremTerms<'_> {
     fn term(&self, pair: Pair) -> Term {
-        let geometry = self.problem().geometry();
+        let geometry = self.0.geometry();
         let difference = geometry.difference(pair);
-        let cloud = geometry.cloud(pair, &difference).symmetrised();
+        let cloud = Cloud::new(geometry, pair, &difference).symmetrised();
         Term { pair, cloud, divisor: geometry.normaliser() * geometry.norm_sq(&difference) }
     }
 
-    /// ξ_ij(v) = ‖Lᵀ(vI − P)Δ_ij‖∞.
-    pub fn xi(&self, i: usize, j: usize, v: &Rational) -> Result<Rational> {
-        theorem::check_pair(i, j, self.loss().rows())?;
+    pub(in crate::calibration) fn xi(&self, i: usize, j: usize, v: &Rational) -> Result<Rational> {
+        theorem::check_pair(i, j, self.0.loss().rows())?;
         self.term(Pair { better: i, chosen: j }).xi(v)
     }
 
-    /// The largest ξ_ij(v) over all pairs. Divided by a positive v, it bounds the level from
-    /// above (Remark 4).
-    pub fn max_xi(&self, v: &Rational) -> Result<Rational> {
+    pub(in crate::calibration) fn max_xi(&self, v: &Rational) -> Result<Rational> {
         let mut widest = Vec::new();
-        for batch in self.all_pairs()?.chunks(BATCH) {
-            crate::control::poll()?;
+        for batch in self.0.all_pairs()?.chunks(BATCH) {
+            control::poll()?;
             let intercepts =
                 batch.par_iter().map(|&pair| (self.term(pair).cloud.intercept(v), pair));
             widest.extend(intercepts.min());
@@ -105,39 +107,19 @@ impl Setting {
         widest.into_iter().min().map_or(Ok(Rational::ZERO), |(_, pair)| self.term(pair).xi(v))
     }
 
-    /// Theorem 3 with the best v for each pair (Eq. 12), where 0/0 = 0 and x/0 = +∞.
-    ///
-    /// The theorem ranges over all pairs, so it holds under every convention and depends on none.
-    ///
-    /// ```
-    /// use calibrex::calibration::Setting;
-    /// use calibrex::loss::{map_loss, sort_scores};
-    /// use calibrex::Rational;
-    ///
-    /// let setting = Setting::new(map_loss(4)?, &sort_scores(4)?)?;
-    /// let bound = setting.lower_bound(&Rational::new(1, 2))?;
-    /// assert_eq!(bound.value, Rational::new(2645, 269568).into());
-    /// # Ok::<(), calibrex::Error>(())
-    /// ```
-    pub fn lower_bound(&self, eps: &Rational) -> Result<Bound> {
-        self.least_term(eps, None)
-    }
-
-    /// Theorem 3 with one v for all pairs. At v = 1 it is Eq. 13.
-    pub fn lower_bound_at(&self, eps: &Rational, v: &Rational) -> Result<Bound> {
-        self.least_term(eps, Some(v))
-    }
-
     /// The first pair whose term is least.
-    fn least_term(&self, eps: &Rational, v: Option<&Rational>) -> Result<Bound> {
-        self.quadratic("Theorem 3")?;
+    pub(in crate::calibration) fn least(
+        &self,
+        eps: &Rational,
+        v: Option<&Rational>,
+    ) -> Result<Bound> {
         theorem::check_arguments(&Rationals, eps, v)?;
-        let pairs = self.all_pairs()?;
+        let pairs = self.0.all_pairs()?;
         let mut least = Bound::without_pairs(eps)?;
         // The first pair goes alone, so that there is a term to rule others out by.
         let (first, rest) = pairs.split_at(pairs.len().min(1));
         for (done, batch) in (0..).step_by(BATCH).zip(first.chunks(1).chain(rest.chunks(BATCH))) {
-            self.problem().report(pairs.len().min(done), pairs.len())?;
+            self.0.report(pairs.len().min(done), pairs.len())?;
             // One evaluation, at the v that has done best so far, rules most pairs out.
             let may_be_less =
                 |term: &Term| !least.v.finite().is_some_and(|v| term.reaches(&least.value, eps, v));
@@ -155,13 +137,11 @@ impl Setting {
         Ok(least)
     }
 
-    /// Eq. 12 for every ε, as exact quadratic pieces.
-    pub fn bound_curve(&self) -> Result<Curve> {
-        self.quadratic("Theorem 3")?;
-        let pairs = self.all_pairs()?;
+    pub(in crate::calibration) fn curve(&self) -> Result<Curve> {
+        let pairs = self.0.all_pairs()?;
         let mut least = Piecewise::default();
         for (done, batch) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
-            self.problem().report(done, pairs.len())?;
+            self.0.report(done, pairs.len())?;
             let terms = batch.par_iter().map(|&pair| self.term(pair));
             let shapes: Vec<_> = terms.map(|term| (term.cloud.hull(), term.divisor)).collect();
             let shapes = shapes.iter().unique().collect_vec();

@@ -9,8 +9,8 @@ use std::hash::Hash;
 
 use itertools::Itertools;
 
-use super::curve::Curve;
 use super::theorem::{self, Line};
+use crate::calibration::curve::Curve;
 use crate::error::require;
 use crate::number::{Field, Order, Relation};
 use crate::{Extended, Matrix, Rational, Result, control};
