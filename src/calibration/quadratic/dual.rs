@@ -9,18 +9,12 @@
 //!
 //! Theorem 3 is the first of these, with all the weight on the better prediction.
 
-use std::sync::Arc;
-
 use super::hull::Cloud;
-use super::pair_problem::Goal;
+use super::pair_problem::{Goal, Weights};
 use crate::calibration::geometry::Geometry;
 use crate::calibration::outcome::Pair;
 use crate::calibration::piecewise::Piecewise;
-use crate::number::Integer;
 use crate::{Extended, Rational};
-
-/// The `(c, λ_c)`, with no λ_c negative. Their scale does not matter.
-pub(super) type Weights = Arc<[(usize, Integer)]>;
 
 /// The weights of Theorem 3.
 pub(super) fn theorem_weights(pair: Pair) -> Weights {

@@ -12,9 +12,10 @@
 //!
 //! Few variables are ever positive, so only a small part of that matrix is formed.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::dual::Weights;
 use crate::calibration::geometry::{Geometry, Sparse};
 use crate::calibration::outcome::{Pair, WorstCase};
 use crate::calibration::piecewise::Piece;
@@ -26,6 +27,9 @@ use crate::{Error, Matrix, Rational, Result, control};
 
 /// Of each kind of violated condition, this many join the working set at a time.
 const ADDED_PER_ROUND: usize = 6;
+
+/// The `(c, λ_c)`, with no λ_c negative. Their scale does not matter.
+pub(super) type Weights = Arc<[(usize, Integer)]>;
 
 /// What is minimised over the pairs.
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::dual::{Dual, Weights, theorem_weights};
+use super::dual::{Dual, theorem_weights};
 use super::guess::{Direction, Estimate, Hints, PairGuess, Sketch};
-use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable};
+use super::pair_problem::{Basis, Goal, PairProblem, Solution, Variable, Weights};
 use crate::calibration::outcome::{Attained, Pair};
 use crate::calibration::problem::Problem;
 use crate::{Error, Extended, Result, control};

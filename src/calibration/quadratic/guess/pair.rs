@@ -6,8 +6,7 @@ use super::sketch::{Sketch, add_multiple, dot};
 use super::tableau::Tableau;
 use crate::calibration::geometry::Geometry;
 use crate::calibration::outcome::Pair;
-use crate::calibration::quadratic::dual::Weights;
-use crate::calibration::quadratic::pair_problem::{Basis, Goal, Variable};
+use crate::calibration::quadratic::pair_problem::{Basis, Goal, Variable, Weights};
 use crate::number::integer;
 use crate::{Rational, Result, control};
 
