@@ -4,7 +4,7 @@
 //! loop calls [`poll`] and passes the error on, so no function needs the control as an argument,
 //! and a parallel loop needs nothing more than a serial one.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -50,6 +50,9 @@ struct Run {
 
 thread_local! {
     static RUN: OnceCell<Arc<Run>> = const { OnceCell::new() };
+    /// The work that [`poll_after`] has counted since the last poll that passed.
+    static UNPOLLED: Cell<u64> = const { Cell::new(0) };
+    static IS_UNINTERRUPTED: Cell<bool> = const { Cell::new(false) };
 }
 
 impl Control {
@@ -199,7 +202,32 @@ impl Run {
 ///
 /// Pass the error on: never take it for an answer, and cache nothing that it cut short.
 pub(crate) fn poll() -> Result<()> {
-    RUN.with(|run| run.get().map_or(Ok(()), |run| run.poll()))
+    RUN.with(|run| run.get().filter(|_| !IS_UNINTERRUPTED.get()).map_or(Ok(()), |run| run.poll()))
+}
+
+/// A [`poll`] for inner loops, which mostly costs only an addition. `cost` is a rough count of the
+/// operations on words since the last call; for big numbers their bit length will do.
+#[inline]
+pub(crate) fn poll_after(cost: u64) -> Result<()> {
+    let total = UNPOLLED.get().saturating_add(cost);
+    UNPOLLED.set(total);
+    if total >= 1 << 16 {
+        poll()?;
+        UNPOLLED.set(0);
+    }
+    Ok(())
+}
+
+/// Runs serial work in which no poll fails, for a function that cannot return an error.
+pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_UNINTERRUPTED.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_UNINTERRUPTED.replace(true));
+    work()
 }
 
 /// Tells the listener that `done` of `total` steps are finished, and polls.

@@ -58,6 +58,25 @@ impl Caused for Error {
     }
 }
 
+impl Limit {
+    /// Refuses a size past the limit.
+    pub(crate) fn check(self, requested: impl TryInto<u64>) -> Result<()> {
+        match requested.try_into() {
+            Ok(requested) if requested <= self.most() => Ok(()),
+            _ => Err(Error::Limit(self)),
+        }
+    }
+
+    /// Checks a product without overflowing on the way.
+    pub(crate) fn check_product(self, factors: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.check(
+            factors
+                .into_iter()
+                .fold(1_u128, |product, factor| product.saturating_mul(factor as u128)),
+        )
+    }
+}
+
 /// Returns [`Error::Invalid`], or the variant named, unless the condition holds.
 macro_rules! require {
     ($condition:expr, $variant:ident: $($message:tt)+) => {

@@ -56,7 +56,6 @@ pub mod number;
 pub mod optimize;
 #[cfg(feature = "plots")]
 mod plot;
-#[cfg(feature = "lang")]
 mod poly;
 pub mod polyhedral;
 #[cfg(feature = "lang")]

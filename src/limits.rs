@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::{Error, Result};
-
 /// A stated limit on the size of a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
@@ -20,22 +18,6 @@ impl Limit {
     pub const fn most(self) -> u64 {
         self.most
     }
-
-    pub(crate) fn check(self, requested: impl TryInto<u64>) -> Result<()> {
-        match requested.try_into() {
-            Ok(requested) if requested <= self.most => Ok(()),
-            _ => Err(Error::Limit(self)),
-        }
-    }
-
-    /// Checks a product without overflowing on the way.
-    pub(crate) fn check_product(self, factors: impl IntoIterator<Item = usize>) -> Result<()> {
-        self.check(
-            factors
-                .into_iter()
-                .fold(1_u128, |product, factor| product.saturating_mul(factor as u128)),
-        )
-    }
 }
 
 impl fmt::Display for Limit {
@@ -47,8 +29,8 @@ impl fmt::Display for Limit {
 pub(crate) const DECIMAL_EXPONENT: Limit = Limit::new("a decimal exponent", 100_000);
 pub(crate) const DECIMAL_DIGITS: Limit = Limit::new("the digits of a decimal", 1_000_000);
 pub(crate) const NUMBER_BITS: Limit = Limit::new("the bits of a number", 1 << 23);
-#[cfg(feature = "lang")]
-pub(crate) const REAL_DEPTH: Limit = Limit::new("nested operations on irrational numbers", 500);
+pub(crate) const REAL_EXPONENT: Limit =
+    Limit::new("the binary exponent of an irrational number", 1 << 60);
 pub(crate) const MATRIX_SIDE: Limit = Limit::new("the rows or columns of a matrix", 10_000_000);
 pub(crate) const MATRIX_ENTRIES: Limit = Limit::new("the entries of a matrix", 200_000_000);
 pub(crate) const MATRIX_BITS: Limit =
@@ -57,6 +39,10 @@ pub(crate) const ELIMINATION_SIDE: Limit =
     Limit::new("the shorter side of a matrix to eliminate", 4096);
 pub(crate) const PRODUCT_STEPS: Limit =
     Limit::new("the multiplications in a matrix product", 200_000_000_000);
+pub(crate) const TABLEAU_ENTRIES: Limit =
+    Limit::new("the entries of a pivoting tableau", 16_000_000);
+pub(crate) const TREE_NODES: Limit = Limit::new("the nodes of a tree", 10_000_000);
+pub(crate) const TREE_BITS: Limit = Limit::new("the bits of all the lengths in a tree", 1 << 32);
 pub(crate) const TREE_LEAVES: Limit = Limit::new("the leaves of a tree loss", 10_000);
 pub(crate) const TREE_LEVELS: Limit = Limit::new("the levels of a regular tree", 100);
 pub(crate) const RANKED_ITEMS: Limit =

@@ -135,13 +135,16 @@ impl<T: Scalar> Truth for T {
 
 impl Truth for Real {
     fn truth(&self) -> Result<Extended<Real>> {
+        self.check_magnitude()?;
         Ok(self.clone().into())
     }
 }
 
 impl<T: Clone + Into<Real>> Truth for Extended<T> {
     fn truth(&self) -> Result<Extended<Real>> {
-        Ok(self.clone().map(Into::into))
+        let value = self.clone().map(Into::into);
+        value.finite().map_or(Ok(()), Real::check_magnitude)?;
+        Ok(value)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::{Ordering, Reverse};
 use itertools::Itertools;
 
 use super::array::{Array, Computed, Exact, Table, Truth};
-use super::magnitude::{binary_exponents, ceiling, largest_error, largest_magnitude};
+use super::magnitude::{binary_exponents, ceiling, largest_error};
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::{Finding, Verdict};
 use crate::{Error, Extended, Rational, Real, Result};
@@ -32,7 +32,7 @@ impl Comparison {
         let Table { shape, entries: exact } =
             Table::read("the exact value", exact)?.try_map("the exact value", Truth::truth)?;
         got.require_shape(&shape)?;
-        let scale = largest_magnitude(exact.iter().filter_map(Extended::finite));
+        let scale = Real::largest_magnitude(exact.iter().filter_map(Extended::finite));
         Ok(Self { name: None, got: got.clone(), exact, tolerance, scale, as_a_whole: None })
     }
 
@@ -40,7 +40,7 @@ impl Comparison {
     fn distance(&self, at: usize) -> Result<Extended<Real>> {
         let is_right = match (&self.got.table.entries[at], &self.exact[at]) {
             (Some(Extended::Finite(got)), Extended::Finite(exact)) => {
-                return Ok(largest_magnitude([&(Real::from(got.clone()) - exact)]).into());
+                return Ok(Real::largest_magnitude([&(Real::from(got.clone()) - exact)]).into());
             }
             (Some(got), Extended::Finite(exact)) => {
                 self.got.precision.round(exact)? == got.to_f64()
@@ -70,7 +70,7 @@ impl Comparison {
             _ => vec![&self.scale],
         };
         let smallest_normal = precision.smallest_normal().into();
-        let sizes = sizes.into_iter().map(|size| largest_magnitude([size, &smallest_normal]));
+        let sizes = sizes.into_iter().map(|size| Real::largest_magnitude([size, &smallest_normal]));
         if measure != Measure::Ulps {
             return sizes.collect();
         }

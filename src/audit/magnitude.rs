@@ -11,7 +11,7 @@ const ESTIMATE_BITS: u64 = 128;
 
 /// A narrow interval with short ends that holds the number.
 pub(super) fn enclose(value: &Real) -> Enclosure {
-    value.enclosure_at(ESTIMATE_BITS).round_outward(ESTIMATE_BITS)
+    value.estimate(ESTIMATE_BITS).round_outward(ESTIMATE_BITS)
 }
 
 /// A short rational just above the number.
@@ -29,29 +29,6 @@ pub(super) fn share(error: &Rational, size: &Rational) -> Rational {
     if error.is_zero() { Rational::ZERO } else { error / size }
 }
 
-/// The largest magnitude, found without deciding between numbers that may be equal.
-pub(super) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a Real>) -> Real {
-    let (exact, mut others): (Vec<_>, Vec<_>) =
-        values.into_iter().cloned().partition(|value| value.as_surd().is_some());
-    let magnitudes = exact
-        .iter()
-        .filter_map(Real::as_surd)
-        .map(|surd| if surd.sign().is_lt() { -surd } else { surd.clone() });
-    let exact = Real::from(magnitudes.max().unwrap_or_else(|| Rational::ZERO.into()));
-    if others.is_empty() {
-        return exact;
-    }
-    others.push(exact);
-    Real::refinable(move |bits| {
-        let (mut lower, mut upper) = (Rational::ZERO, Rational::ZERO);
-        for value in others.iter().map(|value| value.enclosure_at(bits)) {
-            lower = lower.max(value.lower().clone()).max(-value.upper());
-            upper = upper.max(value.upper().clone()).max(-value.lower());
-        }
-        Enclosure::between(lower, upper)
-    })
-}
-
 /// The least and the most that ⌊log₂ `size`⌋ may be. They differ if the size may be a power of two.
 /// Every enclosure of `size` must be positive.
 pub(super) fn binary_exponents(size: &Real) -> [i64; 2] {
@@ -59,13 +36,13 @@ pub(super) fn binary_exponents(size: &Real) -> [i64; 2] {
     let settled = |ends: &Enclosure| {
         ends.lower().is_positive().then(|| of_ends(ends)).filter(|[low, high]| low == high)
     };
-    size.refine_until(32, settled).unwrap_or_else(|| of_ends(&size.enclosure_at(ESTIMATE_BITS)))
+    size.estimate_until(32, settled).unwrap_or_else(|| of_ends(&size.estimate(ESTIMATE_BITS)))
 }
 
 /// The largest of errors that may be infinite.
 pub(super) fn largest_error(errors: &[Extended<Real>]) -> Extended<Real> {
     let finite: Option<Vec<&Real>> = errors.iter().map(Extended::finite).collect();
-    finite.map_or(Extended::Infinity, |errors| largest_magnitude(errors).into())
+    finite.map_or(Extended::Infinity, |errors| Real::largest_magnitude(errors).into())
 }
 
 /// The matrix of the entries' magnitudes, written |A|.

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::outcome::Pair;
-use crate::linalg::IntMatrix;
+use crate::linalg::{IntMatrix, known_regular};
 use crate::number::{Integer, integer};
 use crate::{Matrix, Rational, Result};
 
@@ -45,10 +45,10 @@ impl Geometry {
         }
         crate::limits::PRODUCT_STEPS.check_product([rank, loss.rows(), loss.cols()])?;
         let basis = basis_transposed.transpose();
-        let gram = basis_transposed.times_transposed(&basis_transposed);
-        let inverse_gram = gram.solve_square(&identity).expect("a basis has a regular Gram matrix");
-        let [moments] = basis.transposed_times([loss.numerators()]);
-        let moments = Matrix::from_integers(moments, loss.denominator().clone());
+        let gram = basis_transposed.times_transposed(&basis_transposed)?;
+        let inverse_gram = known_regular(gram.solve_square(&identity)?)?;
+        let [moments] = basis.transposed_times([loss.numerators()])?;
+        let moments = Matrix::try_from_integers(moments, loss.denominator().clone())?;
         let projected_loss = inverse_gram.times(&moments)?;
         Ok(Self { loss: loss.clone(), basis, basis_transposed, inverse_gram, projected_loss })
     }

@@ -17,7 +17,7 @@ pub(super) fn checked_symmetries(loss: &Loss, geometry: &Geometry) -> Result<Vec
     }
     let checked = |symmetry: &Symmetry| {
         control::poll()?;
-        let holds = symmetry.preserves(loss) && preserves_span(&symmetry.predictions, geometry)?;
+        let holds = symmetry.preserves(loss)? && preserves_span(&symmetry.predictions, geometry)?;
         Ok(holds.then(|| symmetry.clone()))
     };
     offered.par_iter().map(checked).filter_map(Result::transpose).collect()

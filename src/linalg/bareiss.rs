@@ -1,6 +1,8 @@
 //! Fraction-free Gauss–Jordan elimination (Bareiss 1968): the fallback that needs no luck.
 
 use super::{IntMatrix, Matrix};
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// A matrix in reduced row echelon form, up to a common factor.
@@ -16,24 +18,26 @@ pub(super) struct Elimination {
 }
 
 /// One fraction-free step: `row ← (pivot · row − row[col] · pivot_row) / previous`.
-pub(crate) fn clear_column(
+fn clear_column(
     row: &mut [Integer],
     pivot_row: &[Integer],
     col: usize,
     previous: &Integer,
-) {
+) -> Result<()> {
     let factor = -&row[col];
     let pivot = &pivot_row[col];
     if factor == 0 && pivot == previous {
-        return;
+        return poll_after(16);
     }
     for (entry, other) in itertools::zip_eq(row, pivot_row) {
         *entry *= pivot;
         integer::add_product(entry, &factor, other);
+        poll_after(integer::cost(entry))?;
         if *entry != 0 {
             *entry = integer::div_exact(entry, previous);
         }
     }
+    Ok(())
 }
 
 pub(super) fn is_odd_permutation(mut images: Vec<usize>) -> bool {
@@ -49,7 +53,7 @@ pub(super) fn is_odd_permutation(mut images: Vec<usize>) -> bool {
 }
 
 impl Elimination {
-    pub(super) fn new(matrix: &IntMatrix) -> Self {
+    pub(super) fn new(matrix: &IntMatrix) -> Result<Self> {
         let mut rows: Vec<Vec<Integer>> = (0..matrix.rows()).map(|row| matrix.row(row)).collect();
         let mut origins = Vec::from_iter(0..matrix.rows());
         let mut pivot_cols = Vec::new();
@@ -61,7 +65,7 @@ impl Elimination {
             origins.swap(rank, found);
             let pivot_row = std::mem::take(&mut rows[rank]);
             for row in rows.iter_mut().filter(|row| !row.is_empty()) {
-                clear_column(row, &pivot_row, col, &minor);
+                clear_column(row, &pivot_row, col, &minor)?;
             }
             minor = pivot_row[col].clone();
             rows[rank] = pivot_row;
@@ -69,39 +73,38 @@ impl Elimination {
         }
         rows.truncate(pivot_cols.len());
         origins.truncate(pivot_cols.len());
-        Self { pivot_rows: origins, pivot_cols, minor, rows, cols: matrix.cols() }
+        Ok(Self { pivot_rows: origins, pivot_cols, minor, rows, cols: matrix.cols() })
     }
 
     /// The non-zero rows of the reduced row echelon form.
-    pub(super) fn into_reduced(self) -> Matrix {
-        Matrix::from_integers(
+    pub(super) fn into_reduced(self) -> Result<Matrix> {
+        Matrix::try_from_integers(
             IntMatrix::new(self.rows.len(), self.cols, self.rows.concat()),
             self.minor,
         )
     }
 }
 
-pub(super) fn determinant(matrix: &IntMatrix) -> Integer {
-    let Elimination { pivot_rows, minor, .. } = Elimination::new(matrix);
-    if pivot_rows.len() < matrix.rows() {
+pub(super) fn determinant(matrix: &IntMatrix) -> Result<Integer> {
+    let Elimination { pivot_rows, minor, .. } = Elimination::new(matrix)?;
+    Ok(if pivot_rows.len() < matrix.rows() {
         integer::ZERO
     } else if is_odd_permutation(pivot_rows) {
         -minor
     } else {
         minor
-    }
+    })
 }
 
 /// A⁻¹B, or `None` if the square matrix A is singular.
-pub(super) fn solve(a: &IntMatrix, b: &IntMatrix) -> Option<Matrix> {
+pub(super) fn solve(a: &IntMatrix, b: &IntMatrix) -> Result<Option<Matrix>> {
     let size = a.rows();
     let entry = |row, col| if col < size { a.get(row, col) } else { b.get(row, col - size) };
     let Elimination { pivot_cols, minor, rows, .. } =
-        Elimination::new(&IntMatrix::from_fn(size, size + b.cols(), entry));
-    pivot_cols.into_iter().eq(0..size).then(|| {
-        Matrix::from_integers(
-            IntMatrix::from_fn(size, b.cols(), |row, col| rows[row][size + col].clone()),
-            minor,
-        )
-    })
+        Elimination::new(&IntMatrix::try_from_fn(size, size + b.cols(), entry)?)?;
+    if !pivot_cols.into_iter().eq(0..size) {
+        return Ok(None);
+    }
+    let numerators = rows.into_iter().flat_map(|row| row.into_iter().skip(size));
+    Matrix::try_from_integers(IntMatrix::collect(size, b.cols(), numerators)?, minor).map(Some)
 }

@@ -1,12 +1,15 @@
 //! Solving by p-adic lifting (Dixon 1982), which stops as soon as a candidate checks exactly.
 
 use itertools::Itertools;
+use malachite_base::num::arithmetic::traits::Pow;
 use rayon::prelude::*;
 
 use super::divisor::Divisor;
 use super::modular::Factorization;
 use super::product::{DIGIT_BITS, DIGIT_MASK, Digits, dot};
 use super::{IntMatrix, Matrix, reconstruct};
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// One column of the solution, known modulo a power of the prime.
@@ -66,41 +69,47 @@ impl<'a> Lifting<'a> {
     }
 
     /// Adds twice `pairs` digits to a solution that is known modulo `modulus`.
-    fn lift(&self, column: &mut Column, modulus: &Integer, pairs: u64) {
+    fn lift(&self, column: &mut Column, modulus: &Integer, pairs: u64) -> Result<()> {
         let prime = i64::from(self.factors.prime().0);
-        let steps =
-            (0..pairs).map(|_| [(); 2].map(|()| self.step(&mut column.residual))).collect_vec();
+        let step_cost = (column.residual.len() * column.solution.len()) as u64;
+        let two_steps =
+            |_| poll_after(step_cost).map(|()| [(); 2].map(|()| self.step(&mut column.residual)));
+        let steps = (0..pairs).map(two_steps).collect::<Result<Vec<_>>>()?;
         let base = Integer::from(prime * prime);
         for (row, solution) in column.solution.iter_mut().enumerate() {
+            poll_after(integer::cost(modulus))?;
             let added = steps.iter().rev().fold(integer::ZERO, |higher, [low, high]| {
                 higher * &base + Integer::from(i64::from(low[row]) + i64::from(high[row]) * prime)
             });
             integer::add_product(solution, modulus, &added);
         }
+        Ok(())
     }
 }
 
 /// A⁻¹B, given a factorisation of the square matrix A that has full rank.
-pub(super) fn solve(a: &IntMatrix, b: &IntMatrix, factors: &Factorization) -> Matrix {
-    let (b_digits, size) = (Digits::new(b), a.rows());
+pub(super) fn solve(a: &IntMatrix, b: &IntMatrix, factors: &Factorization) -> Result<Matrix> {
+    let size = a.rows();
+    let b_digits = Digits::new(b);
     let lifting = Lifting::new(a, &b_digits, factors);
     let mut columns = (0..b.cols()).map(|col| lifting.start(&b_digits, size, col)).collect_vec();
-    let (mut modulus, mut lifted) = (integer::ONE, 0);
+    let mut modulus = integer::ONE;
+    let mut lifted = 0;
     // Past Hadamard's bound the reconstruction is the solution, so the loop ends.
     loop {
         let pairs = (lifted / 8).max(1);
         columns
             .par_iter_mut()
             .with_min_len(4)
-            .for_each(|column| lifting.lift(column, &modulus, pairs));
-        (0..2 * pairs).for_each(|_| modulus *= Integer::from(factors.prime().0));
+            .try_for_each(|column| lifting.lift(column, &modulus, pairs))?;
+        modulus *= Integer::from(factors.prime().0).pow(2 * pairs);
         lifted += pairs;
 
         let residues = columns.iter().flat_map(|column| &column.solution);
-        if let Some((numerators, denominator)) = reconstruct::fractions(residues, &modulus) {
+        if let Some((numerators, denominator)) = reconstruct::fractions(residues, &modulus)? {
             let candidate = IntMatrix::new(b.cols(), size, numerators);
-            if denominator != 0 && a.times_transposed(&candidate) == b.scaled(&denominator) {
-                return Matrix::from_integers(candidate.transpose(), denominator);
+            if denominator != 0 && a.times_transposed(&candidate)? == b.scaled(&denominator)? {
+                return Matrix::try_from_integers(candidate.transpose(), denominator);
             }
         }
     }

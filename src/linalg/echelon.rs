@@ -4,12 +4,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::bareiss::Elimination;
-use super::modular::{self, Factorization, Prime};
+use super::modular::{self, Factorization, PRIMES_TO_TRY, Prime};
 use super::product::BLOCK_ROWS;
-use super::{IntMatrix, Matrix};
-
-/// After this many unlucky primes, elimination over the integers takes over.
-pub(super) const PRIMES_TO_TRY: usize = 3;
+use super::{IntMatrix, Matrix, regular};
+use crate::Result;
+use crate::control::poll;
 
 /// A rank factorisation: `A[:, free] = A[:, pivot_cols] · dependence`.
 #[derive(Debug)]
@@ -28,46 +27,53 @@ fn other_columns(matrix: &IntMatrix, sorted: &[usize]) -> Vec<usize> {
 }
 
 impl Echelon {
-    pub(crate) fn new(matrix: &IntMatrix) -> Self {
-        let guesses = || {
-            // A few scattered rows of a tall matrix nearly always have its whole rank.
-            let sample_size = 2 * matrix.cols() + 16;
-            let sample = (matrix.rows() > 2 * sample_size).then(|| {
-                let mut random = fastrand::Rng::with_seed(0);
-                (0..sample_size).map(|_| random.usize(..matrix.rows())).collect_vec()
-            });
-            let all_rows = std::iter::repeat_n(Vec::from_iter(0..matrix.rows()), PRIMES_TO_TRY);
-            let mut attempts = sample.into_iter().chain(all_rows).zip(modular::primes());
-            attempts.find_map(|(rows, prime)| Self::by_residues(matrix, rows, prime))
-        };
-        let is_tiny = matrix.rows().max(matrix.cols()) <= 6;
-        if is_tiny { None } else { guesses() }.unwrap_or_else(|| Self::by_elimination(matrix))
+    pub(crate) fn new(matrix: &IntMatrix) -> Result<Self> {
+        if matrix.rows().max(matrix.cols()) <= 6 {
+            return Self::by_elimination(matrix);
+        }
+        // A few scattered rows of a tall matrix nearly always have its whole rank.
+        let sample_size = 2 * matrix.cols() + 16;
+        let sample = (matrix.rows() > 2 * sample_size).then(|| {
+            let mut random = fastrand::Rng::with_seed(0);
+            (0..sample_size).map(|_| random.usize(..matrix.rows())).collect_vec()
+        });
+        let all_rows = std::iter::repeat_n(Vec::from_iter(0..matrix.rows()), PRIMES_TO_TRY);
+        for (rows, prime) in sample.into_iter().chain(all_rows).zip(modular::primes()) {
+            if let Some(echelon) = Self::by_residues(matrix, rows, prime)? {
+                return Ok(echelon);
+            }
+        }
+        Self::by_elimination(matrix)
     }
 
-    pub(super) fn by_elimination(matrix: &IntMatrix) -> Self {
-        let elimination = Elimination::new(matrix);
-        let (pivot_rows, pivot_cols) =
-            (elimination.pivot_rows.clone(), elimination.pivot_cols.clone());
+    fn by_elimination(matrix: &IntMatrix) -> Result<Self> {
+        let elimination = Elimination::new(matrix)?;
+        let pivot_rows = elimination.pivot_rows.clone();
+        let pivot_cols = elimination.pivot_cols.clone();
         let free_cols = other_columns(matrix, &pivot_cols);
-        let dependence = elimination.into_reduced().select_cols(&free_cols);
-        Self { pivot_rows, pivot_cols, free_cols, dependence }
+        let dependence = elimination.into_reduced()?.select_cols(&free_cols);
+        Ok(Self { pivot_rows, pivot_cols, free_cols, dependence })
     }
 
     /// `None` if these rows or this prime hid part of the matrix.
-    pub(super) fn by_residues(matrix: &IntMatrix, rows: Vec<usize>, prime: Prime) -> Option<Self> {
-        let factors = Factorization::new(matrix, rows, prime);
+    pub(super) fn by_residues(
+        matrix: &IntMatrix,
+        rows: Vec<usize>,
+        prime: Prime,
+    ) -> Result<Option<Self>> {
+        let factors = Factorization::new(matrix, rows, prime)?;
         let pivot_rows = factors.pivot_rows();
         let pivot_cols = factors.pivot_cols().into_iter().sorted().collect_vec();
         let free_cols = other_columns(matrix, &pivot_cols);
+        let free = matrix.select(&pivot_rows, &free_cols);
         let dependence = if free_cols.is_empty() {
-            Matrix::from_integers(matrix.select(&pivot_rows, &[]), 1.into())
+            free.into()
         } else {
-            matrix
-                .select(&pivot_rows, &pivot_cols)
-                .solve_square(&matrix.select(&pivot_rows, &free_cols))?
+            let pivots = matrix.select(&pivot_rows, &pivot_cols);
+            regular::known_regular(regular::solve(&pivots, &free, &|_| Ok(false))?)?
         };
         let guess = Self { pivot_rows, pivot_cols, free_cols, dependence };
-        (guess.pivots_come_first() && guess.holds_on_every_row(matrix)).then_some(guess)
+        Ok((guess.pivots_come_first() && guess.holds_on_every_row(matrix)?).then_some(guess))
     }
 
     /// Whether each free column depends on earlier columns only, which makes the form unique.
@@ -78,28 +84,34 @@ impl Echelon {
         })
     }
 
-    fn holds_on_every_row(&self, matrix: &IntMatrix) -> bool {
+    fn holds_on_every_row(&self, matrix: &IntMatrix) -> Result<bool> {
+        if self.free_cols.is_empty() {
+            return Ok(true);
+        }
         let dependence = self.dependence.numerators().transpose();
+        let holds_on = |rows: &[usize]| {
+            poll()?;
+            let rebuilt = matrix.select(rows, &self.pivot_cols).times_transposed(&dependence)?;
+            Ok(rebuilt
+                == matrix.select(rows, &self.free_cols).scaled(self.dependence.denominator())?)
+        };
         let rows = Vec::from_iter(0..matrix.rows());
-        self.free_cols.is_empty()
-            || rows.par_chunks(BLOCK_ROWS).all(|rows| {
-                let rebuilt = matrix.select(rows, &self.pivot_cols).times_transposed(&dependence);
-                rebuilt
-                    == matrix.select(rows, &self.free_cols).scaled(self.dependence.denominator())
-            })
+        let failure =
+            rows.par_chunks(BLOCK_ROWS).map(holds_on).find_any(|holds| *holds != Ok(true));
+        failure.unwrap_or(Ok(true))
     }
 }
 
 impl IntMatrix {
     /// Rows and columns that are bases of the row and column spaces.
-    pub(crate) fn bases(&self) -> (Vec<usize>, Vec<usize>) {
+    pub(crate) fn bases(&self) -> Result<(Vec<usize>, Vec<usize>)> {
         // On the tall side there are fewer dependent columns to confirm.
         if self.rows() >= self.cols() {
-            let echelon = Echelon::new(self);
-            (echelon.pivot_rows, echelon.pivot_cols)
+            let echelon = Echelon::new(self)?;
+            Ok((echelon.pivot_rows, echelon.pivot_cols))
         } else {
-            let echelon = Echelon::new(&self.transpose());
-            (echelon.pivot_cols, echelon.pivot_rows)
+            let echelon = Echelon::new(&self.transpose())?;
+            Ok((echelon.pivot_cols, echelon.pivot_rows))
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::divisor::Divisor;
+use itertools::Itertools;
+
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// Entries by rows. `Big` only if some entry needs it, so that equal matrices compare equal.
@@ -48,6 +51,56 @@ impl IntMatrix {
         Self::new(rows, cols, (0..rows * cols).map(|at| entry(at / cols, at % cols)).collect())
     }
 
+    /// As [`new`](Self::new), for many or costly entries. They take no more room than they need.
+    pub(crate) fn collect(
+        rows: usize,
+        cols: usize,
+        mut entries: impl Iterator<Item = Integer>,
+    ) -> Result<Self> {
+        let mut words = Vec::with_capacity(rows * cols);
+        while let Some(entry) = entries.next() {
+            poll_after(64)?;
+            let Ok(word) = i64::try_from(&entry) else {
+                let mut all: Vec<Integer> = words.into_iter().map(Integer::from).collect();
+                all.reserve_exact(rows * cols - all.len());
+                for entry in [entry].into_iter().chain(entries) {
+                    poll_after(integer::cost(&entry))?;
+                    all.push(entry);
+                }
+                return Ok(Self::new(rows, cols, all));
+            };
+            words.push(word);
+        }
+        Ok(Self::from_words(rows, cols, words))
+    }
+
+    /// As [`from_fn`](Self::from_fn), for many or costly entries.
+    pub(crate) fn try_from_fn(
+        rows: usize,
+        cols: usize,
+        entry: impl Fn(usize, usize) -> Integer,
+    ) -> Result<Self> {
+        let entry = &entry;
+        Self::collect(
+            rows,
+            cols,
+            (0..rows).flat_map(|row| (0..cols).map(move |col| entry(row, col))),
+        )
+    }
+
+    pub(crate) fn from_word_fn(
+        rows: usize,
+        cols: usize,
+        entry: impl Fn(usize, usize) -> i64,
+    ) -> Result<Self> {
+        let mut words = Vec::with_capacity(rows * cols);
+        for row in 0..rows {
+            poll_after(4 * cols as u64)?;
+            words.extend((0..cols).map(|col| entry(row, col)));
+        }
+        Ok(Self::from_words(rows, cols, words))
+    }
+
     pub(crate) fn identity(size: usize) -> Self {
         let mut words = vec![0; size * size];
         words.iter_mut().step_by(size + 1).for_each(|word| *word = 1);
@@ -88,7 +141,7 @@ impl IntMatrix {
         (0..self.cols).map(|col| self.get(row, col)).collect()
     }
 
-    fn row_span(&self, row: usize) -> Range<usize> {
+    pub(super) fn row_span(&self, row: usize) -> Range<usize> {
         row * self.cols..(row + 1) * self.cols
     }
 
@@ -150,7 +203,11 @@ impl IntMatrix {
     }
 
     pub(crate) fn is_diagonal(&self) -> bool {
-        (0..self.rows).all(|row| (0..self.cols).all(|col| row == col || self.get(row, col) == 0))
+        let is_diagonal = |at: usize| at / self.cols == at % self.cols;
+        match &self.entries {
+            Entries::Words(words) => words.iter().positions(|&word| word != 0).all(is_diagonal),
+            Entries::Big(entries) => entries.iter().positions(|entry| *entry != 0).all(is_diagonal),
+        }
     }
 
     /// A matrix of the given shape, filled from the positions listed.
@@ -219,93 +276,6 @@ impl IntMatrix {
             Entries::Words(words) => words.into_iter().map(Integer::from).collect(),
             Entries::Big(entries) => entries,
         }
-    }
-
-    pub(crate) fn scaled(&self, factor: &Integer) -> Self {
-        match (&self.entries, i64::try_from(factor)) {
-            (Entries::Words(words), Ok(small)) if self.bits + integer::bits(factor) < 64 => {
-                Self::from_words(
-                    self.rows,
-                    self.cols,
-                    words.iter().map(|word| word * small).collect(),
-                )
-            }
-            _ => Self::from_fn(self.rows, self.cols, |row, col| self.get(row, col) * factor),
-        }
-    }
-
-    /// The greatest common divisor of `seed` and every entry.
-    pub(super) fn gcd_with(&self, seed: &Integer) -> Integer {
-        match &self.entries {
-            Entries::Big(entries) => integer::gcd([seed].into_iter().chain(entries)),
-            Entries::Words(words) => {
-                let mut divisor = integer::gcd([seed]);
-                let mut words = words.iter().filter(|&&word| word != 0);
-                while divisor != 1 {
-                    let small = Divisor::new(&divisor);
-                    let is_multiple = |word: i64| small.is_some_and(|small| small.divides(word));
-                    let Some(&word) = words.find(|&&word| !is_multiple(word)) else { break };
-                    divisor = integer::gcd([&divisor, &word.into()]);
-                }
-                divisor
-            }
-        }
-    }
-
-    /// Every entry divided by a positive common divisor.
-    pub(super) fn divided(self, divisor: &Integer) -> Self {
-        match (self.entries, Divisor::new(divisor)) {
-            (Entries::Words(mut words), Some(small)) => {
-                words.iter_mut().for_each(|word| *word = small.quotient(*word));
-                Self::from_words(self.rows, self.cols, words)
-            }
-            (entries, _) => {
-                let entries = Self { entries, ..self }.into_entries();
-                let quotients = entries.iter().map(|entry| integer::div_exact(entry, divisor));
-                Self::new(self.rows, self.cols, quotients.collect())
-            }
-        }
-    }
-
-    /// Each row divided by its greatest common divisor, and those divisors (1 for a zero row).
-    pub(crate) fn primitive_rows(&self) -> (Self, Vec<Integer>) {
-        let divisors: Vec<Integer> =
-            (0..self.rows).map(|row| integer::gcd(&self.row(row)).max(integer::ONE)).collect();
-        if divisors.iter().all(|divisor| *divisor == 1) {
-            return (self.clone(), divisors);
-        }
-        let entry = |row, col| integer::div_exact(&self.get(row, col), &divisors[row]);
-        (Self::from_fn(self.rows, self.cols, entry), divisors)
-    }
-
-    /// Σ weight · row, over the `(row, weight)` terms.
-    pub(crate) fn combine_rows(&self, terms: &[(usize, Integer)]) -> Vec<Integer> {
-        let weight_bits = terms.iter().map(|(_, weight)| integer::bits(weight)).max().unwrap_or(0);
-        let terms_bits = u64::from(usize::BITS - terms.len().leading_zeros());
-        let terms = terms.iter().filter(|(_, weight)| *weight != 0);
-        if let Entries::Words(words) = &self.entries
-            && self.bits + weight_bits + terms_bits < 128
-        {
-            let mut totals = vec![0_i128; self.cols];
-            for (row, weight) in terms {
-                let weight = i128::try_from(weight).expect("the weight has fewer than 128 bits");
-                for (total, &word) in totals.iter_mut().zip(&words[self.row_span(*row)]) {
-                    *total = total.wrapping_add(weight.wrapping_mul(word.into()));
-                }
-            }
-            return totals.into_iter().map(Integer::from).collect();
-        }
-        let mut totals = vec![integer::ZERO; self.cols];
-        for (row, weight) in terms {
-            for (total, at) in totals.iter_mut().zip(self.row_span(*row)) {
-                match &self.entries {
-                    Entries::Words(words) if words[at] == 0 => {}
-                    Entries::Words(words) => integer::add_product(total, weight, &words[at].into()),
-                    Entries::Big(entries) => integer::add_product(total, weight, &entries[at]),
-                }
-            }
-        }
-        totals
     }
 
     /// The entries over `denominator`, by rows, each to within a few ULPs.

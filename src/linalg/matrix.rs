@@ -7,9 +7,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::IntMatrix;
+use crate::control::{poll_after, uninterrupted};
 use crate::error::require;
 use crate::number::{Integer, integer};
 use crate::{Rational, Result, limits};
+
+const ONLY_STOPS: &str = "only a stop makes this fail";
 
 /// An immutable matrix of rationals. Cloning it is cheap.
 ///
@@ -35,17 +38,22 @@ impl Matrix {
     }
 
     /// Integers over a denominator that is not zero.
-    pub(crate) fn from_integers(numerators: IntMatrix, denominator: Integer) -> Self {
+    pub(crate) fn try_from_integers(numerators: IntMatrix, denominator: Integer) -> Result<Self> {
         assert!(denominator != 0);
         if denominator < 0 {
-            return Self::from_integers(numerators.scaled(&-integer::ONE), -denominator);
+            return Self::try_from_integers(numerators.scaled(&-integer::ONE)?, -denominator);
         }
-        let common = numerators.gcd_with(&denominator);
-        let numerators = if common == 1 { numerators } else { numerators.divided(&common) };
-        Self {
+        let common = numerators.gcd_with(&denominator)?;
+        let numerators = if common == 1 { numerators } else { numerators.divided(&common)? };
+        Ok(Self {
             numerators: Arc::new(numerators),
             denominator: integer::div_exact(&denominator, &common),
-        }
+        })
+    }
+
+    /// The same, where the work is too little to need stopping.
+    pub(crate) fn from_integers(numerators: IntMatrix, denominator: Integer) -> Self {
+        uninterrupted(|| Self::try_from_integers(numerators, denominator)).expect(ONLY_STOPS)
     }
 
     /// The matrix with these entries, listed by rows.
@@ -63,17 +71,32 @@ impl Matrix {
         mut entry: impl FnMut(usize, usize) -> Rational,
     ) -> Result<Self> {
         Self::check_size(rows, cols)?;
-        Self::new(rows, cols, &(0..rows * cols).map(|at| entry(at / cols, at % cols)).collect_vec())
+        let mut entries = Vec::with_capacity(rows * cols);
+        for at in 0..rows * cols {
+            entries.push(entry(at / cols, at % cols).polled()?);
+        }
+        Self::new(rows, cols, &entries)
     }
 
     /// The matrix with these rows, which must have one length.
     pub fn from_rows<T: Into<Rational>>(
         rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
     ) -> Result<Self> {
-        let (mut entries, mut count, mut width) = (Vec::new(), 0, None);
+        let rows = rows.into_iter();
+        let promised_rows = rows.size_hint().0;
+        let mut entries = Vec::new();
+        let mut count = 0;
+        let mut width = None;
         for row in rows {
+            let row = row.into_iter();
+            // The sizes are checked before the entries take any room.
+            let promised_width = width.unwrap_or(row.size_hint().0);
+            Self::check_size(promised_rows.max(count + 1), promised_width)?;
+            poll_after(64)?;
             let before = entries.len();
-            entries.extend(row.into_iter().map(Into::into));
+            for entry in row.take(limits::MATRIX_SIDE.most() as usize + 1) {
+                entries.push(entry.into().polled()?);
+            }
             let length = entries.len() - before;
             let width = *width.get_or_insert(length);
             require!(length == width, Shape: "row {count} has {length} entries, but row 0 has {width}");
@@ -139,11 +162,24 @@ impl Matrix {
     /// One column.
     pub fn column(&self, col: usize) -> Vec<Rational> {
         let entry = |row| self.get(row, col);
-        // Reducing a long fraction takes far longer than handing it to a thread.
-        if self.bits() > 2048 {
+        if self.has_long_entries() {
             return (0..self.rows()).into_par_iter().map(entry).collect();
         }
         (0..self.rows()).map(entry).collect()
+    }
+
+    /// As [`column`](Self::column), but it can be stopped.
+    pub(crate) fn try_column(&self, col: usize) -> Result<Vec<Rational>> {
+        let entry = |row| poll_after(64 + self.bits()).map(|()| self.get(row, col));
+        if self.has_long_entries() {
+            return (0..self.rows()).into_par_iter().map(entry).collect();
+        }
+        (0..self.rows()).map(entry).collect()
+    }
+
+    /// Whether reducing a fraction takes far longer than handing it to a thread.
+    fn has_long_entries(&self) -> bool {
+        self.bits() > 2048
     }
 
     /// Every entry, by rows.
@@ -170,19 +206,31 @@ impl Matrix {
 
     /// Every entry times `factor`.
     pub fn scale(&self, factor: &Rational) -> Self {
-        Self::from_integers(
-            self.numerators.scaled(&factor.numer()),
+        uninterrupted(|| self.scaled(factor)).expect(ONLY_STOPS)
+    }
+
+    /// As [`scale`](Self::scale), but it can be stopped, and refuses a result that is too large.
+    pub(crate) fn try_scale(&self, factor: &Rational) -> Result<Self> {
+        self.numerators.check_factor(&factor.numer())?;
+        self.scaled(factor)
+    }
+
+    fn scaled(&self, factor: &Rational) -> Result<Self> {
+        Self::try_from_integers(
+            self.numerators.scaled(&factor.numer())?,
             &self.denominator * factor.denom(),
         )
     }
 
     /// The numerators of both matrices over their least common denominator, and that denominator.
-    fn align(&self, other: &Self) -> ([IntMatrix; 2], Integer) {
+    fn align(&self, other: &Self) -> Result<([IntMatrix; 2], Integer)> {
         let common = integer::lcm(&self.denominator, &other.denominator);
         let over_common = |matrix: &Self| {
-            matrix.numerators.scaled(&integer::div_exact(&common, &matrix.denominator))
+            let factor = integer::div_exact(&common, &matrix.denominator);
+            matrix.numerators.check_factor(&factor)?;
+            matrix.numerators.scaled(&factor)
         };
-        ([self, other].map(over_common), common)
+        Ok(([over_common(self)?, over_common(other)?], common))
     }
 
     /// The sum of two matrices of one shape.
@@ -191,16 +239,16 @@ impl Matrix {
             (self.rows(), self.cols()) == (other.rows(), other.cols()),
             Shape: "the shapes {} and {} differ", self.shape(), other.shape()
         );
-        let ([left, right], common) = self.align(other);
-        let sum = IntMatrix::from_fn(self.rows(), self.cols(), |row, col| {
+        let ([left, right], common) = self.align(other)?;
+        let sum = IntMatrix::try_from_fn(self.rows(), self.cols(), |row, col| {
             left.get(row, col) + right.get(row, col)
-        });
-        Ok(Self::from_integers(sum, common))
+        })?;
+        Self::try_from_integers(sum, common)
     }
 
     /// The difference of two matrices of one shape.
     pub fn minus(&self, other: &Self) -> Result<Self> {
-        self.plus(&other.scale(&-Rational::ONE))
+        self.plus(&other.try_scale(&-Rational::ONE)?)
     }
 
     /// The matrix product.
@@ -210,8 +258,8 @@ impl Matrix {
             Shape: "cannot multiply a {} matrix by a {} matrix", self.shape(), other.shape()
         );
         self.check_product(other, [self.rows(), self.cols()])?;
-        let numerators = self.numerators.times(&other.numerators);
-        Ok(Self::from_integers(numerators, &self.denominator * &other.denominator))
+        let numerators = self.numerators.times(&other.numerators)?;
+        Self::try_from_integers(numerators, &self.denominator * &other.denominator)
     }
 
     /// The transpose times each of some matrices with as many rows.
@@ -219,11 +267,12 @@ impl Matrix {
         others
             .iter()
             .try_for_each(|other| self.check_product(other, [self.cols(), self.rows()]))?;
-        let mut denominators = others.iter().map(|other| &self.denominator * &other.denominator);
-        let products = self.numerators.transposed_times(others.map(Self::numerators));
-        Ok(products.map(|product| {
-            Self::from_integers(product, denominators.next().expect("one for each"))
-        }))
+        let products = self.numerators.transposed_times(others.map(Self::numerators))?;
+        let reduce = |(product, other): (IntMatrix, &Self)| {
+            Self::try_from_integers(product, &self.denominator * &other.denominator)
+        };
+        let products = products.into_iter().zip(others).map(reduce).collect::<Result<Vec<_>>>()?;
+        Ok(products.try_into().expect("there is one product for each"))
     }
 
     /// Refuses a product that is too large, given the shape in which `self` enters it.
@@ -241,7 +290,7 @@ impl Matrix {
             self.cols() == vector.len(),
             Shape: "cannot multiply a {} matrix by a vector of length {}", self.shape(), vector.len()
         );
-        Ok(self.times(&Self::from_column(vector)?)?.column(0))
+        self.times(&Self::from_column(vector)?)?.try_column(0)
     }
 
     /// The columns of `self`, followed by those of `other`.
@@ -251,10 +300,13 @@ impl Matrix {
             Shape: "cannot put a {} matrix beside a {} matrix", self.shape(), other.shape()
         );
         Self::check_size(self.rows(), self.cols() + other.cols())?;
-        let (blocks, common) = self.align(other);
-        let stacked =
-            IntMatrix::stack(blocks.iter().map(IntMatrix::transpose).collect(), self.rows());
-        Ok(Self::from_integers(stacked.transpose(), common))
+        let ([left, right], common) = self.align(other)?;
+        let entry = |row, col: usize| match col.checked_sub(self.cols()) {
+            None => left.get(row, col),
+            Some(col) => right.get(row, col),
+        };
+        let joined = IntMatrix::try_from_fn(self.rows(), self.cols() + other.cols(), entry)?;
+        Self::try_from_integers(joined, common)
     }
 }
 

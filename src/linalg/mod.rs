@@ -13,6 +13,8 @@ mod matrix;
 mod modular;
 mod product;
 mod reconstruct;
+mod regular;
+mod scaling;
 mod solve;
 #[cfg(feature = "lang")]
 mod symbolic;
@@ -20,6 +22,7 @@ mod vector;
 
 pub(crate) use int_matrix::IntMatrix;
 pub use matrix::Matrix;
+pub(crate) use regular::known_regular;
 #[cfg(feature = "lang")]
 pub(crate) use symbolic::determinant_of_symbols;
 pub use vector::{delta, dot, norm_inf, norm_sq};

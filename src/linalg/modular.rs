@@ -6,7 +6,12 @@ use multiversion::multiversion;
 
 use super::int_matrix::{Entries, IntMatrix};
 use super::product::{DIGIT_BITS, PRODUCTS_PER_WORD, dot};
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::Integer;
+
+/// After this many unlucky primes, elimination over the integers takes over.
+pub(super) const PRIMES_TO_TRY: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Prime(pub(super) i32);
@@ -129,12 +134,13 @@ impl Factorization {
         matrix: &IntMatrix,
         rows: impl IntoIterator<Item = usize>,
         prime: Prime,
-    ) -> Self {
+    ) -> Result<Self> {
         let mut steps: Vec<Step> = Vec::new();
         for row in rows {
             if steps.len() == matrix.cols() {
                 break;
             }
+            poll_after(matrix.cols() as u64 * (steps.len() as u64 + 16 + matrix.bits() / 64))?;
             let mut rest = prime.reduce_row(matrix, row);
             let multipliers = eliminate(prime, &steps, &mut rest);
             if let Some(pivot) = rest.iter().position(|&entry| entry != 0) {
@@ -147,7 +153,7 @@ impl Factorization {
                 steps.push(Step { row, pivot, multipliers, reduced, diagonal, diagonal_inverse });
             }
         }
-        Self { prime, steps }
+        Ok(Self { prime, steps })
     }
 
     pub(super) fn prime(&self) -> Prime {

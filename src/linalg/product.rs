@@ -10,6 +10,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::int_matrix::{Entries, IntMatrix};
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// Digits and residues are below 2^`DIGIT_BITS` in magnitude.
@@ -133,12 +135,12 @@ impl Digits {
     }
 
     /// `self` times the transpose of `other`.
-    pub(super) fn times_transposed(&self, other: &Self) -> IntMatrix {
+    pub(super) fn times_transposed(&self, other: &Self) -> Result<IntMatrix> {
         assert_eq!(self.cols, other.cols);
         if self.places == 1 && other.places == 1 && self.cols <= PRODUCTS_PER_WORD {
-            return IntMatrix::from_words(self.rows, other.rows, word_products(self, other));
+            return Ok(IntMatrix::from_words(self.rows, other.rows, word_products(self, other)?));
         }
-        IntMatrix::new(self.rows, other.rows, carried_products(self, other))
+        Ok(IntMatrix::new(self.rows, other.rows, carried_products(self, other)?))
     }
 }
 
@@ -152,18 +154,19 @@ fn place_products(left: &Digits, vector: &[i32]) -> Vec<i128> {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-fn word_products(left: &Digits, right: &Digits) -> Vec<i64> {
+fn word_products(left: &Digits, right: &Digits) -> Result<Vec<i64>> {
     let mut words = Vec::with_capacity(left.rows * right.rows);
     for row in 0..left.rows {
+        poll_after((right.digits.len() + right.rows) as u64)?;
         for col in 0..right.rows {
             words.push(dot(left.place(row, 0), right.place(col, 0)) as i64);
         }
     }
-    words
+    Ok(words)
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq", "x86_64+avx2"))]
-fn carried_products(left: &Digits, right: &Digits) -> Vec<Integer> {
+fn carried_products(left: &Digits, right: &Digits) -> Result<Vec<Integer>> {
     let mut entries: Vec<Integer> = Vec::with_capacity(left.rows * right.rows);
     let mut sums = vec![0_i128; left.places + right.places - 1];
     for row in 0..left.rows {
@@ -172,6 +175,7 @@ fn carried_products(left: &Digits, right: &Digits) -> Vec<Integer> {
                 entries.push(entries[col * right.rows + row].clone());
                 continue;
             }
+            poll_after((left.places * right.places * (left.cols + 8)) as u64)?;
             sums.fill(0);
             for a in 0..left.places {
                 for b in 0..right.places {
@@ -181,7 +185,7 @@ fn carried_products(left: &Digits, right: &Digits) -> Vec<Integer> {
             entries.push(carry(&sums));
         }
     }
-    entries
+    Ok(entries)
 }
 
 /// Σ `sums[place]` · 2^(`DIGIT_BITS` · place).
@@ -206,12 +210,12 @@ fn digits_pay(left: &IntMatrix, right: &IntMatrix, length: usize) -> bool {
 }
 
 impl IntMatrix {
-    pub(crate) fn times(&self, other: &Self) -> Self {
+    pub(crate) fn times(&self, other: &Self) -> Result<Self> {
         self.times_transposed(&other.transpose())
     }
 
     /// `self` times the transpose of `other`: every row of one against every row of the other.
-    pub(crate) fn times_transposed(&self, other: &Self) -> Self {
+    pub(crate) fn times_transposed(&self, other: &Self) -> Result<Self> {
         assert_eq!(self.cols(), other.cols());
         if digits_pay(self, other, self.cols()) {
             self.product_by_digits(other)
@@ -222,34 +226,38 @@ impl IntMatrix {
 
     /// The transpose of `self` times each of the others, a band of rows at a time, so that tall
     /// matrices are never copied whole.
-    pub(crate) fn transposed_times<const N: usize>(&self, others: [&Self; N]) -> [Self; N] {
+    pub(crate) fn transposed_times<const N: usize>(&self, others: [&Self; N]) -> Result<[Self; N]> {
+        Ok(self.transposed_products(&others)?.try_into().expect("there is one product for each"))
+    }
+
+    fn transposed_products(&self, others: &[&Self]) -> Result<Vec<Self>> {
         assert!(others.iter().all(|other| other.rows() == self.rows()));
         if self.rows() == 0 || !others.iter().all(|other| digits_pay(self, other, self.rows())) {
             let transposed = self.transpose();
-            return others.map(|other| transposed.times(other));
+            return others.iter().map(|other| transposed.times(other)).collect();
         }
         let band = |start: usize| {
             let rows = start..self.rows().min(start + BAND_ROWS);
             let left = Digits::of_columns(self, rows.clone());
-            others.map(|other| {
+            let product = |&other: &&Self| {
                 let right =
                     (!std::ptr::eq(self, other)).then(|| Digits::of_columns(other, rows.clone()));
-                left.times_transposed(right.as_ref().unwrap_or(&left)).into_entries()
-            })
+                Ok(left.times_transposed(right.as_ref().unwrap_or(&left))?.into_entries())
+            };
+            others.iter().map(product).collect::<Result<Vec<_>>>()
         };
-        let add = |mut totals: [Vec<Integer>; N], parts: [Vec<Integer>; N]| {
+        let add = |mut totals: Vec<Vec<Integer>>, parts: Vec<Vec<Integer>>| {
             let entries = totals.iter_mut().flatten().zip(parts.into_iter().flatten());
             entries.for_each(|(total, part)| *total += part);
-            totals
+            Ok(totals)
         };
         let bands = (0..self.rows()).into_par_iter().step_by(BAND_ROWS).map(band);
-        let mut totals = bands.reduce_with(add).expect("there is a row");
-        std::array::from_fn(|at| {
-            Self::new(self.cols(), others[at].cols(), std::mem::take(&mut totals[at]))
-        })
+        let totals = bands.try_reduce_with(add).expect("there is a row")?;
+        let shaped = |(total, other): (_, &&Self)| Self::new(self.cols(), other.cols(), total);
+        Ok(totals.into_iter().zip(others).map(shaped).collect())
     }
 
-    pub(super) fn product_by_digits(&self, other: &Self) -> Self {
+    pub(super) fn product_by_digits(&self, other: &Self) -> Result<Self> {
         let right = Digits::new(other);
         let block = |rows: Range<usize>| Digits::of_rows(self, rows).times_transposed(&right);
         let steps_per_row = right.digits.len() * places(self);
@@ -259,15 +267,23 @@ impl IntMatrix {
         }
         let starts = (0..self.rows()).into_par_iter().step_by(block_rows);
         let blocks = starts.map(|start| block(start..self.rows().min(start + block_rows)));
-        Self::stack(blocks.collect(), other.rows())
+        Ok(Self::stack(blocks.collect::<Result<_>>()?, other.rows()))
     }
 
-    pub(super) fn product_by_entries(&self, other: &Self) -> Self {
+    pub(super) fn product_by_entries(&self, other: &Self) -> Result<Self> {
         let right: Vec<Vec<Integer>> = (0..other.rows()).map(|row| other.row(row)).collect();
-        let entries = (0..self.rows()).flat_map(|row| {
-            let left = self.row(row);
-            right.iter().map(move |right| integer::dot(&left, right))
-        });
-        Self::new(self.rows(), other.rows(), entries.collect())
+        let cost = self.bits() + other.bits() + 64;
+        let mut entries = Vec::with_capacity(self.rows() * other.rows());
+        for left in (0..self.rows()).map(|row| self.row(row)) {
+            for right in &right {
+                let mut total = integer::ZERO;
+                for (a, b) in left.iter().zip(right) {
+                    poll_after(cost)?;
+                    integer::add_product(&mut total, a, b);
+                }
+                entries.push(total);
+            }
+        }
+        Ok(Self::new(self.rows(), other.rows(), entries))
     }
 }

@@ -2,6 +2,8 @@
 
 use malachite_base::num::arithmetic::traits::{DivMod, Mod};
 
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// Bits of the modulus left unused, so that a residue with no short fraction rarely yields one.
@@ -12,11 +14,15 @@ const MARGIN_BITS: u64 = 16;
 pub(super) fn fractions<'a>(
     residues: impl Iterator<Item = &'a Integer>,
     modulus: &Integer,
-) -> Option<(Vec<Integer>, Integer)> {
-    let bits = integer::bits(modulus).checked_sub(MARGIN_BITS)? / 2;
+) -> Result<Option<(Vec<Integer>, Integer)>> {
+    let Some(usable_bits) = integer::bits(modulus).checked_sub(MARGIN_BITS) else {
+        return Ok(None);
+    };
+    let bits = usable_bits / 2;
     let mut denominator = integer::ONE;
     let mut numerators: Vec<Integer> = Vec::new();
     for residue in residues {
+        poll_after(integer::cost(modulus))?;
         // Most entries share the denominator found so far, and then this is their numerator.
         let scaled = (residue * &denominator).mod_op(modulus);
         let negative = &scaled - modulus;
@@ -24,25 +30,29 @@ pub(super) fn fractions<'a>(
             numerators.push(negative);
             continue;
         }
-        let (numerator, factor) = euclid_until(modulus.clone(), scaled, bits);
+        let (numerator, factor) = euclid_until(modulus.clone(), scaled, bits)?;
         if factor != 1 {
             denominator *= &factor;
             if integer::bits(&denominator) > bits {
-                return None;
+                return Ok(None);
             }
-            numerators.iter_mut().for_each(|earlier| *earlier *= &factor);
+            for earlier in &mut numerators {
+                poll_after(bits)?;
+                *earlier *= &factor;
+            }
         }
         numerators.push(numerator);
     }
-    Some((numerators, denominator))
+    Ok(Some((numerators, denominator)))
 }
 
 /// The first remainder of at most `bits` bits in Euclid's algorithm, with its cofactor: a pair
 /// (n, d) with n ≡ d · `residue`.
-fn euclid_until(modulus: Integer, residue: Integer, bits: u64) -> (Integer, Integer) {
+fn euclid_until(modulus: Integer, residue: Integer, bits: u64) -> Result<(Integer, Integer)> {
     let mut remainders = [modulus, residue];
     let mut cofactors = [integer::ZERO, integer::ONE];
     while integer::bits(&remainders[1]) > bits {
+        poll_after(bits)?;
         let far_from_the_end = integer::bits(&remainders[1]) > bits + 128;
         match far_from_the_end.then(|| lehmer_steps(&remainders)).flatten() {
             Some(steps) => {
@@ -66,7 +76,7 @@ fn euclid_until(modulus: Integer, residue: Integer, bits: u64) -> (Integer, Inte
         }
     }
     let ([_, numerator], [_, denominator]) = (remainders, cofactors);
-    (numerator, denominator)
+    Ok((numerator, denominator))
 }
 
 /// The product of the Euclidean steps that the leading bits determine (Lehmer 1938).

@@ -1,61 +1,36 @@
 //! Determinants, linear systems, least squares and projection.
 
-use super::echelon::{Echelon, PRIMES_TO_TRY};
+use super::echelon::Echelon;
 use super::modular::{self, Factorization};
-use super::{IntMatrix, Matrix, bareiss, dixon};
+use super::regular::{self, known_regular};
+use super::{IntMatrix, Matrix, bareiss};
+use crate::control::poll_after;
 use crate::error::require;
 use crate::number::{Integer, integer};
 use crate::{Error, Rational, Result, limits};
 
 impl IntMatrix {
-    /// Whether elimination beats residues, whose cost is quadratic in the length of the entries.
-    fn suits_elimination(&self) -> bool {
-        self.rows() <= 8 || self.bits() > 16 * (self.rows() as u64).pow(2)
-    }
-
     /// `self`⁻¹ · `rhs`, or `None` if this square matrix is singular.
-    pub(crate) fn solve_square(&self, rhs: &Self) -> Option<Matrix> {
-        assert!(self.rows() == self.cols() && self.rows() == rhs.rows());
-        if self.is_diagonal() {
-            let diagonal: Vec<Integer> = (0..self.rows()).map(|row| self.get(row, row)).collect();
-            return diagonal.iter().all(|entry| *entry != 0).then(|| rhs.divide_rows(&diagonal));
-        }
-        if self.suits_elimination() {
-            return bareiss::solve(self, rhs);
-        }
-        for prime in modular::primes().take(PRIMES_TO_TRY) {
-            let factors = Factorization::new(self, 0..self.rows(), prime);
-            if factors.rank() == self.rows() {
-                return Some(dixon::solve(self, rhs, &factors));
-            }
-            if Echelon::by_residues(self, factors.pivot_rows(), prime).is_some() {
-                return None;
-            }
-        }
-        bareiss::solve(self, rhs)
-    }
-
-    /// Each row over its own non-zero divisor.
-    fn divide_rows(&self, divisors: &[Integer]) -> Matrix {
-        let common =
-            divisors.iter().fold(integer::ONE, |common, divisor| integer::lcm(&common, divisor));
-        let factors: Vec<Integer> =
-            divisors.iter().map(|divisor| integer::div_exact(&common, divisor)).collect();
-        let numerators =
-            Self::from_fn(self.rows(), self.cols(), |row, col| self.get(row, col) * &factors[row]);
-        Matrix::from_integers(numerators, common)
+    pub(crate) fn solve_square(&self, rhs: &Self) -> Result<Option<Matrix>> {
+        regular::solve(self, rhs, &|factors| {
+            Ok(Echelon::by_residues(self, factors.pivot_rows(), factors.prime())?.is_some())
+        })
     }
 
     /// The determinant from its residues, over primes whose product passes Hadamard's bound.
-    pub(super) fn determinant_by_residues(&self) -> Option<Integer> {
-        let row_bits =
-            |row| integer::bits(&integer::dot(&self.row(row), &self.row(row))).div_ceil(2);
-        let bound_bits: u64 = (0..self.rows()).map(row_bits).sum();
-        let (mut value, mut modulus) = (integer::ZERO, integer::ONE);
+    /// `None` if there are too few primes.
+    pub(super) fn determinant_by_residues(&self) -> Result<Option<Integer>> {
+        let mut bound_bits = 0;
+        for row in (0..self.rows()).map(|row| self.row(row)) {
+            poll_after(self.cols() as u64 * (self.bits() + 16))?;
+            bound_bits += integer::bits(&integer::dot(&row, &row)).div_ceil(2);
+        }
+        let mut value = integer::ZERO;
+        let mut modulus = integer::ONE;
         let mut primes = modular::primes();
         while integer::bits(&modulus) <= bound_bits + 2 {
-            let prime = primes.next()?;
-            let residue = Factorization::new(self, 0..self.rows(), prime).determinant(self.rows());
+            let Some(prime) = primes.next() else { return Ok(None) };
+            let residue = Factorization::new(self, 0..self.rows(), prime)?.determinant(self.rows());
             let digit = prime.multiply(
                 residue - prime.reduce_big(&value),
                 prime.inverse(prime.reduce_big(&modulus)),
@@ -63,7 +38,7 @@ impl IntMatrix {
             integer::add_product(&mut value, &modulus, &digit.into());
             modulus *= Integer::from(prime.0);
         }
-        Some(if &value << 1_u32 > modulus { value - modulus } else { value })
+        Ok(Some(if &value << 1_u32 > modulus { value - modulus } else { value }))
     }
 }
 
@@ -85,12 +60,12 @@ impl Matrix {
     /// Rows and columns that are bases of the row and column spaces.
     pub(crate) fn bases(&self) -> Result<(Vec<usize>, Vec<usize>)> {
         self.check_elimination()?;
-        Ok(self.numerators().bases())
+        self.numerators().bases()
     }
 
     /// A basis of the column space, as the rows of an integer matrix with short entries.
     pub(crate) fn column_basis(&self) -> Result<IntMatrix> {
-        Ok(self.numerators().select_cols(&self.bases()?.1).transpose().primitive_rows().0)
+        Ok(self.numerators().select_cols(&self.bases()?.1).transpose().primitive_rows()?.0)
     }
 
     /// The dimension of the column space.
@@ -111,39 +86,42 @@ impl Matrix {
         self.check_elimination()?;
         limits::MATRIX_ENTRIES
             .check_product([self.cols(), self.cols().saturating_sub(self.rows())])?;
-        let Echelon { pivot_cols, free_cols, dependence, .. } = Echelon::new(self.numerators());
+        let Echelon { pivot_cols, free_cols, dependence, .. } = Echelon::new(self.numerators())?;
         let entry = |row, col: usize| match pivot_cols.binary_search(&row) {
             Ok(pivot) => -dependence.numerators().get(pivot, col),
             Err(_) if free_cols[col] == row => dependence.denominator().clone(),
             Err(_) => integer::ZERO,
         };
-        let numerators = IntMatrix::from_fn(self.cols(), free_cols.len(), entry);
-        Ok(Self::from_integers(numerators, dependence.denominator().clone()))
+        let numerators = IntMatrix::try_from_fn(self.cols(), free_cols.len(), entry)?;
+        Self::try_from_integers(numerators, dependence.denominator().clone())
     }
 
     /// The determinant of a square matrix.
     pub fn det(&self) -> Result<Rational> {
         require!(self.rows() == self.cols(), Shape: "a determinant needs a square matrix, not {}", self.shape());
         self.check_elimination()?;
-        let (primitive, divisors) = self.numerators().primitive_rows();
+        let (primitive, divisors) = self.numerators().primitive_rows()?;
         limits::NUMBER_BITS.check_product([self.rows(), primitive.bits() as usize])?;
-        let by_residues =
-            if primitive.suits_elimination() { None } else { primitive.determinant_by_residues() };
-        let value = by_residues.unwrap_or_else(|| bareiss::determinant(&primitive));
+        let by_residues = if primitive.suits_elimination() {
+            None
+        } else {
+            primitive.determinant_by_residues()?
+        };
+        let value = by_residues.map_or_else(|| bareiss::determinant(&primitive), Ok)?;
         let scales = divisors
             .into_iter()
             .map(|divisor| Rational::ratio(divisor, self.denominator().clone()));
-        Ok(Rational::integer(value) * scales.product::<Rational>())
+        Ok(Rational::integer(value) * Rational::try_product(scales)?)
     }
 
     /// `self`⁻¹ · `rhs`, or `None` if this square matrix is singular.
-    pub(crate) fn solve_square(&self, rhs: &Self) -> Option<Self> {
+    pub(crate) fn solve_square(&self, rhs: &Self) -> Result<Option<Self>> {
         // One denominator for the whole matrix can be far longer than any one row needs.
-        let (primitive, divisors) = self.numerators().primitive_rows();
-        let scaled = rhs.numerators().divide_rows(&divisors);
+        let (primitive, divisors) = self.numerators().primitive_rows()?;
+        let scaled = rhs.numerators().divide_rows(&divisors)?;
         let scale =
             Rational::ratio(self.denominator().clone(), rhs.denominator() * scaled.denominator());
-        Some(primitive.solve_square(scaled.numerators())?.scale(&scale))
+        primitive.solve_square(scaled.numerators())?.map(|x| x.try_scale(&scale)).transpose()
     }
 
     /// The X of least norm with AX = B, or [`Error::NoSolution`].
@@ -163,7 +141,7 @@ impl Matrix {
     /// # Ok::<(), calibrex::Error>(())
     /// ```
     pub fn solve(&self, rhs: &[Rational]) -> Result<Vec<Rational>> {
-        Ok(self.solve_matrix(&Self::from_column(rhs)?)?.column(0))
+        self.solve_matrix(&Self::from_column(rhs)?)?.try_column(0)
     }
 
     /// A⁺B: for each column b of B, the x of least norm among those that minimise ‖Ax − b‖.
@@ -178,15 +156,13 @@ impl Matrix {
                 if cols.len() == self.cols() { self.clone() } else { self.select_cols(&cols) };
             [system, rhs] = columns.transposed_times([&system, &rhs])?;
         }
-        let solve = |system: &Self| {
-            system.solve_square(&rhs).expect("the bases make the system non-singular")
-        };
+        let solve = |system: &Self| known_regular(system.solve_square(&rhs)?);
         if cols.len() == self.cols() {
-            return Ok(solve(&system));
+            return solve(&system);
         }
         let row_basis =
-            Self::from(self.numerators().select_rows(&rows).primitive_rows().0.transpose());
-        row_basis.times(&solve(&system.times(&row_basis)?))
+            Self::from(self.numerators().select_rows(&rows).primitive_rows()?.0.transpose());
+        row_basis.times(&solve(&system.times(&row_basis)?)?)
     }
 
     /// The x of least norm among those that minimise ‖Ax − b‖.
@@ -199,7 +175,7 @@ impl Matrix {
     /// # Ok::<(), calibrex::Error>(())
     /// ```
     pub fn lstsq(&self, rhs: &[Rational]) -> Result<Vec<Rational>> {
-        Ok(self.lstsq_matrix(&Self::from_column(rhs)?)?.column(0))
+        self.lstsq_matrix(&Self::from_column(rhs)?)?.try_column(0)
     }
 
     /// The Moore–Penrose pseudo-inverse A⁺.
@@ -233,6 +209,6 @@ impl Matrix {
 
     /// The orthogonal projection of `point` on the column span, without forming the projector.
     pub fn project(&self, point: &[Rational]) -> Result<Vec<Rational>> {
-        Ok(self.project_matrix(&Self::from_column(point)?)?.column(0))
+        self.project_matrix(&Self::from_column(point)?)?.try_column(0)
     }
 }

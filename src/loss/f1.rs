@@ -1,8 +1,9 @@
 //! The multi-label F-measure.
 
+use super::Loss;
 use super::hamming::count_bit_vectors;
+use super::names::item_bit;
 use super::overlap::overlap_loss;
-use super::{Loss, bit_vectors};
 use crate::linalg::IntMatrix;
 use crate::{Matrix, Result};
 
@@ -18,10 +19,11 @@ pub fn f1_scores(tags: usize) -> Result<Matrix> {
     let k = count_bit_vectors(tags)?;
     let cols = tags * tags + 1;
     Matrix::check_size(k, cols)?;
-    let words = bit_vectors(tags).flat_map(|set| {
-        let size = set.iter().filter(|&&has| has).count();
-        let sized = set.into_iter().flat_map(move |has| (1..=tags).map(move |n| has && n == size));
-        [size == 0].into_iter().chain(sized).map(i64::from)
-    });
-    Ok(IntMatrix::from_words(k, cols, words.collect()).into())
+    let entry = |set: usize, col: usize| match col.checked_sub(1) {
+        None => set == 0,
+        Some(at) => {
+            set & item_bit(tags, at / tags) != 0 && set.count_ones() as usize == at % tags + 1
+        }
+    };
+    Ok(IntMatrix::from_word_fn(k, cols, |set, col| entry(set, col).into())?.into())
 }

@@ -1,7 +1,7 @@
 //! The Hamming loss on bit vectors.
 
-use super::names::relabel_mask;
-use super::{Loss, Names, Permutation, Symmetry, bit_vectors};
+use super::names::{item_bit, relabel_mask};
+use super::{Loss, Names, Permutation, Symmetry};
 use crate::error::require;
 use crate::linalg::IntMatrix;
 use crate::{Matrix, Result, limits};
@@ -34,8 +34,8 @@ pub(super) fn bit_swaps(bits: usize) -> impl Iterator<Item = Symmetry> {
 pub fn hamming_loss(bits: usize) -> Result<Loss> {
     let k = count_bit_vectors(bits)?;
     Matrix::check_size(k, k)?;
-    let differing = (0..k * k).map(|at| i64::from(((at / k) ^ (at % k)).count_ones())).collect();
-    let matrix = Matrix::from_integers(IntMatrix::from_words(k, k, differing), bits.into());
+    let differing = IntMatrix::from_word_fn(k, k, |row, col| (row ^ col).count_ones().into())?;
+    let matrix = Matrix::try_from_integers(differing, bits.into())?;
     let flip = Symmetry::of_both(Permutation::from_images((0..k).map(|mask| mask ^ 1)));
     let names = Names::Bits { length: bits, first: 0 };
     Ok(Loss::family(matrix, names.clone(), names, bit_swaps(bits).chain([flip])))
@@ -45,7 +45,6 @@ pub fn hamming_loss(bits: usize) -> Result<Loss> {
 pub fn hamming_scores(bits: usize) -> Result<Matrix> {
     let k = count_bit_vectors(bits)?;
     Matrix::check_size(k, bits + 1)?;
-    let words =
-        bit_vectors(bits).flat_map(|vector| [true].into_iter().chain(vector)).map(i64::from);
-    Ok(IntMatrix::from_words(k, bits + 1, words.collect()).into())
+    let entry = |mask, col| i64::from(col == 0 || mask & item_bit(bits, col - 1) != 0);
+    Ok(IntMatrix::from_word_fn(k, bits + 1, entry)?.into())
 }

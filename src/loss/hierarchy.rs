@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::control::poll_after;
 use crate::error::require;
-use crate::{Error, Rational, Result};
+use crate::{Error, Rational, Result, limits};
 
 /// One edge of a [`Tree`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +58,14 @@ impl Tree {
     pub fn from_edges(edges: impl IntoIterator<Item = Edge>) -> Result<Self> {
         let mut nodes: Vec<(String, Option<usize>, Rational)> = Vec::new();
         let mut index_of = HashMap::new();
+        let edges = edges.into_iter();
+        limits::TREE_NODES.check(edges.size_hint().0)?;
+        let mut bits = 0;
         for Edge { parent, child, length } in edges {
+            poll_after(256)?;
+            bits += length.bits();
+            limits::TREE_BITS.check(bits)?;
+            limits::TREE_NODES.check(nodes.len())?;
             let [parent, child] = [parent, child].map(|name| {
                 *index_of.entry(name).or_insert_with_key(|name| {
                     nodes.push((name.clone(), None, Rational::ZERO));
@@ -83,6 +91,7 @@ impl Tree {
         let mut nodes: Vec<Node> = nodes.into_iter().map(unlinked).collect();
         let mut pending = Vec::new();
         for index in 0..nodes.len() {
+            poll_after(64)?;
             let Node { name, parent, length, .. } = &nodes[index];
             require!(
                 !length.is_negative(),
@@ -135,11 +144,6 @@ impl Tree {
         self.nodes.iter().map(|node| held(node) + node.length.bits() / 8).sum()
     }
 
-    /// A node, its parent, and so on up to the root.
-    pub(super) fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
-    }
-
     fn find(&self, name: &str) -> Result<usize> {
         let mut named = (0..self.nodes.len()).filter(|&node| self.nodes[node].name == name);
         let node = named
@@ -156,7 +160,7 @@ impl Tree {
         while ends[0] != ends[1] {
             ends.sort_by_key(|&end| self.nodes[end].depth);
             let lower = &self.nodes[ends[1]];
-            length += &lower.length;
+            length = (length + &lower.length).polled()?;
             ends[1] = lower.parent.expect("of two different nodes, the deeper is not the root");
         }
         Ok((&self.nodes[ends[0]], length))

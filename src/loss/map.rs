@@ -35,7 +35,7 @@ pub fn map_loss(items: usize) -> Result<Loss> {
                 sets.push((relevant | bit, hits + 1, precisions));
             }
         }
-    });
+    })?;
     let labels = Names::Bits { length: items, first: 1 };
     Ok(Loss::family(matrix, Names::Rankings(items), labels, rankings.symmetries_on_masks(1)))
 }
@@ -44,23 +44,23 @@ pub fn map_loss(items: usize) -> Result<Loss> {
 pub fn map_scores(items: usize) -> Result<Matrix> {
     let rankings = Rankings::new(items)?;
     let unit = rankings.common_multiple();
-    Ok(rankings.matrix(items * (items + 1) / 2, unit, |positions, row| {
+    rankings.matrix(items * (items + 1) / 2, unit, |positions, row| {
         let pairs = (0..items).flat_map(|p| (0..=p).map(move |q| (p, q)));
         for (entry, (p, q)) in row.iter_mut().zip(pairs) {
             *entry = unit / positions[p].max(positions[q]) as i64;
         }
-    }))
+    })
 }
 
 /// F_sort(σ, p) = 1/σ(p): the scores whose best ranking is found by sorting.
 pub fn sort_scores(items: usize) -> Result<Matrix> {
     let rankings = Rankings::new(items)?;
     let unit = rankings.common_multiple();
-    Ok(rankings.matrix(items, unit, |positions, row| {
+    rankings.matrix(items, unit, |positions, row| {
         for (entry, &position) in row.iter_mut().zip(positions) {
             *entry = unit / position as i64;
         }
-    }))
+    })
 }
 
 /// Sums over all rankings, for two different items p and q.

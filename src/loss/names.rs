@@ -43,12 +43,6 @@ pub(super) fn item_bit(length: usize, item: usize) -> usize {
     1 << (length - 1 - item)
 }
 
-/// The vectors of `length` bits, in lexicographic order.
-pub(crate) fn bit_vectors(length: usize) -> impl Iterator<Item = Vec<bool>> {
-    (0..1 << length)
-        .map(move |mask| (0..length).map(|item| mask & item_bit(length, item) != 0).collect())
-}
-
 /// The mask in which item p holds what item `source[p]` held.
 pub(super) fn relabel_mask(mask: usize, source: &[usize]) -> usize {
     let bit = |item| item_bit(source.len(), item);

@@ -8,7 +8,7 @@ use crate::{Matrix, Result};
 fn on_grades(k: usize, entry: impl Fn(usize, usize) -> i64) -> Result<Matrix> {
     require!(k >= 1, "the ordinal loss needs at least one grade");
     Matrix::check_size(k, k)?;
-    Ok(IntMatrix::from_words(k, k, (0..k * k).map(|at| entry(at / k, at % k)).collect()).into())
+    Ok(IntMatrix::from_word_fn(k, k, entry)?.into())
 }
 
 /// |t − y| on the grades 0…`k` − 1. It is not rescaled, so its largest entry is k − 1.

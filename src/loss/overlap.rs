@@ -15,8 +15,7 @@ pub(super) fn overlap_loss(tags: usize, divisor: impl Fn(i64, i64) -> i64) -> Re
         let [both, either] = [t & y, t | y].map(|set| i64::from(set.count_ones()));
         if either == 0 { 0 } else { unit / divisor(both, either) * (either - both) }
     };
-    let words = (0..k * k).map(|at| entry(at / k, at % k)).collect();
-    let matrix = Matrix::from_integers(IntMatrix::from_words(k, k, words), unit.into());
+    let matrix = Matrix::try_from_integers(IntMatrix::from_word_fn(k, k, entry)?, unit.into())?;
     let names = Names::Bits { length: tags, first: 0 };
     Ok(Loss::family(matrix, names.clone(), names, bit_swaps(tags)))
 }

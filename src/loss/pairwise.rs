@@ -24,7 +24,7 @@ pub fn pairwise_loss(items: usize) -> Result<Loss> {
         for (entry, &(a, b)) in row.iter_mut().zip(&edges) {
             *entry = (positions[a] > positions[b]).into();
         }
-    });
+    })?;
     let symmetries = rankings.symmetries(|source| {
         let renamed = |item| source.iter().take_while(|&&other| other != item).count();
         let image = |&(a, b)| edges.partition_point(|&edge| edge < (renamed(a), renamed(b)));
@@ -36,10 +36,10 @@ pub fn pairwise_loss(items: usize) -> Result<Loss> {
 
 /// A constant, and then [σ(a) < σ(b)] for each a < b. They span [`pairwise_loss`].
 pub fn pairwise_scores(items: usize) -> Result<Matrix> {
-    Ok(rankings(items)?.matrix(1 + items * (items - 1) / 2, 1, |positions, row| {
+    rankings(items)?.matrix(1 + items * (items - 1) / 2, 1, |positions, row| {
         let orders = positions.iter().array_combinations().map(|[a, b]| a < b);
         for (entry, holds) in row.iter_mut().zip([true].into_iter().chain(orders)) {
             *entry = holds.into();
         }
-    }))
+    })
 }

@@ -26,16 +26,16 @@ pub fn precision_loss(items: usize, k: usize) -> Result<Loss> {
         for (relevant, entry) in row.iter_mut().enumerate() {
             *entry = (shown & !relevant).count_ones().into();
         }
-    });
+    })?;
     let labels = Names::Bits { length: items, first: 0 };
     Ok(Loss::family(matrix, Names::Rankings(items), labels, rankings.symmetries_on_masks(0)))
 }
 
 /// F(σ, p) = [σ(p) ≤ k]: one parameter for each item. They span [`precision_loss`].
 pub fn precision_scores(items: usize, k: usize) -> Result<Matrix> {
-    Ok(rankings(items, k)?.matrix(items, 1, |positions, row| {
+    rankings(items, k)?.matrix(items, 1, |positions, row| {
         for (entry, &position) in row.iter_mut().zip(positions) {
             *entry = (position <= k).into();
         }
-    }))
+    })
 }

@@ -1,12 +1,14 @@
 //! What the losses on rankings share. A ranking is the list of its items' positions, from 1.
 
+use itertools::Itertools;
+use rayon::prelude::*;
+
 use super::names::relabel_mask;
 use super::{Permutation, Symmetry, permutations};
+use crate::control::poll_after;
 use crate::error::require;
 use crate::linalg::IntMatrix;
 use crate::{Matrix, Result, limits};
-use itertools::Itertools;
-use rayon::prelude::*;
 
 pub(super) struct Rankings {
     items: usize,
@@ -32,11 +34,13 @@ impl Rankings {
         cols: usize,
         denominator: i64,
         fill: impl Fn(&[usize], &mut [i64]) + Sync,
-    ) -> Matrix {
+    ) -> Result<Matrix> {
         let mut words = vec![0; self.positions.len() * cols];
         let rows = words.par_chunks_mut(cols.max(1)).zip(&self.positions).with_min_len(256);
-        rows.for_each(|(row, positions)| fill(positions, row));
-        Matrix::from_integers(
+        rows.try_for_each(|(row, positions)| {
+            poll_after(4 * cols as u64).map(|()| fill(positions, row))
+        })?;
+        Matrix::try_from_integers(
             IntMatrix::from_words(self.positions.len(), cols, words),
             denominator.into(),
         )

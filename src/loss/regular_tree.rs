@@ -14,16 +14,25 @@ impl Tree {
     pub fn regular(branching: &[usize], alpha: &[Rational]) -> Result<Self> {
         closed_forms(branching, alpha, 0)?;
         limits::TREE_LEAVES.check_product(branching.iter().copied())?;
+        let mut bits = 0;
+        let mut width = 1;
+        for (&children, weight) in branching.iter().zip(alpha) {
+            width *= children as u64;
+            bits += width * weight.bits();
+        }
+        limits::TREE_BITS.check(bits)?;
         let mut nodes = vec![("root".to_owned(), None, Rational::ZERO)];
         let mut level = 0..1;
         for (&children, weight) in branching.iter().zip(alpha) {
+            crate::control::poll()?;
+            let length = weight * Rational::new(1, 2);
             for (parent, child) in itertools::iproduct!(level.clone(), 0..children) {
                 let name = if parent == 0 {
                     child.to_string()
                 } else {
                     format!("{}.{child}", nodes[parent].0)
                 };
-                nodes.push((name, Some(parent), weight * Rational::new(1, 2)));
+                nodes.push((name, Some(parent), length.clone()));
             }
             level = level.end..nodes.len();
         }

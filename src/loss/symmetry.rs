@@ -1,6 +1,7 @@
 //! Permutations of a loss's rows and columns.
 
-use crate::Matrix;
+use crate::control::poll_after;
+use crate::{Matrix, Result};
 
 /// A permutation, stored as the points that it moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,20 +63,26 @@ impl Symmetry {
     }
 
     /// Whether L(πc, τy) = L(c, y) for every prediction c and label y.
-    pub(crate) fn preserves(&self, loss: &Matrix) -> bool {
+    pub(crate) fn preserves(&self, loss: &Matrix) -> Result<bool> {
         let (Some(rows), Some(cols)) =
             (self.predictions.images(loss.rows()), self.labels.images(loss.cols()))
         else {
-            return false;
+            return Ok(false);
         };
-        rows.iter().enumerate().all(|(row, &row_image)| {
+        for (row, &row_image) in rows.iter().enumerate() {
             let unchanged =
                 |col: usize| loss.numerators().same_entry((row, col), (row_image, cols[col]));
-            if row == row_image {
+            let is_kept = if row == row_image {
+                poll_after(4 * self.labels.moves().len() as u64)?;
                 self.labels.moves().iter().all(|&(col, _)| unchanged(col))
             } else {
+                poll_after(4 * cols.len() as u64)?;
                 (0..loss.cols()).all(unchanged)
+            };
+            if !is_kept {
+                return Ok(false);
             }
-        })
+        }
+        Ok(true)
     }
 }

@@ -1,14 +1,14 @@
 //! A symmetry that does not hold is dropped in silence, so only a test shows a wrong one.
 
 use super::*;
-use crate::Rational;
+use crate::{Matrix, Rational, Result};
 
 fn assert_symmetric(loss: Result<Loss>, scores: Result<Matrix>) {
     let (loss, scores) = (loss.unwrap(), scores.unwrap());
     let moves_something = |symmetry: &Symmetry| !symmetry.predictions.moves().is_empty();
     assert!(loss.offered_symmetries().iter().any(moves_something), "{loss:?}");
     for symmetry in loss.offered_symmetries() {
-        assert!(symmetry.preserves(&loss), "{symmetry:?} on {loss:?}");
+        assert!(symmetry.preserves(&loss).unwrap(), "{symmetry:?} on {loss:?}");
         let rows = symmetry.predictions.images(loss.rows()).unwrap();
         let moved = Matrix::from(scores.numerators().select_rows(&rows));
         assert_eq!(scores.hcat(&moved).unwrap().rank(), scores.rank(), "{symmetry:?}");

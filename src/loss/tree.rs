@@ -6,10 +6,11 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::{Loss, Names, Permutation, Symmetry, Tree};
+use crate::control::poll_after;
 use crate::error::require;
 use crate::linalg::IntMatrix;
-use crate::number::integer;
-use crate::{Matrix, Rational, Result, limits};
+use crate::number::{Integer, integer};
+use crate::{Matrix, Result, limits};
 
 /// The leaves in an order in which those under any node are a run, and subtrees of one shape
 /// list theirs alike.
@@ -18,17 +19,21 @@ struct Layout {
     rows: Vec<usize>,
     /// For each node, its run in `rows`.
     runs: Vec<Range<usize>>,
+    /// For each place in `rows` but the first, the node where its leaf parts from the one before.
+    forks: Vec<usize>,
     /// Siblings whose subtrees have one shape and the same lengths.
     twins: Vec<(usize, usize)>,
 }
 
 impl Layout {
-    fn new(tree: &Tree) -> Self {
+    fn new(tree: &Tree) -> Result<Self> {
         let count = tree.nodes.len();
-        let (mut shapes, mut widths, mut children) =
-            (vec![0; count], vec![0; count], vec![Vec::new(); count]);
+        let mut shapes = vec![0; count];
+        let mut widths = vec![0; count];
+        let mut children = vec![Vec::new(); count];
         let mut known_shapes = HashMap::new();
         for &node in tree.preorder.iter().rev() {
+            poll_after(256)?;
             children[node] = tree.nodes[node]
                 .children
                 .iter()
@@ -44,9 +49,13 @@ impl Layout {
             shapes[node] = *known_shapes.entry(shape).or_insert(fresh);
         }
         let mut runs = vec![0..tree.leaves.len(); count];
+        let mut forks = vec![0; tree.leaves.len()];
         for &node in &tree.preorder {
             let mut start = runs[node].start;
             for &child in &children[node] {
+                if start > runs[node].start {
+                    forks[start] = node;
+                }
                 runs[child] = start..start + widths[child];
                 start += widths[child];
             }
@@ -55,7 +64,26 @@ impl Layout {
             (0..tree.leaves.len()).sorted_by_key(|&row| runs[tree.leaves[row]].start).collect();
         let neighbours =
             children.iter().flat_map(|siblings| siblings.iter().copied().tuple_windows());
-        Self { rows, runs, twins: neighbours.filter(|&(a, b)| shapes[a] == shapes[b]).collect() }
+        let twins = neighbours.filter(|&(a, b)| shapes[a] == shapes[b]).collect();
+        Ok(Self { rows, runs, forks, twins })
+    }
+
+    /// The distances from one leaf to all, given each node's distance from the root. Two leaves
+    /// part at the highest of the forks between them.
+    fn distances(&self, tree: &Tree, heights: &[Integer], leaf: usize) -> Vec<Integer> {
+        let own = self.runs[leaf].start;
+        let mut distances = vec![integer::ZERO; self.rows.len()];
+        let mut walk = |steps: &mut dyn Iterator<Item = (usize, usize)>| {
+            let mut shared = &heights[leaf];
+            for (place, fork) in steps {
+                shared = shared.min(&heights[self.forks[fork]]);
+                let row = self.rows[place];
+                distances[row] = &heights[leaf] - shared + &heights[tree.leaves[row]] - shared;
+            }
+        };
+        walk(&mut (own + 1..self.rows.len()).map(|place| (place, place)));
+        walk(&mut (0..own).rev().map(|place| (place, place + 1)));
+        distances
     }
 
     fn rows_under(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
@@ -76,34 +104,23 @@ impl Layout {
 pub fn tree_loss(tree: &Tree) -> Result<Loss> {
     let k = tree.leaves.len();
     limits::TREE_LEAVES.check(k)?;
-    let mut heights = vec![Rational::ZERO; tree.nodes.len()];
+    let lengths = tree.nodes.iter().map(|node| node.length.clone()).collect_vec();
+    let (mut heights, denominator) = integer::clear_denominators(&lengths)?;
+    let mut bits = 0;
     for &node in &tree.preorder {
-        if let Some(parent) = tree.nodes[node].parent {
-            heights[node] = &heights[parent] + &tree.nodes[node].length;
-        }
+        heights[node] = match tree.nodes[node].parent {
+            Some(parent) => &heights[parent] + &heights[node],
+            None => integer::ZERO,
+        };
+        bits += integer::bits(&heights[node]);
+        limits::TREE_BITS.check(bits)?;
     }
-    let (heights, denominator) = integer::clear_denominators(&heights)?;
-    limits::MATRIX_BITS.check_product([
-        k,
-        k,
-        heights.iter().map(integer::bits).max().unwrap_or(0) as usize,
-    ])?;
+    let longest = heights.iter().map(integer::bits).max().unwrap_or(0);
+    limits::MATRIX_BITS.check_product([k, k, longest as usize])?;
 
-    let layout = Layout::new(tree);
-    let mut distances = vec![integer::ZERO; k * k];
-    for (fork, node) in tree.nodes.iter().enumerate() {
-        let shared = &heights[fork] << 1_u32;
-        for [&left, &right] in node.children.iter().array_combinations() {
-            for (a, b) in
-                layout.rows_under(left).flat_map(|a| layout.rows_under(right).map(move |b| (a, b)))
-            {
-                distances[a * k + b] =
-                    &heights[tree.leaves[a]] + &heights[tree.leaves[b]] - &shared;
-                distances[b * k + a] = distances[a * k + b].clone();
-            }
-        }
-    }
-    let matrix = Matrix::from_integers(IntMatrix::new(k, k, distances), denominator);
+    let layout = Layout::new(tree)?;
+    let distances = tree.leaves.iter().flat_map(|&leaf| layout.distances(tree, &heights, leaf));
+    let matrix = Matrix::try_from_integers(IntMatrix::collect(k, k, distances)?, denominator)?;
     let names = Names::Listed(tree.leaf_names().into_iter().map(String::from).collect());
     let swaps = layout
         .twins
@@ -121,11 +138,12 @@ pub fn tree_scores(tree: &Tree, depth: usize) -> Result<Matrix> {
         tree.depth()
     );
     limits::TREE_LEAVES.check(tree.leaves.len())?;
-    let block_of = |&leaf: &usize| tree.lineage(leaf).find(|&node| tree.nodes[node].depth <= depth);
-    let blocks = tree.leaves.iter().map(block_of).collect_vec();
-    let columns = blocks.iter().unique().collect_vec();
-    let words = blocks
-        .iter()
-        .flat_map(|block| columns.iter().map(move |&column| i64::from(block == column)));
-    Ok(IntMatrix::from_words(blocks.len(), columns.len(), words.collect()).into())
+    let mut block_of = Vec::from_iter(0..tree.nodes.len());
+    for &node in tree.preorder.iter().filter(|&&node| tree.nodes[node].depth > depth) {
+        block_of[node] = tree.nodes[node].parent.map_or(node, |parent| block_of[parent]);
+    }
+    let blocks = tree.leaves.iter().map(|&leaf| block_of[leaf]).collect_vec();
+    let columns = blocks.iter().copied().unique().collect_vec();
+    let entry = |row: usize, col: usize| i64::from(blocks[row] == columns[col]);
+    Ok(IntMatrix::from_word_fn(blocks.len(), columns.len(), entry)?.into())
 }

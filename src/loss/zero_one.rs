@@ -14,12 +14,11 @@ use crate::{Matrix, Result};
 pub fn zero_one_loss(k: usize) -> Result<Loss> {
     require!(k >= 1, "the 0-1 loss needs at least one class");
     Matrix::check_size(k, k)?;
-    let words = (0..k * k).map(|at| i64::from(at / k != at % k)).collect();
-    let swaps = (1..k).map(|class| Symmetry::of_both(Permutation::swapping([(class - 1, class)])));
-    Ok(Loss::family(
-        IntMatrix::from_words(k, k, words).into(),
-        Names::Indices,
-        Names::Indices,
-        swaps,
-    ))
+    let matrix = IntMatrix::from_word_fn(k, k, |row, col| i64::from(row != col))?.into();
+    Ok(Loss::family(matrix, Names::Indices, Names::Indices, class_swaps(k)))
+}
+
+/// Swaps of neighbouring classes, which generate every renaming of them.
+pub(super) fn class_swaps(k: usize) -> impl Iterator<Item = Symmetry> {
+    (1..k).map(|class| Symmetry::of_both(Permutation::swapping([(class - 1, class)])))
 }

@@ -1,5 +1,7 @@
 //! Certified natural logarithms of the first integers, in fixed point.
 
+use crate::Result;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
 /// A number between `lower` and `lower + slack`, in units of 2^−bits.
@@ -35,10 +37,11 @@ impl Logarithm {
 }
 
 /// ln n for each n below `count`, with 0 at n = 0. Only a prime needs a series.
-pub(super) fn logarithms(count: usize, bits: u64) -> Vec<Logarithm> {
+pub(super) fn logarithms(count: usize, bits: u64) -> Result<Vec<Logarithm>> {
     let mut factor = vec![0; count];
     let mut logarithms = vec![Logarithm::default(); count];
     for n in 2..count {
+        poll_after(bits)?;
         logarithms[n] = if factor[n] == 0 {
             (n.saturating_mul(n)..count).step_by(n).for_each(|multiple| factor[multiple] = n);
             logarithms[n - 1].plus(&Logarithm::step(n, bits))
@@ -46,5 +49,5 @@ pub(super) fn logarithms(count: usize, bits: u64) -> Vec<Logarithm> {
             logarithms[factor[n]].plus(&logarithms[n / factor[n]])
         };
     }
-    logarithms
+    Ok(logarithms)
 }

@@ -2,8 +2,9 @@
 
 use super::logarithm::{Logarithm, logarithms};
 use super::ranking::Ranking;
+use crate::control::poll_after;
 use crate::number::{Enclosure, integer};
-use crate::{Rational, Real};
+use crate::{Rational, Real, Result};
 
 /// Σ weights\[n\] / ln n, in which no n with a weight is a perfect power.
 struct Dcg {
@@ -26,16 +27,17 @@ impl Dcg {
     }
 
     /// Encloses the sum, in a unit that depends only on `bits` and on the logarithms' own unit.
-    fn enclosure(&self, logarithms: &[Logarithm], bits: u64) -> Enclosure {
+    fn enclosure(&self, logarithms: &[Logarithm], bits: u64) -> Result<Enclosure> {
         let (mut lower, mut upper) = (integer::ZERO, integer::ZERO);
         for (weight, log) in
             self.weights.iter().zip(logarithms).filter(|(weight, _)| !weight.is_zero())
         {
+            poll_after(bits)?;
             let (numerator, denominator) = (weight.numer() << bits, weight.denom());
             lower += &numerator / (log.upper() * &denominator);
             upper += numerator / (&log.lower * denominator) + integer::ONE;
         }
-        Enclosure::between(Rational::integer(lower), Rational::integer(upper))
+        Ok(Enclosure::between(Rational::integer(lower), Rational::integer(upper)))
     }
 }
 
@@ -58,8 +60,8 @@ pub(super) fn ndcg(ranking: &Ranking, mut gains: Vec<Rational>, cutoff: usize) -
     Some(Real::refinable(move |bits| {
         // The spare bits absorb the roundings of every term.
         let bits = bits + 48;
-        let logarithms = logarithms(ideal.weights.len(), bits);
+        let logarithms = logarithms(ideal.weights.len(), bits)?;
         let [actual, ideal] = [&actual, &ideal].map(|sum| sum.enclosure(&logarithms, 2 * bits));
-        &actual * &ideal.map_monotone(|end| Rational::ONE / end)
+        Ok(&actual? * &ideal?.map_monotone(|end| Rational::ONE / end))
     }))
 }

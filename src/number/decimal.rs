@@ -70,6 +70,11 @@ impl Rational {
     /// assert_eq!(Rational::new(1, 8_000_000_000).to_decimal(2), "1.2e-10");
     /// ```
     pub fn to_decimal(&self, digits: usize) -> String {
+        self.to_scaled_decimal(digits, 0)
+    }
+
+    /// As [`to_decimal`](Self::to_decimal), of the number times 10^`tens`.
+    pub(super) fn to_scaled_decimal(&self, digits: usize, tens: i64) -> String {
         if self.is_zero() {
             return "0".into();
         }
@@ -81,6 +86,7 @@ impl Rational {
             digits.pop();
             exponent += 1;
         }
+        exponent += tens;
         let point_after = |place: usize| match digits.split_at(place) {
             (whole, "") => whole.to_owned(),
             (whole, fraction) => format!("{whole}.{fraction}"),

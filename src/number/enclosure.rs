@@ -1,6 +1,5 @@
 //! Intervals with rational ends.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Mul, Neg};
 
@@ -48,16 +47,6 @@ impl Enclosure {
 
     pub(crate) fn midpoint(&self) -> Rational {
         (&self.lower + &self.upper) * Rational::new(1, 2)
-    }
-
-    /// The sign that every number inside shares, if there is one.
-    pub(crate) fn sign(&self) -> Option<Ordering> {
-        Some(self.lower.sign()).filter(|&sign| sign == self.upper.sign())
-    }
-
-    /// The common part of two enclosures of one number.
-    pub(crate) fn intersect(self, other: Self) -> Self {
-        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
     /// The image under a function that is monotone on the interval.

@@ -8,6 +8,7 @@ pub(crate) use malachite_nz::integer::Integer;
 use malachite_nz::natural::Natural;
 
 use super::Rational;
+use crate::control::poll_after;
 use crate::{Result, limits};
 
 pub(crate) const ZERO: Integer = Integer::ZERO;
@@ -16,6 +17,11 @@ pub(crate) const ONE: Integer = Integer::ONE;
 /// The bit length of the magnitude.
 pub(crate) fn bits(value: &Integer) -> u64 {
     value.unsigned_abs_ref().significant_bits()
+}
+
+/// About what an operation on a number this long costs, for [`poll_after`].
+pub(crate) fn cost(value: &Integer) -> u64 {
+    32 + bits(value)
 }
 
 /// The greatest common divisor, which is 0 only if every value is.
@@ -28,6 +34,12 @@ pub(crate) fn gcd<'a>(values: impl IntoIterator<Item = &'a Integer>) -> Integer 
         }
     }
     divisor.into()
+}
+
+/// As [`gcd`], but it can be stopped.
+pub(crate) fn try_gcd<'a>(values: impl IntoIterator<Item = &'a Integer>) -> Result<Integer> {
+    let polled = values.into_iter().map(|value| poll_after(cost(value)).map(|()| value));
+    itertools::process_results(polled, |values| gcd(values))
 }
 
 pub(crate) fn lcm(a: &Integer, b: &Integer) -> Integer {
@@ -56,6 +68,7 @@ pub(crate) fn dot(a: &[Integer], b: &[Integer]) -> Integer {
 pub(crate) fn clear_denominators(values: &[Rational]) -> Result<(Vec<Integer>, Integer)> {
     let mut common = Natural::ONE;
     for value in values {
+        poll_after(16 + common.significant_bits())?;
         let denominator = value.0.denominator_ref();
         if !malachite::DivisibleBy::divisible_by(&common, denominator) {
             common = common.lcm(denominator);
@@ -65,8 +78,13 @@ pub(crate) fn clear_denominators(values: &[Rational]) -> Result<(Vec<Integer>, I
         }
     }
     let common = Integer::from(common);
-    let numerators = values.iter().map(|value| value.numer() * div_exact(&common, &value.denom()));
-    Ok((numerators.collect(), common))
+    let mut numerators = Vec::with_capacity(values.len());
+    for value in values {
+        let numerator = value.numer() * div_exact(&common, &value.denom());
+        poll_after(cost(&numerator))?;
+        numerators.push(numerator);
+    }
+    Ok((numerators, common))
 }
 
 /// `numerator / denominator` to within a few ULPs: a guess, much cheaper than correct rounding.

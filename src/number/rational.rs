@@ -10,9 +10,11 @@ use malachite_base::num::arithmetic::traits::{
 };
 use malachite_base::num::basic::traits::{One, Zero};
 use malachite_base::num::logic::traits::SignificantBits;
+use malachite_nz::integer::Integer;
 use malachite_q::rational::arithmetic::traits::SimplestRationalInInterval;
 
-use super::{Integer, forward_by_value};
+use super::forward_by_value;
+use crate::control::poll_after;
 use crate::{Error, Result, limits};
 
 /// A rational number of any size, in lowest terms.
@@ -221,6 +223,34 @@ fn fold_balanced(
     combine: fn(Rational, Rational) -> Rational,
 ) -> Option<Rational> {
     itertools::Itertools::tree_reduce(terms, combine)
+}
+
+/// As [`fold_balanced`], but it can be stopped.
+fn try_fold_balanced(
+    terms: impl Iterator<Item = Rational>,
+    combine: fn(Rational, Rational) -> Rational,
+) -> Result<Option<Rational>> {
+    itertools::process_results(terms.map(Rational::polled), |terms| {
+        itertools::Itertools::tree_reduce(terms.map(Ok), |a, b| Ok(combine(a?.polled()?, b?)))
+    })?
+    .transpose()
+}
+
+impl Rational {
+    /// The number itself, after a poll that counts the work of making it.
+    pub(crate) fn polled(self) -> Result<Self> {
+        poll_after(128 + self.bits()).map(|()| self)
+    }
+
+    /// A sum that can be stopped.
+    pub(crate) fn try_sum(terms: impl Iterator<Item = Self>) -> Result<Self> {
+        Ok(try_fold_balanced(terms, Add::add)?.unwrap_or(Self::ZERO))
+    }
+
+    /// A product that can be stopped.
+    pub(crate) fn try_product(factors: impl Iterator<Item = Self>) -> Result<Self> {
+        Ok(try_fold_balanced(factors, Mul::mul)?.unwrap_or(Self::ONE))
+    }
 }
 
 impl Sum for Rational {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Neg;
 
+use super::interval::Interval;
 use super::{Enclosure, Rational};
 
 /// The number a + b√c with rational a, b and c: a root of a rational quadratic.
@@ -50,6 +51,11 @@ impl Surd {
     /// The value, if it is rational.
     pub fn as_rational(&self) -> Option<&Rational> {
         self.coefficient.is_zero().then_some(&self.rational)
+    }
+
+    /// The length of the longest part.
+    pub(super) fn bits(&self) -> u64 {
+        self.rational.bits().max(self.coefficient.bits()).max(self.radicand.bits())
     }
 
     /// (b√c)².
@@ -122,6 +128,23 @@ impl Surd {
     pub(crate) fn enclosure_at(&self, bits: u64) -> Enclosure {
         let root = Enclosure::point(self.radicand.clone()).sqrt(bits);
         root.map_monotone(|root| &self.rational + &self.coefficient * root)
+    }
+
+    /// An interval computed with a working precision of `bits`.
+    pub(super) fn interval_at(&self, bits: u64) -> Interval {
+        let of = |part: &Rational| Interval::of_rational(part, bits);
+        let rational = of(&self.rational);
+        if self.coefficient.is_zero() {
+            return rational;
+        }
+        let root = of(&self.coefficient).multiply(&of(&self.radicand).sqrt(bits), bits);
+        let sum = rational.add(&root, bits);
+        if sum.sign().is_some() {
+            return sum;
+        }
+        // The parts cancel, so they do not in a − b√c, and a + b√c = (a² − b²c)/(a − b√c).
+        let norm = of(&(self.rational.square() - self.root_squared()));
+        norm.divide(&rational.add(&root.negate(), bits), bits).unwrap_or(sum)
     }
 
     /// A short rational in the middle third between this number and a larger one.

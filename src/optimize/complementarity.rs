@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 
 use itertools::zip_eq;
 
-use super::TABLEAU_ENTRIES;
 use super::constraints::sparse_dot;
 use super::dictionary::{Dictionary, Place, compare_ratios};
 use super::outcome::failed_check;
+use crate::control::poll_after;
 use crate::error::require;
+use crate::limits::TABLEAU_ENTRIES;
 use crate::number::{Integer, integer};
 use crate::{Matrix, Rational, Result};
 
@@ -38,7 +39,7 @@ impl Complementarity {
             Self::Infeasible { ray } => {
                 !ray.iter().any(Rational::is_negative)
                     && !m.transpose().apply(ray)?.iter().any(Rational::is_positive)
-                    && sparse_dot(q, ray).is_negative()
+                    && sparse_dot(q, ray)?.is_negative()
             }
         })
     }
@@ -58,6 +59,7 @@ impl Lemke {
         let size = q.len();
         let (mut rows, mut constants) = (Vec::new(), Vec::new());
         for (row, q) in q.iter().enumerate() {
+            poll_after(size as u64 * (m.bits() + 32))?;
             let entries = m.numerators().row(row);
             let content = integer::gcd(&entries).max(integer::ONE);
             rows.push(Vec::from_iter(entries.iter().map(|a| integer::div_exact(a, &content))));
@@ -66,6 +68,7 @@ impl Lemke {
         let (constants, unit) = integer::clear_denominators(&constants)?;
         let mut units = Vec::new();
         for col in 0..size {
+            poll_after(size as u64 * (m.bits() + 32))?;
             let content = integer::gcd(rows.iter().map(|row| &row[col])).max(integer::ONE);
             rows.iter_mut().for_each(|row| row[col] = integer::div_exact(&row[col], &content));
             units.push(Rational::integer(content * &unit));
@@ -92,11 +95,11 @@ impl Lemke {
         })
     }
 
-    fn z(&self, read: impl Fn(usize) -> Rational) -> Vec<Rational> {
-        self.units.iter().enumerate().map(|(z, unit)| read(z) / unit).collect()
+    fn z(&self, read: impl Fn(usize) -> Result<Rational>) -> Result<Vec<Rational>> {
+        self.units.iter().enumerate().map(|(z, unit)| Ok(read(z)? / unit)).collect()
     }
 
-    fn solve(mut self) -> Complementarity {
+    fn solve(mut self) -> Result<Complementarity> {
         let (size, artificial) = (self.size, self.size);
         let lowest = (0..size)
             .filter(|&row| *self.table.constant(row) < 0)
@@ -104,7 +107,7 @@ impl Lemke {
         let mut next = lowest.map(|row| (row, artificial));
         while let Some((row, col)) = next {
             let leaving = self.table.basic[row];
-            self.table.pivot(row, col);
+            self.table.pivot(row, col)?;
             let entering = match leaving.cmp(&artificial) {
                 Ordering::Less => leaving + size + 1,
                 Ordering::Equal => break,
@@ -115,12 +118,14 @@ impl Lemke {
             };
             let blocking = (0..size).filter(|&row| self.table.rows[row][col] < 0);
             let Some(row) = blocking.min_by(|&a, &b| self.compare_rows(a, b, col)) else {
-                return Complementarity::Infeasible { ray: self.z(|z| self.table.rate(z, col)) };
+                return Ok(Complementarity::Infeasible {
+                    ray: self.z(|z| self.table.rate(z, col))?,
+                });
             };
             next = Some((row, col));
         }
         let basic = self.table.places[..size].iter().map(|z| matches!(z, Place::Row(_))).collect();
-        Complementarity::Solved { z: self.z(|z| self.table.value(z)), basic }
+        Ok(Complementarity::Solved { z: self.z(|z| self.table.value(z))?, basic })
     }
 }
 
@@ -132,7 +137,7 @@ pub(crate) fn lemke(m: &Matrix, q: &[Rational]) -> Result<Complementarity> {
         Shape: "a {} matrix and a vector of length {} make no complementarity problem", m.shape(), q.len()
     );
     TABLEAU_ENTRIES.check_product([q.len(), q.len()])?;
-    let answer = Lemke::new(m, q)?.solve();
+    let answer = Lemke::new(m, q)?.solve()?;
     if answer.holds(m, q)? { Ok(answer) } else { Err(failed_check()) }
 }
 

@@ -2,8 +2,9 @@
 
 use itertools::zip_eq;
 
-use super::TABLEAU_ENTRIES;
+use crate::control::poll_after;
 use crate::error::require;
+use crate::limits::TABLEAU_ENTRIES;
 use crate::{Rational, Result};
 
 /// The values that a variable may take.
@@ -52,8 +53,11 @@ pub struct Constraints {
 }
 
 /// An inner product that is quick where most terms vanish.
-pub(super) fn sparse_dot(a: &[Rational], b: &[Rational]) -> Rational {
-    zip_eq(a, b).filter(|(a, b)| !a.is_zero() && !b.is_zero()).map(|(a, b)| a * b).sum()
+pub(super) fn sparse_dot(a: &[Rational], b: &[Rational]) -> Result<Rational> {
+    poll_after(4 * a.len() as u64)?;
+    Rational::try_sum(
+        zip_eq(a, b).filter(|(a, b)| !a.is_zero() && !b.is_zero()).map(|(a, b)| a * b),
+    )
 }
 
 impl Constraints {
@@ -92,20 +96,25 @@ impl Constraints {
         Ok(())
     }
 
-    fn admits<'a>(&'a self, x: &[Rational], bound: impl Fn(&'a Row) -> &'a Rational) -> bool {
-        zip_eq(&self.domains, x).all(|(&domain, x)| domain == Domain::Free || !x.is_negative())
-            && self
-                .rows
-                .iter()
-                .all(|row| row.relation.holds(&sparse_dot(&row.coefficients, x), bound(row)))
+    fn admits<'a>(
+        &'a self,
+        x: &[Rational],
+        bound: impl Fn(&'a Row) -> &'a Rational,
+    ) -> Result<bool> {
+        for row in &self.rows {
+            if !row.relation.holds(&sparse_dot(&row.coefficients, x)?, bound(row)) {
+                return Ok(false);
+            }
+        }
+        Ok(zip_eq(&self.domains, x).all(|(&domain, x)| domain == Domain::Free || !x.is_negative()))
     }
 
-    pub(super) fn contains(&self, point: &[Rational]) -> bool {
+    pub(super) fn contains(&self, point: &[Rational]) -> Result<bool> {
         self.admits(point, |row| &row.bound)
     }
 
     /// Whether a feasible point stays so all along this direction.
-    pub(super) fn recedes_along(&self, ray: &[Rational]) -> bool {
+    pub(super) fn recedes_along(&self, ray: &[Rational]) -> Result<bool> {
         let zero = Rational::ZERO;
         self.admits(ray, |_| &zero)
     }
@@ -115,21 +124,22 @@ impl Constraints {
         &self,
         slope: &[Rational],
         multipliers: &[Rational],
-    ) -> Option<Rational> {
-        let (mut reduced, mut bound) = (slope.to_vec(), Rational::ZERO);
+    ) -> Result<Option<Rational>> {
+        let mut reduced = slope.to_vec();
+        let mut bound = Rational::ZERO;
         for (row, y) in zip_eq(&self.rows, multipliers).filter(|(_, y)| !y.is_zero()) {
             if row.relation != Relation::Equal && !row.relation.holds(y, &Rational::ZERO) {
-                return None;
+                return Ok(None);
             }
-            bound += y * &row.bound;
+            bound += (y * &row.bound).polled()?;
             for (rest, a) in zip_eq(&mut reduced, &row.coefficients).filter(|(_, a)| !a.is_zero()) {
-                *rest -= y * a;
+                *rest -= (y * a).polled()?;
             }
         }
         let is_covered = |(domain, rest): (&Domain, &Rational)| match domain {
             Domain::Free => rest.is_zero(),
             Domain::NonNegative => !rest.is_negative(),
         };
-        zip_eq(&self.domains, &reduced).all(is_covered).then_some(bound)
+        Ok(zip_eq(&self.domains, &reduced).all(is_covered).then_some(bound))
     }
 }

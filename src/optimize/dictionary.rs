@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::Rational;
+use crate::control::poll_after;
 use crate::number::{Integer, integer};
+use crate::{Rational, Result};
 
 /// Where a variable is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub(super) struct Dictionary {
     pub(super) basic: Vec<usize>,
     pub(super) nonbasic: Vec<usize>,
     pub(super) places: Vec<Place>,
+    /// A pivot was stopped half-way, so the rows mean nothing.
+    pub(super) is_torn: bool,
 }
 
 /// Compares a/|b| with c/|d|.
@@ -66,6 +69,7 @@ impl Dictionary {
             basic: (width..width + height).collect(),
             nonbasic: (0..width).collect(),
             places: (0..width).map(Place::Column).chain((0..height).map(Place::Row)).collect(),
+            is_torn: false,
         }
     }
 
@@ -79,20 +83,22 @@ impl Dictionary {
     }
 
     /// The value of a variable in the basic solution.
-    pub(super) fn value(&self, variable: usize) -> Rational {
+    pub(super) fn value(&self, variable: usize) -> Result<Rational> {
         self.rate(variable, self.width())
     }
 
     /// How fast a variable changes as the one in column `col` grows.
-    pub(super) fn rate(&self, variable: usize, col: usize) -> Rational {
-        match self.places[variable] {
+    pub(super) fn rate(&self, variable: usize, col: usize) -> Result<Rational> {
+        poll_after(integer::cost(&self.scale))?;
+        Ok(match self.places[variable] {
             Place::Row(row) => Rational::ratio(self.rows[row][col].clone(), self.scale.clone()),
             Place::Column(own) => u8::from(own == col).into(),
-        }
+        })
     }
 
     /// Exchanges the variables of a row and a column, which meet at an entry that is not zero.
-    pub(super) fn pivot(&mut self, row: usize, col: usize) {
+    pub(super) fn pivot(&mut self, row: usize, col: usize) -> Result<()> {
+        self.is_torn = true;
         // Solved for the entering variable, with a positive scale.
         let mut solved = std::mem::take(&mut self.rows[row]);
         let mut pivot = std::mem::replace(&mut solved[col], -&self.scale);
@@ -101,6 +107,8 @@ impl Dictionary {
         } else {
             solved.iter_mut().for_each(|entry| *entry = -std::mem::take(entry));
         }
+        // Entries are minors of one matrix, so they are about as long as the pivot.
+        let cost = integer::cost(&pivot) + integer::cost(&self.scale);
         let word = |value: &Integer| i64::try_from(value).ok();
         for other in self.rows.iter_mut().chain([&mut self.cost]).filter(|row| !row.is_empty()) {
             let factor = std::mem::take(&mut other[col]);
@@ -112,14 +120,21 @@ impl Dictionary {
                 [Some(pivot), Some(factor), Some(previous)] => Some([pivot, factor, previous]),
                 _ => None,
             };
+            poll_after(16 * solved.len() as u64)?;
             for (entry, solved) in itertools::zip_eq(other, &solved) {
+                if words.is_none() {
+                    poll_after(cost)?;
+                }
                 if *entry != 0 || (*solved != 0 && factor != 0) {
                     eliminate(entry, solved, step, words);
                 }
             }
         }
-        (self.rows[row], self.scale) = (solved, pivot);
+        self.rows[row] = solved;
+        self.scale = pivot;
         self.places.swap(self.basic[row], self.nonbasic[col]);
         std::mem::swap(&mut self.basic[row], &mut self.nonbasic[col]);
+        self.is_torn = false;
+        Ok(())
     }
 }

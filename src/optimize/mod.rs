@@ -17,7 +17,3 @@ pub use linear::LinearProgram;
 pub use outcome::Outcome;
 pub use quadratic::QuadraticProgram;
 pub(crate) use simplex::Simplex;
-
-use crate::Limit;
-
-const TABLEAU_ENTRIES: Limit = Limit::new("the entries of a pivoting tableau", 16_000_000);

@@ -57,18 +57,18 @@ impl Outcome {
             Self::Optimal { value, point, multipliers } => {
                 let gradient: Vec<Rational> =
                     itertools::zip_eq(curvature(point)?, cost).map(|(qx, c)| qx + c).collect();
-                let along_gradient = sparse_dot(&gradient, point);
-                constraints.contains(point)
-                    && value + value == &along_gradient + sparse_dot(cost, point)
-                    && constraints.proved_bound(&gradient, multipliers) == Some(along_gradient)
+                let along_gradient = sparse_dot(&gradient, point)?;
+                constraints.contains(point)?
+                    && value + value == &along_gradient + sparse_dot(cost, point)?
+                    && constraints.proved_bound(&gradient, multipliers)? == Some(along_gradient)
             }
             Self::Infeasible { multipliers } => {
-                constraints.proved_bound(&zeros(), multipliers).is_some_and(|b| b.is_positive())
+                constraints.proved_bound(&zeros(), multipliers)?.is_some_and(|b| b.is_positive())
             }
             Self::Unbounded { point, ray } => {
-                constraints.contains(point)
-                    && constraints.recedes_along(ray)
-                    && sparse_dot(cost, ray).is_negative()
+                constraints.contains(point)?
+                    && constraints.recedes_along(ray)?
+                    && sparse_dot(cost, ray)?.is_negative()
                     && curvature(ray)? == zeros()
             }
         };
@@ -77,7 +77,7 @@ impl Outcome {
 }
 
 pub(super) fn failed_check() -> Error {
-    Error::Undecided("a solver's witness failed its check, which is a bug in calibrex".into())
+    Error::Bug("a solver's witness failed its check".into())
 }
 
 #[cfg(test)]
@@ -101,9 +101,8 @@ mod tests {
             multipliers: vector(multipliers),
         };
         let unbounded = |ray| Outcome::Unbounded { point: vector(&[0, 1]), ray: vector(ray) };
-        let accepts =
-            |outcome: Outcome| outcome.checked(None, &vector(&[1, 1]), &constraints).is_ok();
-        assert!(accepts(optimal(1, &[0, 1], &[1, 0])));
+        let check = |outcome: Outcome| outcome.checked(None, &vector(&[1, 1]), &constraints);
+        assert!(check(optimal(1, &[0, 1], &[1, 0])).is_ok());
         for (fault, outcome) in [
             ("wrong value", optimal(0, &[0, 1], &[1, 0])),
             ("outside a row", optimal(1, &[1, 0], &[1, 0])),
@@ -116,7 +115,7 @@ mod tests {
             ("ray leaves the set", unbounded(&[0, -1])),
             ("ray climbs", unbounded(&[0, 1])),
         ] {
-            assert!(!accepts(outcome), "{fault}");
+            assert!(matches!(check(outcome), Err(Error::Bug(_))), "{fault}");
         }
     }
 }

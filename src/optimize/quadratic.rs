@@ -2,10 +2,9 @@
 
 use super::constraints::sparse_dot;
 use super::dictionary::Dictionary;
-use super::{
-    Complementarity, Constraints, Domain, Outcome, Relation, Simplex, TABLEAU_ENTRIES, lemke,
-};
+use super::{Complementarity, Constraints, Domain, Outcome, Relation, Simplex, lemke};
 use crate::error::require;
+use crate::limits::TABLEAU_ENTRIES;
 use crate::number::integer;
 use crate::{Matrix, Rational, Result};
 
@@ -31,19 +30,19 @@ pub struct QuadraticProgram {
 }
 
 /// Whether a symmetric matrix is positive semidefinite, by its Schur complements.
-fn is_positive_semidefinite(form: &Matrix) -> bool {
+fn is_positive_semidefinite(form: &Matrix) -> Result<bool> {
     let size = form.rows();
     let rows = (0..size).map(|row| [form.numerators().row(row), vec![integer::ZERO]].concat());
     let mut table = Dictionary::new(size, rows.collect());
     for at in 0..size {
         let rest = &table.rows[at][at..];
         if rest[0] > 0 {
-            table.pivot(at, at);
+            table.pivot(at, at)?;
         } else if rest.iter().any(|entry| *entry != 0) {
-            return false;
+            return Ok(false);
         }
     }
-    true
+    Ok(true)
 }
 
 /// A non-negative unknown that stands for an entry of a vector, or for its negative.
@@ -92,7 +91,7 @@ impl QuadraticProgram {
         TABLEAU_ENTRIES.check_product([cost.len() + constraints.rows.len(); 2])?;
         require!(*form == form.transpose(), "the quadratic form is not symmetric");
         require!(
-            is_positive_semidefinite(form),
+            is_positive_semidefinite(form)?,
             "the quadratic form is not positive semidefinite, so the program is not convex"
         );
         Ok(Self { form: form.clone(), cost, constraints })
@@ -127,8 +126,8 @@ impl QuadraticProgram {
             Complementarity::Solved { z, .. } => {
                 let point = Part::join(&primal, &z[..count], cost.len());
                 let multipliers = Part::join(&dual, &z[count..], rows.len());
-                let value = sparse_dot(&form.apply(&point)?, &point) / Rational::from(2)
-                    + sparse_dot(cost, &point);
+                let value = sparse_dot(&form.apply(&point)?, &point)? / Rational::from(2)
+                    + sparse_dot(cost, &point)?;
                 Outcome::Optimal { value, point, multipliers }
             }
             Complementarity::Infeasible { ray } => {

@@ -2,7 +2,9 @@
 
 use super::constraints::sparse_dot;
 use super::dictionary::{Dictionary, Place, compare_ratios};
-use super::{Constraints, Domain, Outcome, Relation, TABLEAU_ENTRIES};
+use super::{Constraints, Domain, Outcome, Relation};
+use crate::control::poll_after;
+use crate::limits::TABLEAU_ENTRIES;
 use crate::number::{Integer, integer};
 use crate::{Rational, Result};
 
@@ -40,7 +42,7 @@ impl Simplex {
         let (mut rows, mut row_factors, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for row in &constraints.rows {
             let (numerators, denominator) = integer::clear_denominators(&row.coefficients)?;
-            let content = integer::gcd(&numerators).max(integer::ONE);
+            let content = integer::try_gcd(&numerators)?.max(integer::ONE);
             let divisor = if row.relation == Relation::AtMost { -content } else { content };
             rows.push(Vec::from_iter(numerators.iter().map(|a| integer::div_exact(a, &divisor))));
             let factor = Rational::ratio(denominator, divisor);
@@ -65,16 +67,19 @@ impl Simplex {
             unit: Rational::integer(unit),
             contradiction: None,
         };
-        simplex.eliminate();
-        simplex.contradiction = simplex.find_feasible_basis();
+        simplex.eliminate()?;
+        simplex.contradiction = simplex.find_feasible_basis()?;
         Ok(simplex)
     }
 
     /// Minimises `cost`ᵀx, starting from the last basis.
     pub(crate) fn minimize(&mut self, cost: &[Rational]) -> Result<Outcome> {
         self.constraints.check_cost(cost)?;
+        if self.dictionary.is_torn {
+            *self = Self::new(self.constraints.clone())?;
+        }
         let outcome = match self.contradiction {
-            Some(row) => Outcome::Infeasible { multipliers: self.farkas_multipliers(row) },
+            Some(row) => Outcome::Infeasible { multipliers: self.farkas_multipliers(row)? },
             None => self.minimize_feasible(cost)?,
         };
         outcome.checked(None, cost, &self.constraints)
@@ -92,7 +97,7 @@ impl Simplex {
 
     /// Solves the equations, and then for the free variables. From here on, a free column is
     /// zero in every restricted row, and an equation's row is zero in every column that can move.
-    fn eliminate(&mut self) {
+    fn eliminate(&mut self) -> Result<()> {
         for (leaving, entering) in [
             (Kind::Zero, Kind::Free),
             (Kind::Zero, Kind::NonNegative),
@@ -102,18 +107,19 @@ impl Simplex {
                 let entries = &self.dictionary.rows[row];
                 let found = self.columns_of(entering).find(|&col| entries[col] != 0);
                 if let Some(col) = found {
-                    self.dictionary.pivot(row, col);
+                    self.dictionary.pivot(row, col)?;
                 }
             }
         }
+        Ok(())
     }
 
     /// The dual simplex method, on an objective for which the present basis is optimal. Returns
     /// the row that cannot be satisfied, if there is one.
-    fn find_feasible_basis(&mut self) -> Option<usize> {
+    fn find_feasible_basis(&mut self) -> Result<Option<usize>> {
         if let Some(row) = self.rows_of(Kind::Zero).find(|&row| *self.dictionary.constant(row) != 0)
         {
-            return Some(row);
+            return Ok(Some(row));
         }
         self.dictionary.cost.fill(self.dictionary.scale.clone());
         let mut stalled = 0;
@@ -121,86 +127,92 @@ impl Simplex {
             let table = &self.dictionary;
             let violated = self.rows_of(Kind::NonNegative).filter(|&row| *table.constant(row) < 0);
             let row = if stalled < PATIENCE {
-                violated.min_by_key(|&row| table.constant(row))?
+                violated.min_by_key(|&row| table.constant(row))
             } else {
-                violated.min_by_key(|&row| table.basic[row])?
+                violated.min_by_key(|&row| table.basic[row])
             };
+            let Some(row) = row else { return Ok(None) };
             let ratio = |col: usize| [&table.cost[col], &table.rows[row][col]];
             let helpful =
                 self.columns_of(Kind::NonNegative).filter(|&col| table.rows[row][col] > 0);
             let Some(col) = helpful.min_by(|&a, &b| {
                 compare_ratios(ratio(a), ratio(b)).then(table.nonbasic[a].cmp(&table.nonbasic[b]))
             }) else {
-                return Some(row);
+                return Ok(Some(row));
             };
             stalled = if table.cost[col] == 0 { stalled + 1 } else { 0 };
-            self.dictionary.pivot(row, col);
+            self.dictionary.pivot(row, col)?;
         }
     }
 
     /// The primal simplex method. Returns a column along which the objective falls for ever, in
     /// one direction or the other, if there is one.
-    fn descend(&mut self) -> Option<usize> {
+    fn descend(&mut self) -> Result<Option<usize>> {
         if let Some(col) = self.columns_of(Kind::Free).find(|&col| self.dictionary.cost[col] != 0) {
-            return Some(col);
+            return Ok(Some(col));
         }
         let mut stalled = 0;
         loop {
             let table = &self.dictionary;
             let falling = self.columns_of(Kind::NonNegative).filter(|&col| table.cost[col] < 0);
             let col = if stalled < PATIENCE {
-                falling.min_by_key(|&col| &table.cost[col])?
+                falling.min_by_key(|&col| &table.cost[col])
             } else {
-                falling.min_by_key(|&col| table.nonbasic[col])?
+                falling.min_by_key(|&col| table.nonbasic[col])
             };
+            let Some(col) = col else { return Ok(None) };
             let ratio = |row: usize| [table.constant(row), &table.rows[row][col]];
             let blocking = self.rows_of(Kind::NonNegative).filter(|&row| table.rows[row][col] < 0);
             let Some(row) = blocking.min_by(|&a, &b| {
                 compare_ratios(ratio(a), ratio(b)).then(table.basic[a].cmp(&table.basic[b]))
             }) else {
-                return Some(col);
+                return Ok(Some(col));
             };
             stalled = if *table.constant(row) == 0 { stalled + 1 } else { 0 };
-            self.dictionary.pivot(row, col);
+            self.dictionary.pivot(row, col)?;
         }
     }
 
-    fn set_cost(&mut self, weights: &[Integer]) {
+    fn set_cost(&mut self, weights: &[Integer]) -> Result<()> {
         let Dictionary { rows, cost, scale, places, .. } = &mut self.dictionary;
         cost.fill(integer::ZERO);
         for (weight, &place) in weights.iter().zip(&*places).filter(|(weight, _)| **weight != 0) {
             match place {
                 Place::Column(col) => integer::add_product(&mut cost[col], weight, scale),
                 Place::Row(row) => {
+                    poll_after(cost.len() as u64 * integer::cost(scale))?;
                     for (total, entry) in cost.iter_mut().zip(&rows[row]) {
                         integer::add_product(total, weight, entry);
                     }
                 }
             }
         }
+        Ok(())
     }
 
     fn minimize_feasible(&mut self, cost: &[Rational]) -> Result<Outcome> {
         let (weights, denominator) = integer::clear_denominators(cost)?;
-        self.set_cost(&weights);
-        let endless = self.descend();
+        self.set_cost(&weights)?;
+        let endless = self.descend()?;
         let table = &self.dictionary;
-        let point = Vec::from_iter((0..cost.len()).map(|x| table.value(x) / &self.unit));
+        let point = (0..cost.len()).map(|x| Ok(table.value(x)? / &self.unit));
+        let point = point.collect::<Result<Vec<_>>>()?;
         if let Some(col) = endless {
             let sign = Rational::from(if table.cost[col] < 0 { 1 } else { -1 });
-            let ray = (0..cost.len()).map(|x| table.rate(x, col) * &sign).collect();
+            let ray =
+                (0..cost.len()).map(|x| Ok(table.rate(x, col)? * &sign)).collect::<Result<_>>()?;
             return Ok(Outcome::Unbounded { point, ray });
         }
         let denominator = denominator * &table.scale;
         let multipliers = self.multipliers(|place| match place {
             Place::Column(col) => Rational::ratio(table.cost[col].clone(), denominator.clone()),
             Place::Row(_) => Rational::ZERO,
-        });
-        Ok(Outcome::Optimal { value: sparse_dot(cost, &point), point, multipliers })
+        })?;
+        Ok(Outcome::Optimal { value: sparse_dot(cost, &point)?, point, multipliers })
     }
 
     /// The row, read as a combination of the slacks that equals a negative constant.
-    fn farkas_multipliers(&self, row: usize) -> Vec<Rational> {
+    fn farkas_multipliers(&self, row: usize) -> Result<Vec<Rational>> {
         let table = &self.dictionary;
         let weight = |entry: Integer| Rational::ratio(entry, table.constant(row).clone());
         self.multipliers(|place| match place {
@@ -211,12 +223,38 @@ impl Simplex {
     }
 
     /// The multiplier of each constraint, from the weight of its slack.
-    fn multipliers(&self, weight: impl Fn(Place) -> Rational) -> Vec<Rational> {
+    fn multipliers(&self, weight: impl Fn(Place) -> Rational) -> Result<Vec<Rational>> {
         let slacks = &self.dictionary.places[self.constraints.variables()..];
         slacks
             .iter()
             .zip(&self.row_factors)
-            .map(|(&place, factor)| weight(place) * factor)
+            .map(|(&place, factor)| (weight(place) * factor).polled())
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Control, Error};
+
+    #[test]
+    fn a_basis_that_was_stopped_within_a_pivot_is_not_used_again() {
+        let mut random = fastrand::Rng::with_seed(1947);
+        let mut constraints = Constraints::new([Domain::NonNegative; 40]);
+        for _ in 0..40 {
+            constraints.add((0..40).map(|_| random.i64(1..1000)), Relation::AtMost, 1).unwrap();
+        }
+        let cost = vec![-Rational::ONE; 40];
+        let mut simplex = Simplex::new(constraints).unwrap();
+        let expected = simplex.clone().minimize(&cost).unwrap().value();
+
+        let control = Control::new();
+        let stopped = control.run(|| {
+            control.cancel();
+            simplex.minimize(&cost)
+        });
+        assert!(matches!(stopped, Err(Error::Stopped(_))) && simplex.dictionary.is_torn);
+        assert_eq!(simplex.minimize(&cost).unwrap().value(), expected);
     }
 }

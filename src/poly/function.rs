@@ -18,6 +18,11 @@ const DEGREE: Limit = Limit::new("the degree of a polynomial", MAX_DEGREE as u64
 /// A longer expression is remembered by its normal form alone.
 const WRITTEN_SIZE: usize = 200;
 
+/// Why an operation gave up. Work that is stopped runs out of steps too.
+fn refusal(limit: Limit) -> Error {
+    crate::control::poll().err().unwrap_or(Error::Limit(limit))
+}
+
 /// A quotient of polynomials, undefined wherever anything that it was ever divided by is zero:
 /// x/x has the value 1 and the divisor x.
 ///
@@ -117,7 +122,7 @@ impl RationalFunction {
 
     /// The function itself, unless it or anything that it came from was too large.
     pub(crate) fn within_limits(self) -> Result<Self> {
-        self.0.passed.map_or(Ok(self), |limit| Err(Error::Limit(limit)))
+        self.0.passed.map_or(Ok(self), |limit| Err(refusal(limit)))
     }
 
     /// The polynomials that must not be zero for the function to be defined.
@@ -128,7 +133,7 @@ impl RationalFunction {
     /// The numerator, and the denominator's factors with their exponents.
     pub(crate) fn parts(&self) -> Result<(&Polynomial, &Factors)> {
         let Quotient { numerator, denominator } = &self.0.value;
-        self.0.passed.map_or(Ok((numerator, denominator)), |limit| Err(Error::Limit(limit)))
+        self.0.passed.map_or(Ok((numerator, denominator)), |limit| Err(refusal(limit)))
     }
 
     /// The value at a point, computed as written; `None` where it is undefined, or too large.
@@ -156,7 +161,7 @@ impl RationalFunction {
         let numerator = numerator.pow(exponent, &Work::new(OPERATION_STEPS.most()));
         let raised = denominator.iter().map(|(factor, own)| (factor.clone(), own * exponent));
         let value = Quotient {
-            numerator: numerator.ok_or(Error::Limit(OPERATION_STEPS))?,
+            numerator: numerator.ok_or_else(|| refusal(OPERATION_STEPS))?,
             denominator: raised.filter(|&(_, exponent)| exponent > 0).collect(),
         };
         let size = self.size() + 1;

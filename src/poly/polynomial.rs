@@ -6,7 +6,8 @@ use std::ops::{Add, Neg, Sub};
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Work, product_steps};
+use super::work::{Work, product_steps};
+use super::{Root, Univariate};
 use crate::Rational;
 use crate::number::{forward_by_value, integer};
 
@@ -154,9 +155,11 @@ impl Polynomial {
             return None;
         }
         let pairs = self.len().saturating_mul(other.len());
-        work.spend(pairs.saturating_mul(product_steps(self.bits(), other.bits())))?;
+        let steps = product_steps(self.bits(), other.bits());
+        work.spend(pairs.saturating_mul(steps))?;
         let mut product = Self::default();
         for (monomial, value) in self.terms() {
+            work.poll(other.len() * steps)?;
             product.add_multiple(value, monomial, other);
         }
         Some(product)
@@ -238,11 +241,29 @@ impl Polynomial {
 }
 
 /// The largest number of which all values are whole multiples.
-pub(super) fn content<'a>(values: impl Iterator<Item = &'a Rational>) -> Rational {
+fn content<'a>(values: impl Iterator<Item = &'a Rational>) -> Rational {
     let (numerators, denominators): (Vec<_>, Vec<_>) =
         values.map(|value| (value.numer(), value.denom())).unzip();
     let common = denominators.iter().fold(integer::ONE, |common, next| integer::lcm(&common, next));
     Rational::ratio(integer::gcd(&numerators), common)
+}
+
+impl Univariate {
+    /// The polynomial, if no other variable occurs in it.
+    pub(crate) fn of(polynomial: &Polynomial, variable: usize) -> Option<Self> {
+        let alone = polynomial.terms().all(|(term, _)| term.degree() == term.exponent(variable));
+        let coefficient = |exponent| polynomial.coefficient(&Monomial::power(variable, exponent));
+        alone.then(|| Self::of_rationals(&(0..=polynomial.degree()).map(coefficient).collect_vec()))
+    }
+}
+
+impl Root {
+    /// A polynomial of which this is a root.
+    pub(crate) fn polynomial(&self, variable: usize) -> Polynomial {
+        let coefficients = self.defining.coefficients().iter().cloned().map(Rational::integer);
+        let monomials = (0..).map(|exponent| Monomial::power(variable, exponent));
+        monomials.zip(coefficients).collect::<Polynomial>().primitive().1
+    }
 }
 
 impl From<Rational> for Polynomial {

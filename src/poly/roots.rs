@@ -1,94 +1,51 @@
-//! Real roots in one variable, counted by Sturm sequences and isolated by bisection.
+//! Isolating real roots, by bisection on counts of the roots between two points.
 
-use std::cmp::Ordering;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::polynomial::content;
-use super::{Monomial, Polynomial, Work, product_steps};
+use super::bracket::{Bracket, split_by_exponent};
+use super::univariate::{Univariate, sign_changes};
+use super::work::Work;
 use crate::Rational;
 
-/// Coprime integer coefficients from the constant up, the last not zero. Only signs matter here,
-/// so a positive factor is dropped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Univariate(Vec<Rational>);
+/// Counts a polynomial's distinct roots by sign changes, which fall by one at each.
+enum Counter<'a> {
+    /// Sturm's sequence, which serves any polynomial but is costly at a high degree.
+    Sturm(Vec<Univariate>),
+    /// The derivatives, for a polynomial whose roots are all real and simple.
+    Descartes(&'a Univariate),
+}
 
-impl Univariate {
-    fn new(mut coefficients: Vec<Rational>) -> Self {
-        while coefficients.pop_if(|last| last.is_zero()).is_some() {}
-        let common = content(coefficients.iter());
-        Self(coefficients.iter().map(|value| value / &common).collect())
-    }
-
-    /// The polynomial, if no other variable occurs in it.
-    pub(crate) fn of(polynomial: &Polynomial, variable: usize) -> Option<Self> {
-        let alone = polynomial.terms().all(|(term, _)| term.degree() == term.exponent(variable));
-        let coefficient = |exponent| polynomial.coefficient(&Monomial::power(variable, exponent));
-        alone.then(|| Self::new((0..=polynomial.degree()).map(coefficient).collect()))
-    }
-
-    fn bits(&self) -> u64 {
-        self.0.iter().map(Rational::bits).max().unwrap_or(0)
-    }
-
-    pub(crate) fn sign_at(&self, point: &Rational, work: &Work) -> Option<Ordering> {
-        let length = self.0.len();
-        work.spend(1 + length * product_steps(self.bits(), point.bits() * length as u64 / 2))?;
-        Some(self.0.iter().rev().fold(Rational::ZERO, |sum, value| sum * point + value).sign())
-    }
-
-    pub(crate) fn derivative(&self) -> Self {
-        let terms = self.0.iter().enumerate().skip(1);
-        Self::new(terms.map(|(exponent, value)| value * Rational::from(exponent)).collect())
-    }
-
-    /// Minus the remainder, for a divisor that is not zero.
-    fn negated_remainder(&self, divisor: &Self, work: &Work) -> Option<Self> {
-        let (lead, lower) = divisor.0.split_last()?;
-        let (mut rest, bits) = (self.0.clone(), self.bits().max(divisor.bits()));
-        while rest.len() > lower.len() {
-            let factor = rest.pop()? / lead;
-            work.spend(4 * divisor.0.len() * product_steps(factor.bits(), bits))?;
-            for (entry, value) in rest.iter_mut().rev().zip(lower.iter().rev()) {
-                *entry -= value * &factor;
-            }
-        }
-        Some(Self::new(rest.iter().map(|value| -value).collect()))
-    }
-
-    /// Euclid's sequence with negated remainders. It ends in the greatest common divisor.
-    fn remainders(&self, second: &Self, work: &Work) -> Option<Vec<Self>> {
-        let (mut sequence, mut next) = (vec![self.clone()], second.clone());
-        while !next.0.is_empty() {
+impl Counter<'_> {
+    /// Euclid's sequence with negated remainders, from the polynomial and its derivative.
+    fn sturm(polynomial: &Univariate, work: &Work) -> Option<Self> {
+        let mut sequence = vec![polynomial.clone()];
+        let mut next = polynomial.derivative();
+        while !next.is_zero() {
             let after = sequence.last()?.negated_remainder(&next, work)?;
             sequence.push(std::mem::replace(&mut next, after));
         }
-        Some(sequence)
+        Some(Self::Sturm(sequence))
     }
 
-    /// Cauchy's bound: every root is smaller in magnitude.
-    fn root_bound(&self) -> Rational {
-        let ratios = self.0.last().into_iter().cartesian_product(&self.0);
-        ratios.map(|(lead, value)| (value / lead).abs().ceil()).max().unwrap_or_default()
-            + Rational::ONE
-    }
-}
-
-/// A polynomial's Sturm sequence.
-struct Sturm(Vec<Univariate>);
-
-impl Sturm {
-    fn new(polynomial: &Univariate, work: &Work) -> Option<Self> {
-        polynomial.remainders(&polynomial.derivative(), work).map(Self)
+    fn polynomial(&self) -> &Univariate {
+        match self {
+            Self::Sturm(sequence) => &sequence[0],
+            Self::Descartes(polynomial) => polynomial,
+        }
     }
 
-    /// The number of distinct roots between two points that are not roots.
-    fn count(&self, low: &Rational, high: &Rational, work: &Work) -> Option<usize> {
-        let changes = |point| {
-            let signs: Option<Vec<_>> = self.0.iter().map(|p| p.sign_at(point, work)).collect();
-            Some(signs?.iter().filter(|sign| sign.is_ne()).dedup().count())
-        };
-        Some(changes(low)? - changes(high)?)
+    /// The sign changes at a point that is not a root.
+    fn changes(&self, point: &Rational, work: &Work) -> Option<usize> {
+        match self {
+            Self::Sturm(sequence) => {
+                let signs: Option<Vec<_>> =
+                    sequence.iter().map(|p| p.sign_at(point, work)).collect();
+                Some(sign_changes(signs?.into_iter()))
+            }
+            Self::Descartes(polynomial) => polynomial.real_roots_above(point, work),
+        }
     }
 }
 
@@ -99,38 +56,25 @@ pub(crate) struct Root {
     pub(crate) high: Rational,
     /// Which of the polynomials given to [`isolate`] are zero here, in increasing order.
     pub(crate) zeros: Vec<usize>,
-    polynomial: Univariate,
+    pub(super) defining: Arc<Univariate>,
 }
 
 impl Root {
-    /// A polynomial of which this is a root.
-    pub(crate) fn polynomial(&self, variable: usize) -> Polynomial {
-        let terms = (0..).zip(self.polynomial.0.clone());
-        let terms = terms.map(|(exponent, value)| (Monomial::power(variable, exponent), value));
-        terms.collect::<Polynomial>().primitive().1
-    }
-
     /// The root if it is rational. Otherwise the interval is narrowed to less than 2⁻³².
     pub(crate) fn refine(&mut self, work: &Work) -> Option<Option<Rational>> {
-        if let [constant, slope] = &self.polynomial.0[..] {
-            return Some(Some(-constant / slope));
+        if let [constant, slope] = self.defining.coefficients() {
+            return Some(Some(Rational::ratio(-constant, slope.clone())));
         }
-        // The denominator of a rational root divides the leading coefficient.
-        let lead = self.polynomial.0.last()?.abs();
-        let sturm = Sturm::new(&self.polynomial, work)?;
-        while (&self.high - &self.low) * &lead >= Rational::power_of_two(-32) {
-            let middle = near_middle(&self.low, &self.high);
-            if self.polynomial.sign_at(&middle, work)?.is_eq() {
-                return Some(Some(middle));
-            }
-            match sturm.count(&self.low, &middle, work)? {
-                0 => self.low = middle,
-                _ => self.high = middle,
-            }
+        let square_free = Arc::new(self.defining.square_free(work)?);
+        let mut bracket = Bracket::new(square_free, self.low.clone(), self.high.clone(), work)?;
+        let rational = bracket.rational_root(work)?;
+        if rational.is_none() {
+            bracket.narrow(-32, work)?;
+            let ends = bracket.enclosure();
+            self.low = ends.lower().clone();
+            self.high = ends.upper().clone();
         }
-        let candidate = (&self.high * &lead).floor() / lead;
-        let is_root = candidate > self.low && self.polynomial.sign_at(&candidate, work)?.is_eq();
-        Some(is_root.then_some(candidate))
+        Some(rational)
     }
 }
 
@@ -140,38 +84,85 @@ fn near_middle(low: &Rational, high: &Rational) -> Rational {
     Rational::simplest_between(&(low + &quarter), &(high - quarter))
 }
 
-/// The distinct real roots of all the polynomials that are not constant, in increasing order. No
-/// end of an interval is a root.
-pub(crate) fn isolate(polynomials: &[Univariate], work: &Work) -> Option<Vec<Root>> {
-    let sturm: Vec<_> = polynomials.iter().map(|p| Sturm::new(p, work)).collect::<Option<_>>()?;
-    let bound = polynomials.iter().map(Univariate::root_bound).max().unwrap_or(Rational::ONE);
-    let varying = polynomials.iter().positions(|polynomial| polynomial.0.len() > 1).collect_vec();
-    let (mut roots, mut pending) = (Vec::new(), vec![(-&bound, bound, varying)]);
-    while let Some((low, high, candidates)) = pending.pop() {
-        let (mut zeros, mut single) = (Vec::new(), true);
-        for index in candidates {
-            let count = sturm[index].count(&low, &high, work)?;
-            zeros.extend((count > 0).then_some(index));
-            single &= count <= 1;
+/// One polynomial's sign changes at the ends of an interval.
+struct Tally {
+    index: usize,
+    at_low: usize,
+    at_high: usize,
+}
+
+/// The greatest common divisor of the polynomials, if the one root that each has in the interval
+/// is the same for all; otherwise `Some(None)`.
+fn with_common_root(
+    polynomials: &[&Univariate],
+    ends: [&Rational; 2],
+    work: &Work,
+) -> Option<Option<Univariate>> {
+    let (&first, others) = polynomials.split_first()?;
+    let common = others.iter().try_fold(first.clone(), |common, next| common.gcd(next, work))?;
+    if others.is_empty() {
+        return Some(Some(common));
+    }
+    let counter = Counter::sturm(&common, work)?;
+    Some((counter.changes(ends[0], work)? > counter.changes(ends[1], work)?).then_some(common))
+}
+
+fn bisect(counters: &[Counter], work: &Work) -> Option<Vec<Root>> {
+    let all = || counters.iter().map(Counter::polynomial);
+    let high = all().map(Univariate::root_bound).max().unwrap_or(Rational::ONE);
+    let low = -&high;
+    let floor = all().map(Univariate::smallest_root_exponent).min().unwrap_or(0);
+    let tally = |(index, counter): (usize, &Counter)| {
+        let at_low = counter.changes(&low, work)?;
+        Some(Tally { index, at_low, at_high: counter.changes(&high, work)? })
+    };
+    let tallies: Vec<Tally> = counters.iter().enumerate().map(tally).collect::<Option<_>>()?;
+    let mut pending = vec![(low, high, tallies)];
+    let mut roots = Vec::new();
+    while let Some((low, high, mut tallies)) = pending.pop() {
+        tallies.retain(|tally| tally.at_low > tally.at_high);
+        if tallies.is_empty() {
+            continue;
         }
-        let Some((&first, others)) = zeros.split_first() else { continue };
-        if single {
-            let polynomial =
-                others.iter().try_fold(polynomials[first].clone(), |gcd, &index| {
-                    gcd.remainders(&polynomials[index], work)?.pop()
-                })?;
-            if Sturm::new(&polynomial, work)?.count(&low, &high, work)? == 1 {
-                roots.push(Root { low, high, zeros, polynomial });
-                continue;
-            }
+        let zeros = tallies.iter().map(|tally| tally.index).collect_vec();
+        let polynomials = zeros.iter().map(|&index| counters[index].polynomial()).collect_vec();
+        if tallies.iter().all(|tally| tally.at_low == tally.at_high + 1)
+            && let Some(common) = with_common_root(&polynomials, [&low, &high], work)?
+        {
+            roots.push(Root { low, high, zeros, defining: Arc::new(common) });
+            continue;
         }
-        let mut middle = near_middle(&low, &high);
-        while zeros.iter().try_fold(false, |found, &index| {
-            Some(found || polynomials[index].sign_at(&middle, work)?.is_eq())
+        let mut middle =
+            split_by_exponent(&low, &high, || floor).unwrap_or_else(|| near_middle(&low, &high));
+        while polynomials.iter().try_fold(false, |is_root, polynomial| {
+            Some(is_root || polynomial.sign_at(&middle, work)?.is_eq())
         })? {
             middle = near_middle(&middle, &high);
         }
-        pending.extend([(middle.clone(), high, zeros.clone()), (low, middle, zeros)]);
+        let mut below = Vec::new();
+        let mut above = Vec::new();
+        for tally in tallies {
+            let at_middle = counters[tally.index].changes(&middle, work)?;
+            below.push(Tally { at_high: at_middle, ..tally });
+            above.push(Tally { at_low: at_middle, ..tally });
+        }
+        pending.extend([(middle.clone(), high, above), (low, middle, below)]);
     }
     Some(roots)
+}
+
+/// The distinct real roots of all the polynomials that are not constant, in increasing order. No
+/// end of an interval is a root.
+pub(crate) fn isolate(polynomials: &[Univariate], work: &Work) -> Option<Vec<Root>> {
+    let counters: Option<Vec<_>> = polynomials.iter().map(|p| Counter::sturm(p, work)).collect();
+    bisect(&counters?, work)
+}
+
+/// As [`isolate`], and much faster, for one polynomial whose roots are all real and simple.
+pub(crate) fn isolate_all_real(polynomial: &Arc<Univariate>, work: &Work) -> Option<Vec<Bracket>> {
+    let roots = bisect(&[Counter::Descartes(polynomial)], work)?;
+    roots
+        .into_iter()
+        .map(|root| Bracket::new(polynomial.clone(), root.low, root.high, work))
+        .collect()
 }

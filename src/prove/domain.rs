@@ -168,7 +168,8 @@ impl Domain {
                         "a formula holds at its counterexample {point}"
                     )));
                 }
-                truth => truth.is_none(),
+                // An evaluation that was stopped has no value either.
+                truth => crate::control::poll().map(|()| truth.is_none())?,
             },
             Point::Root { .. } => divides_by_zero,
         };

@@ -3,14 +3,17 @@
 //! They are the roots of the exact characteristic polynomial. A value that is rational, or the
 //! square root of a rational, comes back exactly; any other is a [`Real`] that can be refined.
 
-mod polynomial;
-mod residues;
+mod characteristic;
 mod roots;
 
 use itertools::Itertools;
 
+use self::characteristic::characteristic_polynomial;
+use self::roots::{Spectrum, real_roots};
+use crate::control::{poll, poll_after};
 use crate::error::require;
 use crate::number::Surd;
+use crate::poly::Work;
 use crate::{Extended, Limit, Matrix, Rational, Real, Result, limits};
 
 const POLYNOMIAL_BITS: Limit =
@@ -71,6 +74,7 @@ pub(crate) fn require_symmetric(matrix: &Matrix) -> Result<()> {
         Shape: "eigenvalues need a square matrix, not {}", matrix.shape()
     );
     for row in 0..matrix.rows() {
+        poll_after(8 * row as u64)?;
         for col in 0..row {
             require!(
                 matrix.numerators().same_entry((row, col), (col, row)),
@@ -80,9 +84,6 @@ pub(crate) fn require_symmetric(matrix: &Matrix) -> Result<()> {
     }
     Ok(())
 }
-
-/// Distinct values, largest first, each with its multiplicity.
-type Spectrum = Vec<(Real, usize)>;
 
 /// The copies of a value are clones, which compare equal without refinement.
 fn repeated(spectrum: Spectrum) -> Vec<Real> {
@@ -102,7 +103,8 @@ fn distinct_eigenvalues(symmetric: &Matrix) -> Result<Spectrum> {
     POLYNOMIAL_BITS.check_product([side, bits])?;
     POLYNOMIAL_STEPS.check_product([side, side, side, side, bits])?;
     let unit = Rational::ONE / Rational::integer(symmetric.denominator().clone());
-    Ok(roots::real_roots(&residues::characteristic_polynomial(integers), bits as u64, &unit))
+    let polynomial = characteristic_polynomial(integers)?;
+    Work::unlimited(|work| real_roots(&polynomial, &unit, work))
 }
 
 fn squared_singular_values(matrix: &Matrix) -> Result<Spectrum> {
@@ -119,6 +121,7 @@ fn squared_singular_values(matrix: &Matrix) -> Result<Spectrum> {
 /// The square root, denested where it can be: √(a + b√c) = √((a + r)/2) ± √((a − r)/2), with
 /// r² = a² − b²c.
 fn sqrt(square: &Real) -> Result<Real> {
+    poll()?;
     let denested = square.as_surd().and_then(|surd| {
         let (a, b, c) = surd.parts();
         let r = (a.square() - b.square() * c).exact_sqrt()?;

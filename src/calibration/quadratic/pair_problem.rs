@@ -216,7 +216,7 @@ impl<'a> PairProblem<'a> {
     ) -> Result<Option<[BasicPoint; N]>> {
         let constants =
             Matrix::from_fn(basis.len(), N, |row, col| -self.constant(basis[row], goals[col]))?;
-        let solved = self.matrix(basis, goals[0], &Rational::ZERO)?.solve_square(&constants);
+        let solved = self.matrix(basis, goals[0], &Rational::ZERO)?.solve_square(&constants)?;
         Ok(solved.map(|solved| {
             std::array::from_fn(|col| {
                 let is_level = matches!(goals[col], Goal::Level);

@@ -12,7 +12,7 @@ use crate::{Error, Matrix, Rational, Result};
 
 pub(crate) fn negate(value: &Value) -> Result<Value> {
     match value {
-        Value::Matrix(matrix) => Ok(matrix.scale(&-Rational::ONE).into()),
+        Value::Matrix(matrix) => Ok(matrix.try_scale(&-Rational::ONE)?.into()),
         _ => value.map_numbers(&|number| Ok(number.negated())),
     }
 }
@@ -34,7 +34,7 @@ fn in_core(left: &Value, operator: Operator, right: &Value) -> Result<Option<Val
         let bits = matrix.bits() + factor.bits();
         crate::limits::NUMBER_BITS.check(bits)?;
         crate::limits::MATRIX_BITS.check_product([matrix.rows(), matrix.cols(), bits as usize])?;
-        Ok(Value::from(matrix.scale(&factor)))
+        Ok(Value::from(matrix.try_scale(&factor)?))
     };
     let vector = |value: &Value| value.to::<Vec<Rational>>().ok();
     let scalar = |value: &Value| value.to::<Rational>().ok();

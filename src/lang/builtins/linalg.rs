@@ -164,7 +164,7 @@ fn on_columns(
 ) -> Result<Value> {
     let image = map(&call.get(matrix)?, &columns(call, operand)?)?;
     let is_matrix = call.get::<Value>(operand)?.shape_rank() == 2;
-    Ok(if is_matrix { image.into() } else { image.column(0).into() })
+    Ok(if is_matrix { image.into() } else { image.try_column(0)?.into() })
 }
 
 /// The same where the vector or the columns hold symbols.

@@ -186,6 +186,7 @@ impl Scalar {
             (_, Ok(0)) => Ok(Rational::ONE.into()),
             (_, Ok(1)) => Ok(self.clone()),
             (Self::Symbolic(base), Ok(exponent)) => base.pow(exponent).map(Self::Symbolic),
+            (Self::Real(base), Ok(exponent)) => Self::from(base.pow(exponent)?).within_limits(),
             (Self::Rational(base), Ok(exponent)) => {
                 Self::Rational(base.pow(exponent)?).within_limits()
             }
@@ -203,11 +204,7 @@ impl Number {
         let size = |value: &Rational| 1 + value.bits() / unit_bits;
         match &self.exact {
             Scalar::Rational(value) => size(value),
-            Scalar::Real(value) => {
-                4 + value
-                    .as_surd()
-                    .map_or(0, |surd| size(surd.parts().0) + size(surd.parts().1) - 2)
-            }
+            Scalar::Real(value) => 1 + value.held_bits() / unit_bits,
             Scalar::Symbolic(value) => {
                 let terms = value.parts().into_iter().flat_map(|(numerator, denominator)| {
                     denominator.keys().chain([numerator]).flat_map(|polynomial| polynomial.terms())

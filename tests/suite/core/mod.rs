@@ -5,3 +5,5 @@ mod irrationals;
 mod matrices;
 mod naive;
 mod rationals;
+mod stopping;
+mod terms;

@@ -1,0 +1,87 @@
+//! Real numbers that can be enclosed as tightly as one likes.
+
+mod arithmetic;
+mod operators;
+mod refinement;
+mod rounding;
+
+use std::sync::Arc;
+
+use super::term::{Node, Operation};
+use super::{Enclosure, Rational, Surd};
+use crate::Result;
+
+/// A real number that may be irrational. It is never a bare float: it yields certified
+/// [`Enclosure`]s, and a question that they cannot settle is [`Undecided`](crate::Error::Undecided).
+///
+/// Rationals and quadratic irrationals stay exact as long as they can. Any other number is the
+/// record of the operations that made it, to any depth, and is computed when it is asked about.
+/// So the operators never fail: it is a question that reports a division by zero, a magnitude
+/// past 2^±2⁶⁰, or that a [`Control`](crate::Control) stopped it.
+///
+/// ```
+/// use calibrex::{Rational, Real};
+///
+/// let root = |n: i64| Real::from(Rational::from(n)).sqrt();
+/// assert_eq!(root(2)?.to_decimal(10)?, "1.414213562");
+/// assert_eq!((root(2)? * root(8)?).as_rational(), Some(&Rational::from(4)));
+///
+/// let sum = (1..=100).map(root).sum::<Result<Real, _>>()?;
+/// assert_eq!((&sum / root(100)?).to_decimal(6)?, "67.1463");
+/// assert!(sum.try_enclose(100)?.width() < "1e-30".parse()?);
+/// # Ok::<(), calibrex::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Real(Node);
+
+impl Real {
+    /// The number held by every `enclosure_at(bits)`; their width must go to 0 as `bits` grows.
+    /// The function must hold no other `Real`, or depth would cost stack again.
+    pub(crate) fn refinable(
+        enclosure_at: impl Fn(u64) -> Result<Enclosure> + Send + Sync + 'static,
+    ) -> Self {
+        Self::term(Operation::Constant(Box::new(enclosure_at)), [])
+    }
+
+    fn term<const N: usize>(operation: Operation, operands: [&Self; N]) -> Self {
+        Self(Node::term(operation, operands.map(|operand| operand.0.clone()).into()))
+    }
+
+    /// The value, if it is known to be rational or a quadratic irrational.
+    pub fn as_surd(&self) -> Option<&Surd> {
+        match &self.0 {
+            Node::Exact(surd) => Some(surd),
+            Node::Term(_) => None,
+        }
+    }
+
+    /// The value, if it is known to be rational.
+    pub fn as_rational(&self) -> Option<&Rational> {
+        self.as_surd()?.as_rational()
+    }
+
+    /// About how much memory the number holds, leaving out terms that it shares with others.
+    #[cfg(feature = "lang")]
+    pub(crate) fn held_bits(&self) -> u64 {
+        self.0.held_bits()
+    }
+
+    /// Refuses an exact form that is too long.
+    #[cfg(feature = "lang")]
+    pub(crate) fn within_limits(self) -> Result<Self> {
+        crate::limits::NUMBER_BITS.check(self.as_surd().map_or(0, Surd::bits))?;
+        Ok(self)
+    }
+}
+
+impl From<Surd> for Real {
+    fn from(value: Surd) -> Self {
+        Self(Node::Exact(Arc::new(value)))
+    }
+}
+
+impl From<Rational> for Real {
+    fn from(value: Rational) -> Self {
+        Surd::from(value).into()
+    }
+}

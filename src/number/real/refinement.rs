@@ -1,0 +1,156 @@
+//! Questions that are answered by raising the precision: enclosures and comparisons.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::Real;
+use crate::number::dyadic::Dyadic;
+use crate::number::interval::Interval;
+use crate::number::term::Node;
+use crate::number::{Enclosure, Rational};
+use crate::{Error, Limit, Result, control, limits};
+
+/// Refinement gives up this many bits past the precision that was asked for.
+pub(super) const SPARE_BITS: u64 = 8192;
+
+/// Rational ends are as long as they are large or small. There is room for the quotient of two of
+/// the longest numbers.
+const ENCLOSURE_BITS: Limit =
+    Limit::new("the bits of an enclosure", 4 * limits::NUMBER_BITS.most());
+
+const CHECKED: &str = "the number has a value of a size that can be written out";
+
+fn to_enclosure(interval: &Interval) -> Result<Enclosure> {
+    let exponents = interval.ends().map(|end| end.magnitude().unsigned_abs());
+    ENCLOSURE_BITS.check(exponents[0].max(exponents[1]))?;
+    Ok(interval.to_enclosure())
+}
+
+impl Real {
+    /// Refines, starting from `bits`, until `decide` has an answer or the spare bits are used up.
+    /// It is also given the working precision.
+    pub(super) fn refine<T>(
+        &self,
+        bits: u64,
+        mut decide: impl FnMut(&Interval, u64) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let mut spare = 32;
+        loop {
+            // A quadratic irrational is never on a rational boundary, so its refinement ends.
+            let is_last =
+                spare >= SPARE_BITS && self.as_surd().is_none_or(|x| x.as_rational().is_some());
+            match self.0.interval_at(bits + spare)? {
+                Some(interval) => match decide(&interval, bits + spare)? {
+                    None if !is_last => {}
+                    answer => return Ok(answer),
+                },
+                None if is_last => {
+                    return Err(Error::Undecided(
+                        "a divisor may be zero, or a number too large".into(),
+                    ));
+                }
+                None => {}
+            }
+            spare *= 2;
+        }
+    }
+
+    /// The first interval that is found, with a working precision of at least `bits`.
+    pub(super) fn interval(&self, bits: u64) -> Result<Interval> {
+        let first = self.refine(bits, |interval, _| Ok(Some(interval.clone())))?;
+        Ok(first.expect("the first interval is accepted"))
+    }
+
+    /// An enclosure computed with a working precision of about `bits`. A rational is its own.
+    ///
+    /// Nothing stops it, and it is for numbers that passed [`check_magnitude`](Self::check_magnitude),
+    /// and for their sums and quotients.
+    pub(crate) fn estimate(&self, bits: u64) -> Enclosure {
+        match self.as_surd() {
+            Some(surd) => surd.enclosure_at(bits),
+            None => control::uninterrupted(|| to_enclosure(&self.interval(bits)?)).expect(CHECKED),
+        }
+    }
+
+    /// Refines an [`estimate`](Self::estimate) until `decide` has an answer, or gives up.
+    pub(crate) fn estimate_until<T>(
+        &self,
+        bits: u64,
+        decide: impl Fn(&Enclosure) -> Option<T>,
+    ) -> Option<T> {
+        if let Some(value) = self.as_rational() {
+            return decide(&Enclosure::point(value.clone()));
+        }
+        let refine = || self.refine(bits, |interval, _| Ok(decide(&to_enclosure(interval)?)));
+        control::uninterrupted(refine).expect(CHECKED)
+    }
+
+    /// Refuses a number that has no value, or that is too large or small for a rational to match.
+    pub(crate) fn check_magnitude(&self) -> Result<()> {
+        if self.as_surd().is_none() {
+            for end in self.interval(32)?.ends() {
+                limits::NUMBER_BITS.check(end.magnitude().unsigned_abs())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An enclosure no wider than 2^−`bits`.
+    ///
+    /// It fails for a number that was divided by zero or by what may be zero, for one too large to
+    /// write out, and when a [`Control`](crate::Control) stops it.
+    pub fn try_enclose(&self, bits: u32) -> Result<Enclosure> {
+        if let Some(value) = self.as_rational() {
+            return Ok(Enclosure::point(value.clone()));
+        }
+        let exponent = -i64::from(bits);
+        let mut extra = 0;
+        loop {
+            let interval = self.interval(u64::from(bits) + extra)?;
+            // Ends far below the width would be long for nothing.
+            let interval = interval.without_ends_below(exponent - (1 << 16));
+            if interval.is_narrower_than(exponent) {
+                return to_enclosure(&interval);
+            }
+            let least = interval.abs().ends().map(Dyadic::magnitude)[0];
+            extra = (2 * extra + 32).max(least.max(0).unsigned_abs());
+            ENCLOSURE_BITS.check(extra)?;
+        }
+    }
+
+    /// As [`try_enclose`](Self::try_enclose), but no [`Control`](crate::Control) stops it.
+    ///
+    /// # Panics
+    ///
+    /// If `/` divided the number by what may be zero, or if its integer part has over 2²⁵ bits.
+    pub fn enclose(&self, bits: u32) -> Enclosure {
+        control::uninterrupted(|| self.try_enclose(bits))
+            .unwrap_or_else(|error| panic!("a real number has no enclosure: {error}"))
+    }
+
+    /// How the number compares with `other`. Equal irrationals are mostly undecided.
+    pub fn compare(&self, other: &Self) -> Result<Ordering> {
+        match (&self.0, &other.0) {
+            (Node::Exact(left), Node::Exact(right)) => Ok(left.cmp(right)),
+            // A number equals itself, if it has a value.
+            (Node::Term(left), Node::Term(right)) if Arc::ptr_eq(left, right) => {
+                self.interval(32).map(|_| Ordering::Equal)
+            }
+            _ => (self - other).refined_sign()?.ok_or_else(|| {
+                Error::Undecided(format!(
+                    "two numbers agree to about {SPARE_BITS} bits, and may be equal"
+                ))
+            }),
+        }
+    }
+
+    /// The sign, if intervals settle it.
+    pub(super) fn refined_sign(&self) -> Result<Option<Ordering>> {
+        self.refine(32, |interval, _| Ok(interval.sign()))
+    }
+
+    /// How the number compares with zero.
+    pub fn sign(&self) -> Result<Ordering> {
+        self.compare(&Rational::ZERO.into())
+    }
+}
