@@ -11,8 +11,17 @@ use crate::number::term::Operation;
 use crate::number::{Rational, Surd};
 use crate::{Error, Result, limits};
 
-/// A product stays exact while one of its factors is no longer than this.
-const EXACT_FACTOR_BITS: u64 = limits::NUMBER_BITS.most() / 2 + 1;
+/// Whether a product is worth holding exactly. Repeated squaring doubles the length of an exact form
+/// without end, and reducing long fractions takes seconds well before they fill the memory.
+fn is_short_product(a: &Surd, b: &Surd) -> bool {
+    let has_fractions = |surd: &Surd| {
+        let (rational, coefficient, _) = surd.parts();
+        surd.as_rational().is_none()
+            && [rational, coefficient].iter().any(|part| !part.is_integer())
+    };
+    let share = if has_fractions(a) && has_fractions(b) { 16 } else { 2 };
+    a.bits().min(b.bits()) <= limits::NUMBER_BITS.most() / share + 1
+}
 
 impl Real {
     pub(super) fn is_exactly(&self, value: &Rational) -> bool {
@@ -53,9 +62,7 @@ impl Real {
                 return factor.clone();
             }
         }
-        // Repeated squaring would double the length of an exact form without end.
-        let is_short = |(a, b): &(&Surd, &Surd)| a.bits().min(b.bits()) <= EXACT_FACTOR_BITS;
-        let exact = self.as_surd().zip(other.as_surd()).filter(is_short);
+        let exact = self.as_surd().zip(other.as_surd()).filter(|(a, b)| is_short_product(a, b));
         let exact = exact.and_then(|(a, b)| a.checked_mul(b));
         exact.map_or_else(|| Self::term(Operation::Multiply, [self, other]), Self::from)
     }
@@ -83,8 +90,8 @@ impl Real {
         }
     }
 
-    /// An integer power, with 0⁰ = 1. That of a rational or a quadratic irrational is exact, so
-    /// one that would pass the limit on bits is refused unbuilt.
+    /// An integer power, with 0⁰ = 1. If the base is rational or a quadratic irrational, a power
+    /// whose exact form would pass the limit on bits is refused unbuilt.
     ///
     /// ```
     /// use calibrex::{Rational, Real};

@@ -66,10 +66,13 @@ impl Real {
         self.0.held_bits()
     }
 
-    /// Refuses an exact form that is too long.
+    /// Refuses an exact form that is too long, and a term that is out of range.
     #[cfg(feature = "lang")]
     pub(crate) fn within_limits(self) -> Result<Self> {
-        crate::limits::NUMBER_BITS.check(self.as_surd().map_or(0, Surd::bits))?;
+        match self.as_surd() {
+            Some(surd) => crate::limits::NUMBER_BITS.check(surd.bits())?,
+            None => drop(self.interval(32)?),
+        }
         Ok(self)
     }
 }

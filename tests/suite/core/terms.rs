@@ -119,7 +119,7 @@ fn what_is_exact_stays_exact() {
 }
 
 #[test]
-fn the_language_has_no_limit_of_depth_or_of_magnitude() {
+fn the_language_has_long_sums_and_huge_powers() {
     for (expression, expected) in [
         ("floor(sum([sqrt(i) for i in 1..10^5 + 1]))", "21082008"),
         ("(sqrt(2) + sqrt(3))^(10^9) > 1", "true"),
@@ -128,4 +128,6 @@ fn the_language_has_no_limit_of_depth_or_of_magnitude() {
         let run = calibrex(&["eval", expression]);
         assert_eq!(run.out.trim(), expected, "{run:?}");
     }
+    let run = calibrex(&["eval", "(sqrt(2) + sqrt(3))^(-10^18)"]);
+    assert!(run.status == 2 && run.err.contains("the binary exponent"), "{run:?}");
 }
