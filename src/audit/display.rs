@@ -188,9 +188,8 @@ impl fmt::Display for Report {
         if let Some(condition) = self.matrix.as_ref().and_then(enclosed::condition_to_show) {
             line(f, "condition", extended_figure(condition))?;
         }
-        let conventions = self.matching_conventions();
-        if !conventions.is_empty() {
-            line(f, "hint", format!("it would pass with {}", conventions.join(", or with ")))?;
+        if let Some(hint) = self.hint() {
+            line(f, "hint", hint)?;
         }
         for input in self.inputs.iter().filter(|_| verdict != Verdict::Pass) {
             let shown =

@@ -269,6 +269,12 @@ impl Report {
         conventions(self.chosen_tolerance.as_ref().or(own).unwrap_or(&Tolerance::absolute(0)))
     }
 
+    pub(super) fn hint(&self) -> Option<String> {
+        let conventions = self.matching_conventions();
+        (!conventions.is_empty())
+            .then(|| format!("it would pass with {}", conventions.join(", or with ")))
+    }
+
     /// The inputs in full, as statements that give back the same bits.
     pub fn input_statements(&self) -> String {
         self.inputs.iter().join("\n")

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::array::{Array, Computed, Exact, Table, Truth};
@@ -86,7 +87,7 @@ impl SavedFloats {
     /// Compares the floats with what they should be, entry by entry. The report opens with
     /// `subject`.
     ///
-    /// An audit that is [invalid](Verdict::Invalid) is an error, with the report as its message.
+    /// An audit that is [invalid](Verdict::Invalid) is an error.
     pub fn audit(
         &self,
         subject: &str,
@@ -105,7 +106,7 @@ impl SavedFloats {
         report.subject = subject.into();
         report.inputs.clear();
         match report.verdict() {
-            Verdict::Invalid => Err(Error::Invalid(report.to_string())),
+            Verdict::Invalid => Err(why_invalid(&report, &tolerance)),
             verdict => Ok(Summary::new(&report, verdict, self.precision, &tolerance)),
         }
     }
@@ -133,6 +134,15 @@ impl SavedFloats {
             report.compare(&got, exact, Tolerance::default())
         }))
     }
+}
+
+fn why_invalid(report: &Report, tolerance: &Tolerance) -> Error {
+    if let Err(error) = &tolerance.limits {
+        return error.clone();
+    }
+    let mut reasons =
+        report.findings.iter().map(|finding| finding.reason.clone()).chain(report.hint());
+    Error::Invalid(format!("cannot audit {}: {}", report.subject, reasons.join("; ")))
 }
 
 /// What an audit of [`SavedFloats`] found. Serde writes it as `calibrex audit --json` does.

@@ -70,7 +70,8 @@ fn single_precision_is_told_by_a_flag_or_by_the_file() {
 fn a_metric_names_the_convention_that_fits() {
     assert_ends(&audit("auc([0, 1, 1], [0.5, 0.9, 0.5])", "1.0", &[]), 1, "ties=\"last\"");
     assert_ends(&audit("auc([0, 1, 1], [0.5, 0.9, 0.5], ties=\"last\")", "1.0", &[]), 0, "passed");
-    assert_ends(&audit("average_precision([0, 0], [1, 2])", "0.0", &[]), 2, "undefined=\"zero\"");
+    let undefined = audit("average_precision([0, 0], [1, 2])", "0.0", &[]);
+    assert_ends(&undefined, 2, "no item is relevant; it would pass with undefined=\"zero\"");
     assert_ends(&audit("auc([0, 1], [1, 2])", "1.0\n1.0\n", &[]), 1, "is a scalar");
     assert_ends(&audit("auc([0, 2], [1, 2])", "1.0", &[]), 2, "argument `y`");
 }
