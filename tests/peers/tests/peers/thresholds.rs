@@ -44,6 +44,19 @@ fn inputs<T: Number>(side: usize, low: f64) -> Inputs<T> {
     Inputs { symmetric: symmetric.collect(), tall: random(side / 2), b: random(1), square }
 }
 
+/// Whether a stable algorithm may lose about as much as rounding to 16 bits does.
+fn is_too_coarse<T: Number>(routine: Routine, inputs: &Inputs<T>) -> bool {
+    // In a large positive matrix, one singular value dwarfs the others.
+    let is_lopsided =
+        inputs.square.len() >= 400 && inputs.square.iter().flatten().all(|&x| x.into() >= 0.0);
+    size_of::<T>() == 4
+        && match routine {
+            Routine::Det | Routine::Cond => true,
+            Routine::Projector | Routine::Eigenvalues => is_lopsided,
+            _ => false,
+        }
+}
+
 /// Audits each library's results, and then the last library's with one part spoilt. The part moves
 /// on with each spoiler, unless `every_part` is set.
 fn check<T: Number>(
@@ -72,8 +85,7 @@ fn check<T: Number>(
                 let is_one_number = matches!(routine, Routine::Det | Routine::Cond);
                 let is_expected = match report.verdict() {
                     Verdict::Fail => true,
-                    // In f32, a stable algorithm may get one number no better than 16 bits do.
-                    Verdict::Undecided => is_one_number && is_rounded && size_of::<T>() == 4,
+                    Verdict::Undecided => is_rounded && is_too_coarse(routine, inputs),
                     // −V is as good as V, and a number may round to nearly itself.
                     Verdict::Pass if routine == Routine::Eigen => {
                         spoiler == Spoiler::Negated && part == 1
@@ -144,7 +156,7 @@ fn regular_matrices_get_no_blame() {
 }
 
 #[test]
-#[ignore = "takes five minutes"]
+#[ignore = "takes several minutes"]
 fn every_spoiler_at_400() {
     assert_none([
         check(&inputs::<f32>(400, -1.0), &LIBRARIES, &SPOILERS, false),
