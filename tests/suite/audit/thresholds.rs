@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use super::assert_verdict;
 
+type Audit<'a> = &'a dyn Fn(Vec<Vec<f32>>) -> audit::Report;
+
 pub(super) fn random(seed: u64, rows: usize, cols: usize) -> Vec<Vec<f32>> {
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..rows).map(|_| (0..cols).map(|_| 2.0 * rng.f32() - 1.0).collect()).collect()
@@ -74,7 +76,7 @@ fn a_spoilt_result_never_passes_on_a_hard_matrix() {
         let b = b.iter().map(|&entry| vec![entry]).collect_vec();
         let x = a.lstsq_matrix(&exactly(&b)).unwrap();
         let det = Matrix::from_rows([[a.det().unwrap()]]).unwrap();
-        let audits: [(Matrix, &dyn Fn(Vec<Vec<f32>>) -> audit::Report); 5] = [
+        let audits: [(Matrix, Audit); 5] = [
             (x.clone(), &|x| audit::solve(&rows, &b, x)),
             (x, &|x| audit::lstsq(&rows, &b, x)),
             (a.pinv().unwrap(), &|x| audit::pinv(&rows, x)),
