@@ -26,7 +26,8 @@
 //! | Write and check certificates | [`certificate`] and [`check`] |
 //! | Get a whole report on a loss | `analysis`, with the feature `files`; its pictures need `plots` |
 //! | Read matrices and trees | `io`, with the feature `files` |
-//! | Verify claim files | `claim`, with the default feature `cli` |
+//! | Evaluate expressions and verify claim files | `Engine` and `claim`, with the feature `lang` |
+//! | Stop long work, or hear of its progress | [`Control`] |
 
 #[cfg(feature = "files")]
 pub mod analysis;
@@ -75,3 +76,7 @@ pub use error::{Error, Result, Stop};
 pub use limits::Limit;
 pub use linalg::Matrix;
 pub use number::{Extended, Rational, Real};
+
+#[cfg(all(doctest, feature = "lang"))]
+#[doc = include_str!("../docs/library.md")]
+struct ExamplesOfTheManual;

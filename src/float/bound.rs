@@ -72,6 +72,6 @@ impl Setting {
                 (true, true) => margin * margin / (2.0 * self.loss.rows() as f64 * distance),
             }
         };
-        self.pairs().map(term).fold(f64::INFINITY, f64::min)
+        self.pairs().map(term).fold(if eps > 0.0 { f64::INFINITY } else { 0.0 }, f64::min)
     }
 }

@@ -12,9 +12,8 @@ use crate::number::Relation;
 use crate::poly::{RationalFunction, Work};
 use crate::{Error, Limit, Rational, Result, control};
 
-pub(crate) const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
-/// What one formula may cost.
-const STEPS: u64 = 20_000_000;
+const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
+const STEPS: Limit = Limit::new("the steps of the search for one formula's proof", 20_000_000);
 
 /// A set of real points.
 #[derive(Clone, Debug, Default)]
@@ -145,7 +144,7 @@ impl Domain {
 
     fn solve(&self, formula: &Formula) -> Result<(Problem, Outcome)> {
         let problem = Problem::new(formula)?;
-        let work = &Work::new(STEPS);
+        let work = &Work::new(STEPS.most());
         let outcome =
             Tableau { formula, problem: &problem, dimension: self.names.len(), work }.solve();
         // A search that was stopped looks like one that found nothing.

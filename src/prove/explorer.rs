@@ -15,7 +15,7 @@ use crate::poly::RationalFunction;
 use crate::{Error, Limit, Result};
 
 /// Past this, a claim is undecided.
-pub(crate) const SPLITS: Limit = Limit::new("the splits of one listed case in a proof", 2000);
+const SPLITS: Limit = Limit::new("the splits of one listed case in a proof", 2000);
 /// The questions that the prover may leave open in one claim. Each costs its whole allowance.
 const OPEN_QUESTIONS: usize = 4;
 

@@ -7,8 +7,7 @@ use crate::lang::arithmetic::Arithmetic;
 use crate::lang::value::{Array, Number, Value};
 use crate::{Extended, Limit, Rational, Result};
 
-pub(crate) const FACTORIAL: Limit =
-    Limit::new("the argument of a factorial or a binomial", 100_000);
+const FACTORIAL: Limit = Limit::new("the argument of a factorial or a binomial", 100_000);
 
 pub(super) const TABLE: &[Builtin] = &[
     builtin("abs(x)", "The magnitude, entry by entry.", "abs([-1, 2]) == [1, 2]", |call| {

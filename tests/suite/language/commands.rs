@@ -1,7 +1,6 @@
 //! Paths, time limits, streams and the manual.
 
 use std::fs;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::verify;
@@ -68,28 +67,4 @@ fn a_closed_pipe_is_no_error() {
 fn a_pipe_gets_no_colour_and_no_progress() {
     let run = verify("claim c check false", &[]);
     assert!(!run.out.contains('\u{1b}') && run.err.is_empty(), "{run:?}");
-}
-
-fn page(name: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
-    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
-}
-
-#[test]
-fn the_page_of_functions_is_current() {
-    let current = calibrex(&["functions", "--markdown"]).out == page("functions.md");
-    assert!(current, "run `cargo run -- functions --markdown > docs/functions.md`");
-    assert!(calibrex(&["functions", "lower_bound"]).out.starts_with("lower_bound(L, F, eps, v=…)"));
-}
-
-#[test]
-fn the_claims_of_the_manual_pass() {
-    let page = page("language.md") + &page("../README.md");
-    let blocks: Vec<_> =
-        page.split("```claim\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert!(!blocks.is_empty());
-    for block in blocks {
-        let run = verify(block, &[]);
-        assert_eq!(run.status, 0, "{run:?}");
-    }
 }

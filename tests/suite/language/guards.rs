@@ -14,7 +14,9 @@ fn theorem_3_with_one_prediction_is_the_same_on_symbols() {
         ("forall x >= 0, e > 0 check lower_bound([[x]], [[1]], e) == inf", "proved"),
         ("forall x assume x^2 == 2 check lower_bound([[x^2]], [[1]], 0) == 0", "proved"),
     ] {
-        assert_eq!(judge(clauses).1["verdict"], verdict, "{clauses}");
+        let claim = judge(clauses).1;
+        assert_eq!(claim["verdict"], verdict, "{clauses}");
+        assert!(claim["floats"].is_null() || claim["floats"]["worst_error"] == 0.0, "{claim}");
     }
 }
 
