@@ -245,3 +245,21 @@ pub(crate) fn unless_bug<T>(attempt: Result<T>) -> Option<T> {
     }
     attempt.ok()
 }
+
+#[cfg(all(test, feature = "lang"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bug_outlasts_an_attempt_that_may_fail_and_a_stop() {
+        let bug = || Error::Bug("a test".into());
+        let control = Control::new();
+        assert_eq!(control.run(|| Ok(unless_bug::<()>(Err(Error::NoSolution)))), Ok(None));
+        assert_eq!(control.run(|| Ok(unless_bug::<()>(Err(bug())))), Err(bug()));
+        let stopped_first = || {
+            control.cancel();
+            poll().or(Err(bug()))
+        };
+        assert_eq!(control.run(stopped_first), Err(bug()));
+    }
+}

@@ -247,3 +247,48 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Outcome> {
         },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::lang::builtins::Wanted;
+    use crate::lang::syntax::Source;
+    use crate::lang::verify::claim::claims_in;
+
+    /// Calls `test` on the walk of a claim, after it has run.
+    fn after_walk(text: &str, test: impl FnOnce(Walk, Result<(), Halt>)) {
+        let claim = claims_in("test", Source::new("test", text)).unwrap().remove(0);
+        let environment = Environment::new(Path::new(""), &Arc::default(), Wanted::default());
+        let mut walk = Walk::new(&claim, &environment, None);
+        let ending = walk.run();
+        test(walk, ending);
+    }
+
+    fn is_bug<T>(result: Located<T>) -> bool {
+        result.is_err_and(|error| matches!(error.cause(), Error::Bug(_)))
+    }
+
+    #[test]
+    fn a_proof_that_fails_on_plain_numbers_is_a_bug() {
+        for check in ["x != 7", "1 / (x - 7) != 0"] {
+            after_walk(&format!("claim c forall x check x^2 >= 0 check {check}"), |mut walk, _| {
+                walk.samples = vec![(Vec::new(), vec![6.into()])];
+                assert!(spot_check(&walk).is_ok());
+                walk.samples.push((Vec::new(), vec![7.into()]));
+                assert!(is_bug(spot_check(&walk)));
+            });
+        }
+        after_walk("claim c forall x check abs(x) >= x", |walk, _| assert_eq!(walk.samples.len(), 2));
+    }
+
+    #[test]
+    fn a_counterexample_that_holds_on_plain_numbers_is_a_bug() {
+        after_walk("claim c forall x check x != 7", |walk, ending| {
+            walk.explorer().region.witness = Some(Point::Rational(vec![6.into()]));
+            assert!(is_bug(confirm(&walk, ending.err().unwrap())));
+        });
+    }
+}
