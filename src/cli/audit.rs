@@ -6,11 +6,7 @@ use super::options::Global;
 use super::output;
 use super::reading::Reading;
 use super::status::{Failure, Status};
-use crate::audit::{Expected, Measure, SavedFloats, Tolerance, Verdict};
-use crate::lang::builtins::Environment;
-use crate::lang::eval::Expression;
-use crate::lang::syntax::Located;
-use crate::lang::value::Array;
+use crate::audit::{Measure, SavedFloats, Tolerance, Verdict};
 use crate::{Engine, Rational};
 
 #[derive(clap::Args)]
@@ -63,14 +59,13 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     let saved =
         SavedFloats::load(&arguments.got, &arguments.reading.clone().into(), arguments.f32)?;
     saved.warnings.iter().for_each(output::warn);
-    let read = |expression: &Expression, environment: &Environment| {
-        Ok((expression.text(), expected(expression, environment)?))
-    };
-    let (subject, expected) =
-        output::heed(Engine::new().answer(&arguments.expression, [], read)?);
-    let summary = saved.value.audit(&subject, &expected, arguments.tolerance())?;
+    let summary = output::heed(Engine::new().audit(
+        &arguments.expression,
+        &saved.value,
+        arguments.tolerance(),
+    )?);
     if global.json {
-        output::print_json(&serde_json::json!(summary));
+        output::print_json(&summary);
     } else {
         output::print(&summary.report);
     }
@@ -80,13 +75,4 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
         Verdict::Fail => Status::Failed,
         Verdict::Invalid => Status::BadInput,
     })
-}
-
-fn expected(expression: &Expression, environment: &Environment) -> Located<Expected> {
-    if let Some(call) = expression.on_call(environment, |entry| entry.builtin.audit) {
-        let (metric, labels, scores) = call?;
-        return Ok(Expected::metric(metric, labels, scores));
-    }
-    let Array { shape, entries } = expression.evaluate(environment)?.to()?;
-    Ok(Expected::table(shape, entries))
 }

@@ -7,11 +7,12 @@ use itertools::Itertools;
 use super::core::Engine;
 use crate::Error;
 use crate::analysis::{self, Analysis, Request};
+use crate::audit::{Expected, SavedFloats, Summary, Tolerance};
 use crate::certificate::Certificate;
 use crate::lang::builtins::{self, Entry, Environment, Wanted};
 use crate::lang::eval::Expression;
 use crate::lang::syntax::{Diagnostic, Located};
-use crate::lang::value as language;
+use crate::lang::value::{self as language, Array};
 use crate::loss::Loss;
 use crate::report::{Answer, Value};
 
@@ -86,8 +87,39 @@ impl Engine {
         self.run(|| Ok(analysis::analyze(request)?))
     }
 
+    /// Compares saved floats with the exact value of an expression, entry by entry. For a call of a
+    /// metric, a failure names the conventions under which the floats would pass.
+    pub fn audit(
+        &self,
+        expression: &str,
+        got: &SavedFloats,
+        tolerance: Tolerance,
+    ) -> Result<Answer<Summary>, Diagnostic> {
+        self.audit_with(expression, [], got, tolerance)
+    }
+
+    /// As [`audit`](Self::audit), with values for some names.
+    pub fn audit_with<'a>(
+        &self,
+        expression: &str,
+        arguments: impl IntoIterator<Item = (&'a str, Value)>,
+        got: &SavedFloats,
+        tolerance: Tolerance,
+    ) -> Result<Answer<Summary>, Diagnostic> {
+        self.answer(expression, arguments, |expression, environment| {
+            let expected = match expression.on_call(environment, |entry| entry.builtin.audit) {
+                Some(expected) => expected?,
+                None => {
+                    let Array { shape, entries } = expression.evaluate(environment)?.to()?;
+                    Expected::table(shape, entries)
+                }
+            };
+            Ok(got.audit(&expression.text(), &expected, tolerance)?)
+        })
+    }
+
     /// Reads an expression, and does `work` with it.
-    pub(crate) fn answer<'a, T: Send>(
+    fn answer<'a, T: Send>(
         &self,
         text: &str,
         arguments: impl IntoIterator<Item = (&'a str, Value)>,

@@ -1,10 +1,11 @@
 //! Metrics on real scores.
 
 use super::call::Call;
-use super::record::{Builtin, MetricCall, builtin};
-use crate::Result;
+use super::record::{Builtin, builtin};
+use crate::audit::Expected;
 use crate::lang::value::Value;
 use crate::metric::Metric;
+use crate::{Rational, Result};
 
 pub(super) const TABLE: &[Builtin] = &[
     builtin(
@@ -14,14 +15,14 @@ pub(super) const TABLE: &[Builtin] = &[
         "average_precision([1, 0], [0.5, 0.5], ties=\"mean\") == 3/4",
         |call| evaluate(Metric::average_precision(), call),
     )
-    .audited_as(|call| read(Metric::average_precision(), call)),
+    .audited_as(|call| expected(Metric::average_precision(), call)),
     builtin(
         "auc(y, scores, ties?, undefined?)",
         "The area under the ROC curve. By default a tied pair counts as half.",
         "auc([0, 1, 1], [0.5, 0.9, 0.5]) == 3/4",
         |call| evaluate(Metric::auc(), call),
     )
-    .audited_as(|call| read(Metric::auc(), call)),
+    .audited_as(|call| expected(Metric::auc(), call)),
     builtin(
         "precision_at(y, scores, k, ties?)",
         "The share of items with y = 1 among the first k and, by default, any that tie \
@@ -29,17 +30,18 @@ pub(super) const TABLE: &[Builtin] = &[
         "precision_at([1, 0, 1], [3, 2, 1], 2) == 1/2",
         |call| evaluate(Metric::precision_at(1), call),
     )
-    .audited_as(|call| read(Metric::precision_at(1), call)),
+    .audited_as(|call| expected(Metric::precision_at(1), call)),
     builtin(
         "ndcg(gains, scores, k?, ties?, gain?, undefined?)",
         "Σ gain / log₂(position + 1), over its largest value in any order.",
         "ndcg([0, 0, 1], [3, 2, 1]) == 1/2",
         |call| evaluate(Metric::ndcg(), call),
     )
-    .audited_as(|call| read(Metric::ndcg(), call)),
+    .audited_as(|call| expected(Metric::ndcg(), call)),
 ];
 
-fn read(metric: Metric, call: &Call) -> Result<MetricCall> {
+/// The metric with the conventions of the call, the labels and the scores.
+fn read(metric: Metric, call: &Call) -> Result<(Metric, Vec<Rational>, Vec<Rational>)> {
     let labels = match call.optional("gains")? {
         Some(gains) => gains,
         None => call.bits("y")?.into_iter().map(|bit| u8::from(bit).into()).collect(),
@@ -57,4 +59,9 @@ fn read(metric: Metric, call: &Call) -> Result<MetricCall> {
 fn evaluate(metric: Metric, call: &Call) -> Result<Value> {
     let (metric, labels, scores) = read(metric, call)?;
     Ok(metric.defined(&labels, &scores)?.into())
+}
+
+fn expected(metric: Metric, call: &Call) -> Result<Expected> {
+    let (metric, labels, scores) = read(metric, call)?;
+    Ok(Expected::metric(metric, labels, scores))
 }

@@ -3,15 +3,12 @@
 use super::call::Call;
 use super::twin::Twin;
 use crate::Result;
+use crate::audit::Expected;
 use crate::certificate::Certificate;
 use crate::lang::syntax::{Argument, Located, Signature};
 use crate::lang::value::Value;
-use crate::metric::Metric;
 
 type Run<T> = fn(&Call) -> Result<T>;
-
-/// A metric with its conventions, its labels and its scores.
-pub(crate) type MetricCall = (Metric, Vec<crate::Rational>, Vec<crate::Rational>);
 
 /// One built-in function. Make it with [`builtin`], and add what else it has.
 pub(crate) struct Builtin {
@@ -22,7 +19,7 @@ pub(crate) struct Builtin {
     pub(crate) symbolic: Option<Symbolic>,
     twin: Option<fn(&Call) -> Option<Twin>>,
     pub(crate) certificate: Option<Run<Certificate>>,
-    pub(crate) audit: Option<Run<MetricCall>>,
+    pub(crate) audit: Option<Run<Expected>>,
     generator: Generator,
 }
 
@@ -93,7 +90,7 @@ impl Builtin {
     }
 
     /// An audit that says more than a comparison with the value would.
-    pub(super) const fn audited_as(self, audit: Run<MetricCall>) -> Self {
+    pub(super) const fn audited_as(self, audit: Run<Expected>) -> Self {
         Self { audit: Some(audit), ..self }
     }
 

@@ -281,7 +281,9 @@ mod tests {
                 assert!(is_bug(spot_check(&walk)));
             });
         }
-        after_walk("claim c forall x check abs(x) >= x", |walk, _| assert_eq!(walk.samples.len(), 2));
+        after_walk("claim c forall x check abs(x) >= x", |walk, _| {
+            assert_eq!(walk.samples.len(), 2)
+        });
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::panic;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use calibrex::audit::{self, SavedFloats, Tolerance};
 use calibrex::claim::{self, Verdict};
 use calibrex::engine::Value;
 use calibrex::{Control, Engine, Error, Extended, Matrix, Rational, Stop, check, loss};
@@ -107,6 +108,34 @@ fn a_call_is_certified_on_values_of_the_caller() {
     let given = [("A", Value::from(vec![vec![1, 2], vec![2, 4]]))];
     let certificate = Engine::new().certify_with("rank(A)", given).unwrap().value;
     assert!(check::check(certificate.text()).unwrap().ends_with("= 1"));
+}
+
+#[test]
+fn floats_are_audited_against_an_expression() {
+    let got =
+        SavedFloats::load("examples/data/solution.txt", &Default::default(), false).unwrap().value;
+    let verdict = |tolerance| {
+        let given = [("b", vec![1, 0].into())];
+        Engine::new()
+            .audit_with("solve([[2, 1], [1, 3]], b)", given, &got, tolerance)
+            .unwrap()
+            .value
+            .verdict
+    };
+    assert_eq!(verdict(Tolerance::relative(1e-6)), audit::Verdict::Pass);
+    assert_eq!(verdict(Tolerance::relative(1e-7)), audit::Verdict::Fail);
+}
+
+#[test]
+fn a_tree_loss_is_analysed_with_its_tree() {
+    let engine = Engine::new();
+    let request =
+        engine.request("tree_loss([2, 2], [2/3, 1/3])").unwrap().value.with_depth(1).unwrap();
+    let analysis = engine.analyze(&request).unwrap();
+    assert_eq!(
+        (analysis.surrogates[0].level.clone(), analysis.trade_off.len()),
+        (Some(q("1/3")), 2)
+    );
 }
 
 #[test]
