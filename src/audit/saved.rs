@@ -129,6 +129,9 @@ impl SavedFloats {
             [_] if is_line => vec![entries.len()],
             _ => self.floats.shape.clone(),
         };
+        if let Some(doubt) = self.floats.doubt.as_ref().filter(|_| shape != exact.shape) {
+            return Err(doubt.clone());
+        }
         Ok(Report::of("comparison", |report| {
             let got = Computed::read("the result", Table { shape, entries })?;
             report.compare(&got, exact, Tolerance::default())

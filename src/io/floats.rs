@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::grid::Entry;
+use super::grid::{Entry, Grid};
 use super::options::Options;
 use super::source::{self, Loaded};
 use super::{formats, spelling};
 use crate::error::require;
-use crate::{Rational, Result};
+use crate::{Error, Rational, Result};
 
 /// A scalar, a vector or a matrix of floats, NaN and infinities included.
 #[derive(Clone, Debug)]
@@ -18,6 +18,9 @@ pub(crate) struct Floats {
     pub(crate) values: Vec<f64>,
     /// The bytes of each float in a `.npy` file: 2, 4 or 8. Other files do not say.
     pub(crate) float_bytes: Option<usize>,
+    /// Why the first line may be a header, though it was read as floats. If the shape turns out as
+    /// expected, that settles it.
+    pub(crate) doubt: Option<Error>,
 }
 
 /// The float nearest to a text, rounded once.
@@ -44,7 +47,23 @@ pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Resul
         }
     };
     source::read(path, |bytes, warnings| {
-        let grid = formats::read(bytes, options, &mut convert, warnings)?;
-        Ok(Floats { shape: grid.shape, values: grid.entries, float_bytes: grid.float_bytes })
+        let mut read = |options: &Options, doubt: Option<Error>| {
+            warnings.clear();
+            let Grid { shape, entries, float_bytes, .. } =
+                formats::read(bytes, options, &mut convert, warnings)?;
+            Ok(Floats { shape, values: entries, float_bytes, doubt })
+        };
+        match read(options, None) {
+            Err(Error::Invalid(reason)) if options.header.is_none() => {
+                let doubt = Error::Invalid(format!("{}: {reason}", path.display()));
+                let all_floats =
+                    read(&Options { header: Some(false), ..options.clone() }, Some(doubt));
+                all_floats.map_err(|error| match error {
+                    Error::Invalid(_) => Error::Invalid(reason),
+                    other => other,
+                })
+            }
+            result => result,
+        }
     })
 }

@@ -102,3 +102,15 @@ fn json_gives_the_worst_entry() {
     assert!(misshapen["worst"].is_null() && misshapen["largest_errors"]["ulps"].is_null());
     assert!(misshapen["precision"] == "f32" && misshapen["tolerance"] == "4 ULPs");
 }
+
+#[test]
+fn the_expected_shape_tells_a_leading_zero_from_a_header() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("x.txt"), "0\n0.5\n0.25\n").unwrap();
+    let run =
+        |exact| crate::support::calibrex_in(folder.path(), &["audit", exact, "--got", "x.txt"]);
+    assert_eq!(run("[0, 1/2, 1/4]").status, 0);
+    assert_eq!(run("[0, 1/2, 1/3]").status, 1);
+    let doubtful = run("[1/2, 1/4]");
+    assert!(doubtful.status == 2 && doubtful.err.contains("`header`"), "{doubtful:?}");
+}

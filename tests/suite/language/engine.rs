@@ -1,7 +1,6 @@
 //! The engine, as another program uses it.
 
 use std::panic;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use calibrex::audit::{self, SavedFloats, Tolerance};
@@ -150,12 +149,9 @@ fn cancelling_from_the_progress_listener_stops_the_work() {
 #[test]
 fn a_control_holds_for_the_engines_that_run_under_it() {
     let control = Control::new().with_timeout(Duration::from_millis(50));
-    let inner = Mutex::new(None);
-    let ran = control.run(|| {
-        Ok(*inner.lock().unwrap() = Engine::new().eval(&format!("{ENDLESS}; slow(90)")).err())
-    });
-    let stopped = ran.err().or_else(|| Some(inner.into_inner().unwrap()?.cause().clone()));
-    assert_eq!(stopped, Some(Error::Stopped(Stop::OutOfTime)));
+    let endless = format!("{ENDLESS}; slow(90)");
+    let ran = control.run(|| Engine::new().eval(&endless).map_err(|error| error.cause().clone()));
+    assert_eq!(ran.err(), Some(Error::Stopped(Stop::OutOfTime)));
 }
 
 #[test]
