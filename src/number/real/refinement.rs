@@ -15,8 +15,7 @@ pub(super) const SPARE_BITS: u64 = 8192;
 
 /// Rational ends are as long as they are large or small. There is room for the quotient of two of
 /// the longest numbers.
-const ENCLOSURE_BITS: Limit =
-    Limit::new("the bits of an enclosure", 4 * limits::NUMBER_BITS.most());
+const ENCLOSURE_BITS: Limit = Limit::new("the bits of an enclosure", 1 << 25);
 
 const CHECKED: &str = "the number has a value of a size that can be written out";
 
