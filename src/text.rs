@@ -17,12 +17,13 @@ fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
     text.chars().map(shown).collect::<String>().into()
 }
 
-/// Lines of text, with whatever could move the cursor or change a colour spelt out.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    escape(text, |c| c != '\n' && is_command(c))
-}
-
-/// As [`printable`], for text that must not start a line of its own either.
+/// One line of text, with whatever could move the cursor or change a colour spelt out.
 pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     escape(text, is_command)
+}
+
+/// As [`one_line`], but line breaks stay.
+#[cfg(feature = "cli")]
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, |c| c != '\n' && is_command(c))
 }

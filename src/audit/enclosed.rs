@@ -7,10 +7,10 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::jacobi::{self, Triplet};
 use super::magnitude::{enclose, frobenius, largest_entry};
 use crate::error::require;
 use crate::linalg::IntMatrix;
+use crate::linalg::jacobi::{self, Triplet};
 use crate::number::{Enclosure, integer};
 use crate::{Extended, Limit, Matrix, Rational, Real, Result, spectrum};
 

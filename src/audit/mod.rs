@@ -26,7 +26,6 @@ mod enclosed;
 mod figures;
 mod generators;
 mod inverse;
-mod jacobi;
 mod magnitude;
 mod metrics;
 mod precision;

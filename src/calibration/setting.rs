@@ -195,7 +195,7 @@ impl Setting {
     }
 
     /// At least one of each orbit of the pairs that the conventions allow.
-    #[cfg(feature = "lang")]
+    #[cfg(feature = "float-solvers")]
     pub(crate) fn pairs(&self) -> Result<&[Pair]> {
         self.problem.pairs()
     }

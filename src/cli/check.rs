@@ -10,7 +10,7 @@ use super::output;
 use super::status::{Failure, Status};
 use crate::certificate::check_under_control;
 use crate::check::{self, Fault};
-use crate::report::{Line, Tone};
+use crate::report::{TextLine, Tone};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,9 +20,9 @@ pub(super) struct Arguments {
 }
 
 /// The statement established, or why there is none.
-type Finding = Result<String, (Status, String)>;
+type Checked = Result<String, (Status, String)>;
 
-fn check_file(path: &Path) -> crate::Result<Finding> {
+fn check_file(path: &Path) -> crate::Result<Checked> {
     let text = match check::read(path) {
         Ok(text) => text,
         Err(error) => return Ok(Err((Status::BadInput, format!("cannot be read: {error}")))),
@@ -66,13 +66,13 @@ fn files(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Failure> {
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let files = files(arguments.paths)?;
-    let findings: Vec<Finding> =
+    let findings: Vec<Checked> =
         files.par_iter().map(|path| check_file(path)).collect::<crate::Result<_>>()?;
     let mut reports = Vec::new();
     for (path, finding) in files.iter().zip(&findings) {
         let file = path.display().to_string();
         let line = |tone, word, text| {
-            Line::new(tone, word).then(Tone::Plain, format_args!(" {file}: {text}"))
+            TextLine::new(tone, word).then(Tone::Plain, format_args!(" {file}: {text}"))
         };
         match finding {
             Ok(statement) if global.json => {

@@ -16,7 +16,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::status::{Failure, Status};
-use crate::report::{Line, Tone};
+use crate::report::{TextLine, Tone};
 use crate::text::printable;
 
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
@@ -70,7 +70,7 @@ pub(super) fn print_json(report: &impl Serialize) {
     print_with(|out| Ok(serde_json::to_writer_pretty(out, report)?));
 }
 
-fn coloured(lines: &[Line]) -> String {
+fn coloured(lines: &[TextLine]) -> String {
     let style = |tone| match tone {
         Tone::Plain => Style::new(),
         Tone::Good => AnsiColor::Green.on_default().bold(),
@@ -83,7 +83,7 @@ fn coloured(lines: &[Line]) -> String {
     lines.iter().flat_map(|line| line.pieces().map(piece).chain(["\n".to_owned()])).collect()
 }
 
-pub(super) fn print_lines(lines: &[Line]) {
+pub(super) fn print_lines(lines: &[TextLine]) {
     to_stdout(|| anstream::stdout().write_all(coloured(lines).as_bytes()));
 }
 
@@ -91,12 +91,14 @@ fn to_stderr(escaped: &str) {
     _ = BAR.suspend(|| anstream::stderr().write_all(escaped.as_bytes()));
 }
 
-pub(super) fn complain(line: &Line) {
+pub(super) fn complain(line: &TextLine) {
     to_stderr(&coloured(std::slice::from_ref(line)));
 }
 
 pub(super) fn warn(message: impl Display) {
-    complain(&Line::new(Tone::Doubtful, "warning").then(Tone::Plain, format_args!(": {message}")));
+    complain(
+        &TextLine::new(Tone::Doubtful, "warning").then(Tone::Plain, format_args!(": {message}")),
+    );
 }
 
 /// Prints an error, and returns the status that it calls for.

@@ -10,7 +10,7 @@ use super::core::Engine;
 use super::schedule;
 use crate::error::require;
 use crate::lang::syntax::{Diagnostic, Located, Source};
-use crate::lang::verify::{Claim, Conclusion, Outcome, claims_in, conclude};
+use crate::lang::verify::{Claim, Conclusion, Ruling, claims_in, conclude};
 use crate::report::{Finding, Report, Verification};
 use crate::{Control, Error, control};
 
@@ -119,7 +119,7 @@ impl Engine {
         self.run_under(control, || {
             let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
             let steps = match (&conclusion.outcome, &conclusion.proof) {
-                (Outcome::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
+                (Ruling::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
                 _ => Vec::new(),
             };
             Ok(Report::new(claim, conclusion, steps))

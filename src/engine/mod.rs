@@ -30,5 +30,5 @@ mod expressions;
 mod schedule;
 
 pub use self::core::Engine;
-pub use crate::prove::Step;
+pub use crate::prove::ProofStep;
 pub use crate::report::{Answer, Counterexample, Finding, Value, Verification};

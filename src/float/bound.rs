@@ -3,21 +3,21 @@
 use itertools::Itertools;
 
 use super::matrix::FloatMatrix;
-use super::span::Span;
+use super::span::ColumnSpace;
 
 /// Below this, a quantity of order one counts as zero.
 pub(super) const NEGLIGIBLE: f64 = 1e-12;
 
 pub(crate) struct Setting {
     pub(super) loss: FloatMatrix,
-    pub(super) span: Span,
+    pub(super) span: ColumnSpace,
     /// The loss, with each column projected on the span.
     pub(super) projected: FloatMatrix,
 }
 
 impl Setting {
     pub(crate) fn new(loss: FloatMatrix, scores: &FloatMatrix) -> Option<Self> {
-        let span = Span::new(scores)?;
+        let span = ColumnSpace::new(scores)?;
         Some(Self { projected: span.project(&loss), loss, span })
     }
 

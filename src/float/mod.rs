@@ -13,4 +13,4 @@ mod svd;
 
 pub(crate) use bound::Setting;
 pub(crate) use matrix::FloatMatrix;
-pub(crate) use span::{Span, rank};
+pub(crate) use span::{ColumnSpace, rank};

@@ -9,12 +9,12 @@ pub(crate) fn rank(matrix: &FloatMatrix) -> Option<usize> {
 }
 
 /// The column span of a matrix.
-pub(crate) struct Span {
+pub(crate) struct ColumnSpace {
     /// Orthonormal columns.
     pub(super) basis: FloatMatrix,
 }
 
-impl Span {
+impl ColumnSpace {
     pub(crate) fn new(matrix: &FloatMatrix) -> Option<Self> {
         Some(Self { basis: significant_vectors(matrix)?.transpose() })
     }
@@ -49,7 +49,7 @@ mod tests {
             let product = integers(rows, inner).unwrap().times(&integers(inner, cols).unwrap());
             let exact = product.unwrap().scale(&scale.parse().unwrap());
             assert_eq!(rank(&rounded(&exact)), exact.rank().ok(), "{exact}");
-            let floats = Span::new(&rounded(&exact)).unwrap().projector().into_entries();
+            let floats = ColumnSpace::new(&rounded(&exact)).unwrap().projector().into_entries();
             for (float, entry) in itertools::zip_eq(floats, exact.projector().unwrap().entries()) {
                 assert!((float - entry.to_f64()).abs() < 1e-11, "{exact}");
             }

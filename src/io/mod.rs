@@ -7,7 +7,7 @@
 
 mod delimited;
 mod edges;
-#[cfg(feature = "lang")]
+#[cfg(feature = "cli")]
 mod either;
 mod fields;
 mod floats;
@@ -28,10 +28,12 @@ mod spelling;
 mod table;
 mod trees;
 
+#[cfg(feature = "cli")]
+pub(crate) use either::load_either;
 pub(crate) use floats::{Floats, load_floats};
 pub use options::{Axis, Decimal, Delimiter, Layout, Options, ParentColumn};
 pub use source::Loaded;
+#[cfg(feature = "lang")]
+pub(crate) use source::decode;
 pub use table::{Table, load};
 pub use trees::load_tree;
-#[cfg(feature = "lang")]
-pub(crate) use {either::load_either, source::decode};

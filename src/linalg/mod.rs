@@ -9,6 +9,7 @@ mod divisor;
 mod dixon;
 mod echelon;
 mod int_matrix;
+pub(crate) mod jacobi;
 mod matrix;
 mod modular;
 mod product;

@@ -15,14 +15,14 @@ use crate::control::poll_after;
 use crate::{Error, Result};
 
 #[derive(Clone)]
-pub(super) enum Node {
+pub(super) enum Operand {
     Exact(Arc<Surd>),
     Term(Arc<Term>),
 }
 
 pub(super) struct Term {
     operation: Operation,
-    operands: Vec<Node>,
+    operands: Vec<Operand>,
     /// The best interval so far, and the highest precision that went into it.
     known: Mutex<Option<(u64, Interval)>>,
     #[cfg_attr(not(feature = "lang"), allow(dead_code))]
@@ -82,9 +82,9 @@ impl Term {
         bits: u64,
         keep: bool,
     ) -> Result<Option<Interval>> {
-        let take = |operand: &Node| match operand {
-            Node::Exact(surd) => surd.interval_at(bits),
-            Node::Term(_) => results.pop().expect("operands are evaluated first"),
+        let take = |operand: &Operand| match operand {
+            Operand::Exact(surd) => surd.interval_at(bits),
+            Operand::Term(_) => results.pop().expect("operands are evaluated first"),
         };
         let operands: Vec<Interval> = self.operands.iter().map(take).collect();
         let Some(fresh) = self.operation.apply(&operands, bits)? else { return Ok(None) };
@@ -104,7 +104,7 @@ impl Drop for Term {
     /// Unlinks the terms below one at a time, where the derived drop would recurse through them.
     fn drop(&mut self) {
         while let Some(operand) = self.operands.pop() {
-            if let Node::Term(term) = operand
+            if let Operand::Term(term) = operand
                 && let Some(mut term) = Arc::into_inner(term)
             {
                 self.operands.append(&mut term.operands);
@@ -113,7 +113,7 @@ impl Drop for Term {
     }
 }
 
-impl Node {
+impl Operand {
     pub(super) fn term(operation: Operation, operands: Vec<Self>) -> Self {
         let known = Mutex::new(None);
         Self::Term(Arc::new(Term { operation, operands, known, held_bits: OnceLock::new() }))

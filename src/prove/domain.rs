@@ -6,7 +6,7 @@ use std::ops::Bound;
 use super::formula::Formula;
 use super::point::Point;
 use super::problem::Problem;
-use super::tableau::{Outcome, Tableau};
+use super::tableau::{Closing, Tableau};
 use crate::certificate::Certificate;
 use crate::number::Relation;
 use crate::poly::{RationalFunction, Work};
@@ -74,24 +74,24 @@ impl Domain {
     pub(crate) fn decide(&self, goal: &Formula) -> Result<Decision> {
         let statement = self.statement(goal);
         let (_, guarded) = self.solve(&self.guard(goal))?;
-        if let Outcome::Holds(point) = guarded {
+        if let Closing::Holds(point) = guarded {
             return self.refutation(&statement, point, true);
         }
         let (problem, outcome) = self.solve(&statement)?;
         let proof = match (guarded, outcome) {
-            (_, Outcome::Holds(point @ Point::Rational(_))) => {
+            (_, Closing::Holds(point @ Point::Rational(_))) => {
                 return self.refutation(&statement, point, false);
             }
-            (_, Outcome::Holds(root)) => {
+            (_, Closing::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
                 return Ok(match self.solve(&defined)?.1 {
-                    Outcome::Holds(zero) => self.refutation(&statement, zero, true)?,
-                    Outcome::Closed(_) => self.refutation(&statement, root, false)?,
-                    Outcome::Open => Decision::Undecided,
+                    Closing::Holds(zero) => self.refutation(&statement, zero, true)?,
+                    Closing::Closed(_) => self.refutation(&statement, root, false)?,
+                    Closing::Open => Decision::Undecided,
                 });
             }
-            (Outcome::Closed(_), Outcome::Closed(proof)) => proof,
+            (Closing::Closed(_), Closing::Closed(proof)) => proof,
             _ => return Ok(Decision::Undecided),
         };
         Ok(match self.is_inhabited()? {
@@ -111,12 +111,12 @@ impl Domain {
     fn is_inhabited(&self) -> Result<Option<bool>> {
         let empty = self.statement(&Formula::constant(false));
         Ok(match self.solve(&empty)?.1 {
-            Outcome::Holds(point) => match self.refutation(&empty, point, false)? {
+            Closing::Holds(point) => match self.refutation(&empty, point, false)? {
                 Decision::Refuted(found) if !found.divides_by_zero => Some(true),
                 _ => None,
             },
-            Outcome::Closed(_) => Some(false),
-            Outcome::Open => None,
+            Closing::Closed(_) => Some(false),
+            Closing::Open => None,
         })
     }
 
@@ -142,7 +142,7 @@ impl Domain {
         Formula::all([assumed.reaches_no_zero(&mut BTreeSet::new())].into_iter().chain(in_goal))
     }
 
-    fn solve(&self, formula: &Formula) -> Result<(Problem, Outcome)> {
+    fn solve(&self, formula: &Formula) -> Result<(Problem, Closing)> {
         let problem = Problem::new(formula)?;
         let work = &Work::new(STEPS.most());
         let outcome =

@@ -51,7 +51,7 @@ pub(crate) use explorer::Explorer;
 pub(crate) use formula::Formula;
 pub(crate) use point::Point;
 pub(crate) use proof::Proof;
-pub use proof::Step;
+pub use proof::ProofStep;
 
 #[cfg(test)]
 mod tests;

@@ -13,7 +13,7 @@ use crate::{Error, Result, control};
 pub(super) struct CaseId(usize);
 
 #[derive(Debug)]
-enum Entry {
+enum Event {
     /// The goal holds throughout the case.
     Holds {
         variables: Arc<Domain>,
@@ -28,17 +28,17 @@ enum Entry {
 /// The listed cases of a claim follow one another in the root.
 #[derive(Debug)]
 pub(crate) struct Proof {
-    cases: Vec<Vec<Entry>>,
+    cases: Vec<Vec<Event>>,
 }
 
 /// One step of a proof: a comparison has one outcome, under the assumptions of a case.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct ProofStep {
     smt: String,
     certificate: Option<Certificate>,
 }
 
-impl Step {
+impl ProofStep {
     /// An SMT-LIB script that is `unsat` exactly if the step holds.
     pub fn smt(&self) -> &str {
         &self.smt
@@ -69,7 +69,7 @@ impl Proof {
         goal: Formula,
         certificate: Option<Certificate>,
     ) {
-        self.cases[case.0].push(Entry::Holds { variables, goal, certificate });
+        self.cases[case.0].push(Event::Holds { variables, goal, certificate });
     }
 
     pub(super) fn split(&mut self, case: CaseId, conditions: [Formula; 2]) -> [CaseId; 2] {
@@ -78,13 +78,13 @@ impl Proof {
             (condition, CaseId(self.cases.len() - 1))
         });
         let ids = parts.each_ref().map(|(_, id)| *id);
-        self.cases[case.0].push(Entry::Split(parts));
+        self.cases[case.0].push(Event::Split(parts));
         ids
     }
 
     /// The steps in the order of their use, without repeats. If they are to be `certified`, those
     /// that needed no search are given to the prover now.
-    pub(crate) fn steps(&self, certified: bool) -> Result<Vec<Step>> {
+    pub(crate) fn steps(&self, certified: bool) -> Result<Vec<ProofStep>> {
         let mut steps = Vec::new();
         let mut seen = HashSet::new();
         self.visit(CaseId::default(), &mut Vec::new(), &mut |variables, statement, known| {
@@ -95,7 +95,7 @@ impl Proof {
                     Some(certificate) => Some(certificate.clone()),
                     None => certify(variables, statement)?,
                 };
-                steps.push(Step { smt, certificate });
+                steps.push(ProofStep { smt, certificate });
             }
             control::poll()
         })?;
@@ -110,10 +110,10 @@ impl Proof {
     ) -> Result<()> {
         for entry in &self.cases[case.0] {
             match entry {
-                Entry::Holds { variables, goal, certificate } => {
+                Event::Holds { variables, goal, certificate } => {
                     on_step(variables, &implication(facts, goal.clone()), certificate.as_ref())?;
                 }
-                Entry::Split(parts) => {
+                Event::Split(parts) => {
                     for (condition, part) in parts {
                         facts.push(condition.clone());
                         self.visit(*part, facts, on_step)?;

@@ -56,7 +56,7 @@ impl Contradiction {
     }
 }
 
-pub(super) enum Outcome {
+pub(super) enum Closing {
     Closed(Contradiction),
     Holds(Point),
     Open,
@@ -98,7 +98,7 @@ pub(super) struct Tableau<'a> {
 }
 
 impl Tableau<'_> {
-    pub(super) fn solve(&self) -> Outcome {
+    pub(super) fn solve(&self) -> Closing {
         let root = self.problem.root();
         let facts = self.problem.facts().collect_vec();
         let variables =
@@ -108,15 +108,15 @@ impl Tableau<'_> {
             let most = self.work.left() / 2;
             match self.work.share(most, |work| scan(&facts, variable, condition, work)) {
                 Some(Scan::Nowhere(points)) => {
-                    return Outcome::Closed(Contradiction::Line { nodes: vec![root], points });
+                    return Closing::Closed(Contradiction::Line { nodes: vec![root], points });
                 }
                 Some(Scan::At(value)) => {
                     let mut point = vec![Rational::ZERO; self.dimension];
                     point[variable] = value;
-                    return Outcome::Holds(Point::Rational(point));
+                    return Closing::Holds(Point::Rational(point));
                 }
                 Some(Scan::Irrational(root)) => {
-                    return Outcome::Holds(Point::root(variable, root, Vec::new()));
+                    return Closing::Holds(Point::root(variable, root, Vec::new()));
                 }
                 None => {}
             }
@@ -144,11 +144,11 @@ impl Tableau<'_> {
         }
     }
 
-    fn close(&self, branch: &Branch) -> Outcome {
+    fn close(&self, branch: &Branch) -> Closing {
         let system = Coordinates::new(&branch.facts, self.work).filter(|_| branch.depth <= DEPTH);
-        let Some(system) = system else { return Outcome::Open };
+        let Some(system) = system else { return Closing::Open };
         if let Some(proof) = self.at_sight(branch, &system) {
-            return Outcome::Closed(proof);
+            return Closing::Closed(proof);
         }
         if let Some(node) = self.narrowest(branch) {
             let mut rest = branch.clone();
@@ -166,23 +166,23 @@ impl Tableau<'_> {
         parent: &Branch,
         cases: impl Iterator<Item = Branch>,
         join: impl FnOnce(Vec<Contradiction>) -> Contradiction,
-    ) -> Outcome {
+    ) -> Closing {
         let (mut proofs, mut open) = (Vec::new(), false);
         for case in cases {
             match self.close(&case) {
-                Outcome::Closed(proof)
+                Closing::Closed(proof)
                     if !proof.uses(&|id| case.holds(id) && !parent.holds(id)) =>
                 {
-                    return Outcome::Closed(proof);
+                    return Closing::Closed(proof);
                 }
-                Outcome::Closed(proof) => proofs.push(proof),
-                Outcome::Holds(point) => return Outcome::Holds(point),
+                Closing::Closed(proof) => proofs.push(proof),
+                Closing::Holds(point) => return Closing::Holds(point),
                 // Another case of the formula may still have a counterexample.
-                Outcome::Open if case.guesses == 0 && self.work.left() > 0 => open = true,
-                Outcome::Open => return Outcome::Open,
+                Closing::Open if case.guesses == 0 && self.work.left() > 0 => open = true,
+                Closing::Open => return Closing::Open,
             }
         }
-        if open { Outcome::Open } else { Outcome::Closed(join(proofs)) }
+        if open { Closing::Open } else { Closing::Closed(join(proofs)) }
     }
 
     /// The first disjunction that does not really branch, or else the last, which is the goal.
@@ -217,13 +217,13 @@ impl Tableau<'_> {
         self.checked(identity, branch, system)
     }
 
-    fn close_conjunction(&self, branch: &Branch, system: &Coordinates) -> Outcome {
+    fn close_conjunction(&self, branch: &Branch, system: &Coordinates) -> Closing {
         let search = |method: &dyn Fn(&Search) -> Option<Point>| {
             let run = |work: &Work| method(&Search { system, dimension: self.dimension, work });
-            self.work.share(METHOD_STEPS, run).map(Outcome::Holds)
+            self.work.share(METHOD_STEPS, run).map(Closing::Holds)
         };
         let attempt = |steps: u64, method: &dyn Fn(&Work) -> Option<Identity>| {
-            self.checked(self.work.share(steps, method)?, branch, system).map(Outcome::Closed)
+            self.checked(self.work.share(steps, method)?, branch, system).map(Closing::Closed)
         };
         let degree = system.others.iter().map(|fact| fact.polynomial.degree()).max().unwrap_or(1);
         let thorough = branch.guesses == 0;
@@ -236,7 +236,7 @@ impl Tableau<'_> {
             .or_else(|| {
                 attempt(METHOD_STEPS, &|work| system.targets().find_map(|t| t.by_squares(work)))
             })
-            .or_else(|| self.along_lines(branch).map(Outcome::Closed))
+            .or_else(|| self.along_lines(branch).map(Closing::Closed))
             .or_else(|| self.by_factors(branch))
             .or_else(|| {
                 attempt(PROGRAM_STEPS, &|work| {
@@ -255,7 +255,7 @@ impl Tableau<'_> {
             .or_else(|| thorough.then(|| search(&|search| search.cross(&branch.facts)))?)
             .or_else(|| programs(if thorough { &[1, 2, 4] } else { &[] }))
             .or_else(|| self.by_guessing(branch, system))
-            .unwrap_or(Outcome::Open)
+            .unwrap_or(Closing::Open)
     }
 
     /// Decides the facts that are in one variable alone.
@@ -276,7 +276,7 @@ impl Tableau<'_> {
         })
     }
 
-    fn by_signs(&self, branch: &Branch, polynomial: Polynomial) -> Outcome {
+    fn by_signs(&self, branch: &Branch, polynomial: Polynomial) -> Closing {
         let id = self.problem.nodes.len() + branch.depth;
         let signs = [
             (polynomial.clone(), Sign::Positive),
@@ -292,7 +292,7 @@ impl Tableau<'_> {
     }
 
     /// Replaces a fact that is a product by the signs of its factors.
-    fn by_factors(&self, branch: &Branch) -> Option<Outcome> {
+    fn by_factors(&self, branch: &Branch) -> Option<Closing> {
         let mut branch = branch.clone();
         for fact in branch.facts.clone().iter().rev() {
             if fact.polynomial.degree() < 2 || branch.factored.contains(&fact.id) {
@@ -330,7 +330,7 @@ impl Tableau<'_> {
             if !fact.sign.admits(sign) {
                 let other = multiple.unwrap_or_else(|| Summand::product(product.abs(), powers));
                 let identity = confirmed(vec![own, other], &branch.facts, self.work)?;
-                return Some(Outcome::Closed(Contradiction::Identity(identity)));
+                return Some(Closing::Closed(Contradiction::Identity(identity)));
             }
             branch.facts.retain(|other| other.id != fact.id);
             return Some(self.close(&branch));
@@ -339,7 +339,7 @@ impl Tableau<'_> {
     }
 
     /// Splits on the sign of a variable, or on the order of two.
-    fn by_guessing(&self, branch: &Branch, system: &Coordinates) -> Option<Outcome> {
+    fn by_guessing(&self, branch: &Branch, system: &Coordinates) -> Option<Closing> {
         let variables = system.variables();
         let is_positive = |v| system.axis(v).is_some_and(|axis| axis.sign == Sign::Positive);
         let unsigned = variables.iter().filter(|&&variable| !is_positive(variable));

@@ -17,9 +17,9 @@ pub(crate) enum Tone {
 /// Colour is kept apart from the text, so that all of the text can be escaped: a title in a claim
 /// file cannot paint a verdict of its own.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line(Vec<(Tone, String)>);
+pub(crate) struct TextLine(Vec<(Tone, String)>);
 
-impl Line {
+impl TextLine {
     pub(crate) fn new(tone: Tone, text: impl fmt::Display) -> Self {
         Self::default().then(tone, text)
     }
@@ -38,7 +38,7 @@ impl Line {
     }
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for TextLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.pieces().try_for_each(|(_, text)| f.write_str(text))
     }

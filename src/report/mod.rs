@@ -6,9 +6,9 @@ mod verdict;
 mod verification;
 
 #[cfg(feature = "cli")]
-pub(crate) use line::{Line, Tone};
+pub(crate) use line::{TextLine, Tone};
 pub use value::{Answer, Value};
 pub use verdict::{Counterexample, Report, Verdict};
 #[cfg(feature = "cli")]
-pub(crate) use verification::Layout;
+pub(crate) use verification::Listing;
 pub use verification::{Finding, Verification};

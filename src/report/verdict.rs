@@ -8,8 +8,8 @@ use super::value::Value;
 use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::eval::{Bindings, list_bindings};
-use crate::lang::verify::{Claim, Conclusion, Outcome, Refutation};
-use crate::prove::Step;
+use crate::lang::verify::{Claim, Conclusion, Refutation, Ruling};
+use crate::prove::ProofStep;
 use crate::text::one_line;
 
 /// The characters of a list that a text report shows. Numbers are shown whole.
@@ -130,22 +130,22 @@ pub struct Report {
     reason: Option<String>,
     warnings: Vec<String>,
     pub(super) floats: FloatSummary,
-    steps: Vec<Step>,
+    steps: Vec<ProofStep>,
     obstacle: Option<String>,
     certificates: Vec<Certificate>,
 }
 
 impl Report {
-    pub(crate) fn new(claim: &Claim, conclusion: Conclusion, steps: Vec<Step>) -> Self {
+    pub(crate) fn new(claim: &Claim, conclusion: Conclusion, steps: Vec<ProofStep>) -> Self {
         let Conclusion { outcome, cases, warnings, floats, obstacle, certificates, .. } =
             conclusion;
         let (verdict, counterexample, reason) = match outcome {
-            Outcome::Proved => (Verdict::Proved, None, None),
-            Outcome::Verified => (Verdict::Verified, None, None),
-            Outcome::Refuted(found) => {
+            Ruling::Proved => (Verdict::Proved, None, None),
+            Ruling::Verified => (Verdict::Verified, None, None),
+            Ruling::Refuted(found) => {
                 (Verdict::Refuted, Some(Counterexample::new(*found).into()), None)
             }
-            Outcome::Undecided(reason) => (Verdict::Undecided, None, Some(reason)),
+            Ruling::Undecided(reason) => (Verdict::Undecided, None, Some(reason)),
         };
         let expects_refutation = claim.expects_refutation();
         Self {
@@ -203,7 +203,7 @@ impl Report {
 
     /// The steps of the proof, if the claim is proved and the engine keeps
     /// [steps](crate::Engine::with_steps).
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[ProofStep] {
         &self.steps
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::line::{Line, Tone};
+use super::line::{TextLine, Tone};
 use super::verdict::{Counterexample, Report, Verdict, counted};
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::syntax::Diagnostic;
@@ -90,15 +90,15 @@ impl Finding {
         self.result.as_ref().ok().map(|report| &report.floats).filter(|floats| !floats.is_empty())
     }
 
-    fn grounds(&self) -> impl Iterator<Item = Line> {
+    fn grounds(&self) -> impl Iterator<Item = TextLine> {
         let lines = self
             .result
             .as_ref()
             .map_or_else(|error| vec![error.cause().to_string()], Report::grounds);
-        lines.into_iter().map(|line| Line::plain(format_args!("      {line}")))
+        lines.into_iter().map(|line| TextLine::plain(format_args!("      {line}")))
     }
 
-    fn headline(&self, name_width: usize) -> Line {
+    fn headline(&self, name_width: usize) -> TextLine {
         let tone = match self.category() {
             _ if self.passed() => Tone::Good,
             Category::Undecided => Tone::Doubtful,
@@ -115,7 +115,7 @@ impl Finding {
         let name = self.claim.name();
         let title = self.claim.title().unwrap_or("");
         let rest = format!("  {name:name_width$}  {cases:>11}  {error:9}  {title}");
-        Line::plain("  ")
+        TextLine::plain("  ")
             .then(tone, format_args!("{:9}", self.verdict()))
             .then(Tone::Plain, rest.trim_end())
     }
@@ -163,30 +163,30 @@ impl Serialize for Finding {
 }
 
 /// Lays findings out one by one, under the names of their files.
-pub(crate) struct Layout {
+pub(crate) struct Listing {
     name_width: usize,
     file: Option<String>,
 }
 
-impl Layout {
+impl Listing {
     pub(crate) fn new<'a>(claims: impl IntoIterator<Item = &'a Claim>) -> Self {
         let widths = claims.into_iter().map(|claim| claim.name().chars().count());
         Self { name_width: widths.max().unwrap_or(0).min(40), file: None }
     }
 
-    pub(crate) fn lines(&mut self, finding: &Finding) -> Vec<Line> {
+    pub(crate) fn lines(&mut self, finding: &Finding) -> Vec<TextLine> {
         let mut lines = Vec::new();
         let file = finding.claim.file();
         if self.file.as_deref() != Some(file) {
-            lines.extend(self.file.replace(file.to_owned()).map(|_| Line::default()));
-            lines.push(Line::new(Tone::Strong, file));
+            lines.extend(self.file.replace(file.to_owned()).map(|_| TextLine::default()));
+            lines.push(TextLine::new(Tone::Strong, file));
         }
         lines.push(finding.headline(self.name_width));
         if finding.category() != Category::RefutedAsExpected {
             lines.extend(finding.grounds());
         }
         let remarks = finding.floats().into_iter().flat_map(FloatSummary::remarks);
-        lines.extend(remarks.map(|remark| Line::plain("      ").then(Tone::Faint, remark)));
+        lines.extend(remarks.map(|remark| TextLine::plain("      ").then(Tone::Faint, remark)));
         lines
     }
 }
@@ -198,29 +198,34 @@ impl Verification {
     }
 
     /// What follows the last finding.
-    pub(crate) fn summary(&self) -> Vec<Line> {
+    pub(crate) fn summary(&self) -> Vec<TextLine> {
         let categories = self.findings.iter().map(Finding::category).sorted().dedup_with_count();
         let counts = categories
             .map(|(count, category)| format!("{count} {}", category.heading()))
             .join(", ");
         let mut lines = self.expected_refutations();
-        lines.push(Line::default());
-        lines
-            .push(Line::plain(format_args!("{}: {counts}", counted(self.findings.len(), "claim"))));
+        lines.push(TextLine::default());
+        lines.push(TextLine::plain(format_args!(
+            "{}: {counts}",
+            counted(self.findings.len(), "claim")
+        )));
         lines.extend(self.float_totals());
         lines
     }
 
-    fn expected_refutations(&self) -> Vec<Line> {
+    fn expected_refutations(&self) -> Vec<TextLine> {
         let mut lines = Vec::new();
         for finding in
             self.findings.iter().filter(|finding| finding.category() == Category::RefutedAsExpected)
         {
             if lines.is_empty() {
-                lines.extend([Line::default(), Line::new(Tone::Strong, "Refuted, as expected")]);
+                lines.extend([
+                    TextLine::default(),
+                    TextLine::new(Tone::Strong, "Refuted, as expected"),
+                ]);
             }
             let citation = finding.claim.citation().map(|citation| format!(" ({citation})"));
-            lines.push(Line::plain(format_args!(
+            lines.push(TextLine::plain(format_args!(
                 "  {}{}",
                 finding.claim.name(),
                 citation.unwrap_or_default()
@@ -230,7 +235,7 @@ impl Verification {
         lines
     }
 
-    fn float_totals(&self) -> Vec<Line> {
+    fn float_totals(&self) -> Vec<TextLine> {
         let summaries = || self.findings.iter().filter_map(Finding::floats);
         let Some(worst) = summaries().map(|floats| floats.worst_error).reduce(f64::max) else {
             return Vec::new();
@@ -250,15 +255,15 @@ impl Verification {
                 counted(misjudged, "comparison")
             ));
         }
-        lines.into_iter().map(Line::plain).collect()
+        lines.into_iter().map(TextLine::plain).collect()
     }
 }
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut layout = Layout::new(self.findings.iter().map(|finding| &finding.claim));
+        let mut listing = Listing::new(self.findings.iter().map(|finding| &finding.claim));
         for finding in &self.findings {
-            layout.lines(finding).iter().try_for_each(|line| writeln!(f, "{line}"))?;
+            listing.lines(finding).iter().try_for_each(|line| writeln!(f, "{line}"))?;
             finding.result.as_ref().err().map_or(Ok(()), |error| writeln!(f, "{error}"))?;
         }
         write!(f, "{}", self.summary().iter().format("\n"))

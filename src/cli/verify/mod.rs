@@ -11,7 +11,7 @@ use super::status::{Failure, Status};
 use crate::Engine;
 use crate::claim::{Claim, Verdict};
 use crate::engine::{Finding, Verification};
-use crate::report::Layout;
+use crate::report::Listing;
 use export::Export;
 
 #[derive(clap::Args)]
@@ -72,13 +72,13 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
         .with_certificates(arguments.certificates.is_some());
     let claims = select(&engine, &arguments)?;
     let export = Export::begin(&claims, arguments.smt, arguments.certificates)?;
-    let mut layout = Layout::new(&claims);
+    let mut listing = Listing::new(&claims);
     let mut verification = Verification::default();
     let mut warned = HashSet::new();
     let mut worst = Status::Success;
     engine.verify_each(&claims, |finding| {
         if !global.json {
-            output::print_lines(&layout.lines(&finding));
+            output::print_lines(&listing.lines(&finding));
         }
         worst = worst.max(status(&finding, &mut warned));
         if let Err(failure) = export.write(verification.findings.len(), &finding) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::call::Call;
-use super::record::{Builtin, Generator, builtin};
+use super::record::{Builtin, OnGenerator, builtin};
 use crate::error::require;
 use crate::lang::limits::VALUE_SIZE;
 use crate::lang::syntax::Operator;
@@ -24,28 +24,28 @@ pub(super) const TABLE: &[Builtin] = &[
         "sum(1/i for i in 1..=3) == 11/6",
         |call| fold(call, Operator::Add, 0),
     )
-    .with_generator(Generator::Folds),
+    .with_generator(OnGenerator::Folds),
     builtin(
         "product(list)",
         "The product of numbers or matrices, or 1 if there are none.",
         "product([2, 3, 4]) == 24",
         |call| fold(call, Operator::Multiply, 1),
     )
-    .with_generator(Generator::Folds),
+    .with_generator(OnGenerator::Folds),
     builtin(
         "all(list)",
         "Whether every item is true. A generator stops at the first that is not.",
         "all(n^2 >= n for n in 0..10)",
         |call| Ok((!truths(call)?.contains(&false)).into()),
     )
-    .with_generator(Generator::StopsAt(false)),
+    .with_generator(OnGenerator::StopsAt(false)),
     builtin(
         "any(list)",
         "Whether some item is true. A generator stops at the first that is.",
         "any(n^2 == 49 for n in 0..10)",
         |call| Ok(truths(call)?.contains(&true).into()),
     )
-    .with_generator(Generator::StopsAt(true)),
+    .with_generator(OnGenerator::StopsAt(true)),
     builtin(
         "count(list)",
         "The number of items that are true.",

@@ -13,6 +13,7 @@ mod files;
 mod hinges;
 mod linalg;
 mod lists;
+#[cfg(feature = "cli")]
 pub(crate) mod manual;
 mod metric;
 mod numbers;
@@ -26,7 +27,7 @@ mod twin;
 
 pub(crate) use call::Call;
 pub(crate) use environment::{Environment, Wanted};
-pub(crate) use record::{Entry, Generator};
+pub(crate) use record::{Entry, OnGenerator};
 pub(crate) use settings::RecentSettings;
 pub(crate) use table::{entries, find, names};
 pub(crate) use trees::tree_argument;

@@ -11,6 +11,7 @@ use crate::lang::value::Value;
 type Run<T> = fn(&Call) -> Result<T>;
 
 /// One built-in function. Make it with [`builtin`], and add what else it has.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Builtin {
     pub(crate) usage: &'static str,
     pub(crate) summary: &'static str,
@@ -20,12 +21,13 @@ pub(crate) struct Builtin {
     twin: Option<fn(&Call) -> Option<Twin>>,
     pub(crate) certificate: Option<Run<Certificate>>,
     pub(crate) audit: Option<Run<Expected>>,
-    generator: Generator,
+    generator: OnGenerator,
 }
 
 /// The form that runs when an argument holds a `forall` variable. Most functions need none, since
 /// arithmetic and comparisons take symbols as they take numbers.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Symbolic {
     /// The parameters that may hold symbols.
     pub(crate) parameters: &'static [&'static str],
@@ -34,7 +36,7 @@ pub(crate) struct Symbolic {
 
 /// What happens to a first argument such as `x^2 for x in xs`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Generator {
+pub(crate) enum OnGenerator {
     /// It is made into a list.
     Listed,
     /// It runs until an item has this truth value, which is then the result.
@@ -56,7 +58,7 @@ pub(super) const fn builtin(
     example: &'static str,
     run: Run<Value>,
 ) -> Builtin {
-    let generator = Generator::Listed;
+    let generator = OnGenerator::Listed;
     Builtin {
         usage,
         summary,
@@ -94,7 +96,7 @@ impl Builtin {
         Self { audit: Some(audit), ..self }
     }
 
-    pub(super) const fn with_generator(self, generator: Generator) -> Self {
+    pub(super) const fn with_generator(self, generator: OnGenerator) -> Self {
         Self { generator, ..self }
     }
 }
@@ -114,7 +116,7 @@ impl Entry {
         self.forms[0].name
     }
 
-    pub(crate) fn generator(&self) -> Generator {
+    pub(crate) fn generator(&self) -> OnGenerator {
         self.builtin.generator
     }
 

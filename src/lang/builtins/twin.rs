@@ -49,13 +49,13 @@ impl<K: Clone + PartialEq, V> Last<K, V> {
 /// What successive twins share.
 #[derive(Default)]
 pub(super) struct Decompositions {
-    span: Last<Matrix, float::Span>,
+    span: Last<Matrix, float::ColumnSpace>,
     setting: Last<[Matrix; 2], float::Setting>,
 }
 
 impl Decompositions {
-    pub(super) fn span(&mut self, scores: &Matrix) -> Option<&float::Span> {
-        self.span.get(scores, || float::Span::new(&rounded(scores)?))
+    pub(super) fn span(&mut self, scores: &Matrix) -> Option<&float::ColumnSpace> {
+        self.span.get(scores, || float::ColumnSpace::new(&rounded(scores)?))
     }
 
     /// The setting whose loss is the first matrix in its [`unit_of`].

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::evaluator::Evaluator;
 use super::scope::{Callee, function_named};
 use crate::Error;
-use crate::lang::builtins::{Call, Entry, Generator};
+use crate::lang::builtins::{Call, Entry, OnGenerator};
 use crate::lang::limits;
 use crate::lang::syntax::{
     Argument, At, Diagnostic, Expr, ExprKind, Function, Located, Name, Signature,
@@ -39,10 +39,10 @@ impl<'a> Evaluator<'a> {
         let parameters = entry.arrange(arguments)?;
         let first = arguments.first().map(|first| &first.value.kind);
         let arguments = match (entry.generator(), first) {
-            (Generator::StopsAt(decisive), Some(ExprKind::Comprehension(element, steps))) => {
+            (OnGenerator::StopsAt(decisive), Some(ExprKind::Comprehension(element, steps))) => {
                 return Ok((self.reaches(decisive, element, steps)? == decisive).into());
             }
-            (Generator::Folds, Some(ExprKind::Comprehension(element, steps))) => {
+            (OnGenerator::Folds, Some(ExprKind::Comprehension(element, steps))) => {
                 vec![(parameters[0], self.collect(element, steps, Some((entry, parameters[0])))?)]
             }
             _ => self.arguments(parameters, arguments)?,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::evaluator::{Bindings, BrokenLink, Evaluator};
 use super::scope::Callee;
-use crate::lang::builtins::Generator;
+use crate::lang::builtins::OnGenerator;
 use crate::lang::syntax::{Expr, ExprKind, Located, Span, Step};
 use crate::lang::value::Value;
 use crate::number::Relation;
@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
                     })
                 }
                 // `all(…)` and `not any(…)` say something of every item.
-                Callee::BuiltIn(entry) if entry.generator() == Generator::StopsAt(!wanted) => {
+                Callee::BuiltIn(entry) if entry.generator() == OnGenerator::StopsAt(!wanted) => {
                     entry.arrange(arguments)?;
                     this.judge_each(wanted, &arguments[0].value)
                 }

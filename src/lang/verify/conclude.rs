@@ -17,7 +17,7 @@ use crate::prove::{Formula, Point, Proof};
 /// The points tried for a counterexample where there is no proof.
 const SAMPLES: u64 = 100;
 
-pub(crate) enum Outcome {
+pub(crate) enum Ruling {
     Proved,
     Verified,
     Refuted(Box<Refutation>),
@@ -58,7 +58,7 @@ impl Refutation {
 
 /// The outcome, and what was gathered on the way.
 pub(crate) struct Conclusion {
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: Ruling,
     pub(crate) cases: usize,
     pub(crate) warnings: Vec<String>,
     pub(crate) floats: FloatSummary,
@@ -72,7 +72,7 @@ pub(crate) struct Conclusion {
 impl Conclusion {
     pub(crate) fn undecided(reason: String) -> Self {
         Self {
-            outcome: Outcome::Undecided(reason),
+            outcome: Ruling::Undecided(reason),
             cases: 0,
             warnings: Vec::new(),
             floats: FloatSummary::default(),
@@ -93,7 +93,7 @@ pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conc
     let outcome = outcome.map_err(|error| error.within(&claim.module.source))?;
     let explorer = environment.arithmetic.explorer.take();
     Ok(Conclusion {
-        cases: walk.finished_cases() + usize::from(matches!(outcome, Outcome::Refuted(_))),
+        cases: walk.finished_cases() + usize::from(matches!(outcome, Ruling::Refuted(_))),
         outcome,
         warnings: environment.take_warnings(),
         floats: environment.arithmetic.floats.take(),
@@ -104,7 +104,7 @@ pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conc
 }
 
 /// How plain evaluation ends with these choices: `None` if every check holds.
-fn replay(walk: &Walk, choices: Replay) -> Option<Located<Outcome>> {
+fn replay(walk: &Walk, choices: Replay) -> Option<Located<Ruling>> {
     let environment = walk.evaluator.environment.fresh();
     let mut plain = Walk::new(walk.claim, &environment, Some(choices));
     plain.run().err().map(|halt| halted(&plain, halt))
@@ -118,7 +118,7 @@ fn bug(walk: &Walk, message: String) -> Diagnostic {
 fn spot_check(walk: &Walk) -> Located<()> {
     for (route, point) in &walk.samples {
         let finding = match replay(walk, Replay::new(route, point, 0)) {
-            Some(Ok(Outcome::Refuted(found))) => format!("`{}` is false", found.check),
+            Some(Ok(Ruling::Refuted(found))) => format!("`{}` is false", found.check),
             Some(Err(error)) => match error.cause() {
                 Error::Bug(_) | Error::Stopped(_) => return Err(error),
                 Error::Limit(_) => continue,
@@ -136,7 +136,7 @@ fn spot_check(walk: &Walk) -> Located<()> {
 }
 
 /// The outcome when no check has failed. A claim that says nothing does not pass.
-fn completed(walk: &Walk) -> Located<Outcome> {
+fn completed(walk: &Walk) -> Located<Ruling> {
     let Statement { name, clauses, .. } = walk.claim.statement();
     for (&(index, _), (evidence, place)) in &walk.assumptions {
         let span = match &clauses[index] {
@@ -150,7 +150,7 @@ fn completed(walk: &Walk) -> Located<Outcome> {
                     .with_note(format!("in the claim `{}`{place}", name.text)));
             }
             Evidence::Doubtful => {
-                return Ok(Outcome::Undecided(format!(
+                return Ok(Ruling::Undecided(format!(
                     "no point was found that meets the assumptions{place}"
                 )));
             }
@@ -167,7 +167,7 @@ fn completed(walk: &Walk) -> Located<Outcome> {
                 ));
             }
             Evidence::Doubtful => {
-                return Ok(Outcome::Undecided("no point was found that a check applies to".into()));
+                return Ok(Ruling::Undecided("no point was found that a check applies to".into()));
             }
             Evidence::Vacuous => {
                 return Err(Diagnostic::invalid(
@@ -179,15 +179,15 @@ fn completed(walk: &Walk) -> Located<Outcome> {
         }
     }
     let is_symbolic = clauses.iter().any(|clause| matches!(clause, Clause::Forall(_)));
-    Ok(if is_symbolic { Outcome::Proved } else { Outcome::Verified })
+    Ok(if is_symbolic { Ruling::Proved } else { Ruling::Verified })
 }
 
 /// The outcome of a walk that halted on plain numbers.
-fn halted(walk: &Walk, halt: Halt) -> Located<Outcome> {
+fn halted(walk: &Walk, halt: Halt) -> Located<Ruling> {
     match halt {
-        Halt::Fails(blame) => Ok(Outcome::Refuted(Refutation::new(walk, *blame).into())),
+        Halt::Fails(blame) => Ok(Ruling::Refuted(Refutation::new(walk, *blame).into())),
         Halt::Error(error) => match error.cause() {
-            Error::Undecided(reason) => Ok(Outcome::Undecided(format!("{reason}{}", walk.place()))),
+            Error::Undecided(reason) => Ok(Ruling::Undecided(format!("{reason}{}", walk.place()))),
             _ => Err(error.with_note(format!(
                 "in the claim `{}`{}",
                 walk.claim.name(),
@@ -199,7 +199,7 @@ fn halted(walk: &Walk, halt: Halt) -> Located<Outcome> {
 
 /// The outcome of a walk that halted on symbols. A counterexample or an error counts once plain
 /// evaluation at a rational point shows it too.
-fn confirm(walk: &Walk, halt: Halt) -> Located<Outcome> {
+fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
     let is_certain = match &halt {
         Halt::Fails(_) => {
             walk.explorer().leave_open(Formula::constant(false));
@@ -221,16 +221,16 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Outcome> {
                 let point = itertools::join(point, ", ");
                 return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
             }
-            None | Some(Ok(Outcome::Undecided(_))) => {}
+            None | Some(Ok(Ruling::Undecided(_))) => {}
             Some(outcome) => return outcome,
         }
     }
-    let undecided = |reason: String| Ok(Outcome::Undecided(format!("{reason}{}", walk.place())));
+    let undecided = |reason: String| Ok(Ruling::Undecided(format!("{reason}{}", walk.place())));
     match (halt, &region.witness) {
         // Nothing can be evaluated at an irrational root, so there the prover has the last word.
-        (Halt::Fails(blame), Some(root @ Point::Root { .. })) => Ok(Outcome::Refuted(
-            Refutation::new(walk, *blame).at_root(region.describe(root)).into(),
-        )),
+        (Halt::Fails(blame), Some(root @ Point::Root { .. })) => {
+            Ok(Ruling::Refuted(Refutation::new(walk, *blame).at_root(region.describe(root)).into()))
+        }
         (Halt::Fails(_), _) => undecided("neither a proof nor a counterexample was found".into()),
         (Halt::Error(error), witness) => match (error.cause(), witness) {
             (Error::DivisionByZero, Some(root @ Point::Root { .. })) => {

@@ -7,4 +7,4 @@ mod walk;
 
 pub use claim::Claim;
 pub(crate) use claim::claims_in;
-pub(crate) use conclude::{Conclusion, Outcome, Refutation, conclude};
+pub(crate) use conclude::{Conclusion, Refutation, Ruling, conclude};

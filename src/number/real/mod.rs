@@ -7,7 +7,7 @@ mod rounding;
 
 use std::sync::Arc;
 
-use super::term::{Node, Operation};
+use super::term::{Operand, Operation};
 use super::{Enclosure, Rational, Surd};
 use crate::Result;
 
@@ -32,7 +32,7 @@ use crate::Result;
 /// # Ok::<(), calibrex::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Real(Node);
+pub struct Real(Operand);
 
 impl Real {
     /// The number held by every `enclosure_at(bits)`; their width must go to 0 as `bits` grows.
@@ -44,14 +44,14 @@ impl Real {
     }
 
     fn term<const N: usize>(operation: Operation, operands: [&Self; N]) -> Self {
-        Self(Node::term(operation, operands.map(|operand| operand.0.clone()).into()))
+        Self(Operand::term(operation, operands.map(|operand| operand.0.clone()).into()))
     }
 
     /// The value, if it is known to be rational or a quadratic irrational.
     pub fn as_surd(&self) -> Option<&Surd> {
         match &self.0 {
-            Node::Exact(surd) => Some(surd),
-            Node::Term(_) => None,
+            Operand::Exact(surd) => Some(surd),
+            Operand::Term(_) => None,
         }
     }
 
@@ -79,7 +79,7 @@ impl Real {
 
 impl From<Surd> for Real {
     fn from(value: Surd) -> Self {
-        Self(Node::Exact(Arc::new(value)))
+        Self(Operand::Exact(Arc::new(value)))
     }
 }
 

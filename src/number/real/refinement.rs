@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Real;
 use crate::number::dyadic::Dyadic;
 use crate::number::interval::Interval;
-use crate::number::term::Node;
+use crate::number::term::Operand;
 use crate::number::{Enclosure, Rational};
 use crate::{Error, Limit, Result, control, limits};
 
@@ -130,9 +130,9 @@ impl Real {
     /// How the number compares with `other`. Equal irrationals are mostly undecided.
     pub fn compare(&self, other: &Self) -> Result<Ordering> {
         match (&self.0, &other.0) {
-            (Node::Exact(left), Node::Exact(right)) => Ok(left.cmp(right)),
+            (Operand::Exact(left), Operand::Exact(right)) => Ok(left.cmp(right)),
             // A number equals itself, if it has a value.
-            (Node::Term(left), Node::Term(right)) if Arc::ptr_eq(left, right) => {
+            (Operand::Term(left), Operand::Term(right)) if Arc::ptr_eq(left, right) => {
                 self.interval(32).map(|_| Ordering::Equal)
             }
             _ => (self - other).refined_sign()?.ok_or_else(|| {

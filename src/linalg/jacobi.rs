@@ -1,5 +1,5 @@
 //! A singular value decomposition in floats, by one-sided Jacobi rotations (Hestenes 1958). It is a
-//! guess, and nothing relies on it until its residual has been computed exactly.
+//! guess: no answer relies on it until its residual has been computed exactly.
 
 use multiversion::multiversion;
 
@@ -16,10 +16,10 @@ const LANES: usize = 8;
 
 /// A · `right` ≈ `value` · `left`, where `right` has length 1. So has `left`, unless the value is
 /// 0.
-pub(super) struct Triplet {
-    pub(super) value: f64,
-    pub(super) left: Vec<f64>,
-    pub(super) right: Vec<f64>,
+pub(crate) struct Triplet {
+    pub(crate) value: f64,
+    pub(crate) left: Vec<f64>,
+    pub(crate) right: Vec<f64>,
 }
 
 /// A column of AV with the same column of V, where V is the product of the rotations so far.
@@ -30,7 +30,7 @@ struct Column {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (a_chunks, a_rest) = a.as_chunks::<LANES>();
     let (b_chunks, b_rest) = b.as_chunks::<LANES>();
     let mut sums = [0.0; LANES];
@@ -74,7 +74,7 @@ fn orthogonalise(first: &mut Column, second: &mut Column) -> bool {
 }
 
 /// The triplets of the matrix with these columns, whose largest entry should be near 1.
-pub(super) fn decompose(columns: Vec<Vec<f64>>) -> Result<Vec<Triplet>> {
+pub(crate) fn decompose(columns: Vec<Vec<f64>>) -> Result<Vec<Triplet>> {
     let count = columns.len();
     let start = |(col, image): (usize, Vec<f64>)| Column {
         squared_length: dot(&image, &image),
