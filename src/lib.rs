@@ -64,7 +64,7 @@ mod prove;
 #[cfg(feature = "lang")]
 mod report;
 pub mod spectrum;
-#[cfg(feature = "lang")]
+#[cfg(feature = "files")]
 mod text;
 
 #[doc(inline)]

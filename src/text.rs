@@ -18,12 +18,12 @@ fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
 }
 
 /// One line of text, with whatever could move the cursor or change a colour spelt out.
+#[cfg(feature = "lang")]
 pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     escape(text, is_command)
 }
 
-/// As [`one_line`], but line breaks stay.
-#[cfg(feature = "cli")]
+/// The same for several lines: their breaks stay.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escape(text, |c| c != '\n' && is_command(c))
 }

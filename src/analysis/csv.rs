@@ -31,6 +31,7 @@ impl Line {
     fn named(&self, name: &str) -> Self {
         let is_formula =
             name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
+        let name = crate::text::printable(name);
         Self { name: if is_formula { format!("'{name}") } else { name.into() }, ..self.clone() }
     }
 

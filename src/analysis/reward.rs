@@ -16,7 +16,11 @@ fn own_rows(loss: &Loss) -> Vec<Option<usize>> {
         return (0..loss.cols()).map(|col| (loss.rows() == loss.cols()).then_some(col)).collect();
     }
     let row_of: HashMap<&String, usize> = predictions.iter().zip(0..).collect();
-    labels.iter().map(|label| row_of.get(label).copied()).collect()
+    // `pred_cat` and `True cat` are about one class.
+    let class = |name: &String| name.rsplit(['_', ' ']).next().unwrap_or(name).to_lowercase();
+    let rows_of_class = predictions.iter().map(class).zip(0..).into_group_map();
+    let alike = |label| rows_of_class.get(&class(label))?.iter().exactly_one().ok();
+    labels.iter().map(|label| row_of.get(label).or_else(|| alike(label)).copied()).collect()
 }
 
 /// A warning if, for most labels, the right prediction has the largest entry.

@@ -46,8 +46,8 @@ pub(super) fn read<T: Clone>(
     let columns = usize::from(has_names)..width;
     require!(!columns.is_empty(), "the file has names, but no numbers; see the option `delimiter`");
     let column_names = header.map(|top| column_names(top, &body[0], &columns)).transpose()?;
-    if has_names && options.row_names.is_none() {
-        check_totals(header, body)?;
+    if options.row_names.is_none() {
+        check_margins(header, body, has_names, warnings)?;
     }
     if !has_names && !options.skip_empty {
         check_gaps(&sheet, records, width, warnings)?;
@@ -221,17 +221,37 @@ fn check_gaps(
     Ok(())
 }
 
-/// Refuses a last row or column of totals, which would silently become a prediction or a label.
-fn check_totals(header: Option<&Record>, body: &[Record]) -> Result<()> {
-    let last_row = body.last().map(|record| (record, 0));
-    for (record, column) in last_row.into_iter().chain(header.map(|top| (top, top.width - 1))) {
+/// Looks for totals and for a second column of names, which would silently become entries.
+fn check_margins(
+    header: Option<&Record>,
+    body: &[Record],
+    has_names: bool,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let last_row = body.last().filter(|_| has_names).map(|record| (record, 0));
+    let ends = last_row.into_iter().chain(header.map(|top| (top, top.width - 1))).collect_vec();
+    // pandas calls both its totals `All`.
+    let are_all =
+        ends.len() == 2 && ends.iter().all(|(record, column)| record.get(*column) == "All");
+    for (record, column) in ends {
         let name = record.get(column);
+        let is_total =
+            ["total", "totals", "grand total", "sum"].contains(&name.to_lowercase().as_str());
+        let doubt = format!("{}: {} looks like totals", record.place(column), quoted(name));
         require!(
-            !["total", "totals", "grand total", "sum"].contains(&name.to_lowercase().as_str()),
-            "{}: {} looks like totals: delete them, or set the option `row_names` to true to keep them",
-            record.place(column),
-            quoted(name)
+            !(is_total && has_names),
+            "{doubt}: delete them, or set the option `row_names` to true to keep them"
         );
+        warnings.extend((is_total || are_all).then(|| format!("{doubt}, and was read as entries")));
+    }
+    if let Some(top) =
+        header.filter(|top| has_names && top.get(0).is_empty() && top.get(1).is_empty())
+    {
+        let advice = "join the two, or set the option `row_names` to true to read it as entries";
+        return Err(fault(
+            top.place(1),
+            format!("a column with no name may hold more names of rows: {advice}"),
+        ));
     }
     Ok(())
 }

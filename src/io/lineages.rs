@@ -107,6 +107,13 @@ fn has_rank_header(records: &[Record], warnings: &mut Vec<String>) -> bool {
         warnings.extend(
             (!odd.is_empty()).then(|| format!("these columns were read as ranks too: {odd}")),
         );
+        if is_odd(&top.get(0)) {
+            warnings.push(format!(
+                "line {}: {} was read as a header, but may be a lineage: set the option `header` to true or false",
+                top.line,
+                quoted(top.text)
+            ));
+        }
         return true;
     }
     let is_shared = |row: &Record| row.cells(0).zip(top.cells(0)).any(|(a, b)| a == b);
@@ -143,21 +150,28 @@ fn has_numbering(
     Ok(false)
 }
 
-/// Reads from each line the lineage of one leaf, from the top down.
-pub(super) fn read_paths(
-    sheet: &Sheet,
-    options: &Options,
-    warnings: &mut Vec<String>,
-) -> Result<Tree> {
+/// Refuses lines such as `a > b > c` and `a/b/c`, whose delimiters are never guessed.
+pub(super) fn check_joins(sheet: &Sheet, options: &Options) -> Result<()> {
     for mark in [" > ", "/"] {
         let name = mark.trim();
         let is_joined = |row: &&Record| row.text.contains(mark) && (mark != "/" || row.width == 1);
         require!(
             options.delimiter.is_some()
                 || 2 * sheet.records.iter().filter(is_joined).count() < sheet.records.len(),
-            "the ranks seem to be joined by {name:?}: set the option `delimiter` to {name:?}"
+            "the ranks seem to be joined by {name:?}: set the option `delimiter` to {name:?}, \
+             and `layout` to \"paths\""
         );
     }
+    Ok(())
+}
+
+/// Reads from each line the lineage of one leaf, from the top down.
+pub(super) fn read_paths(
+    sheet: &Sheet,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<Tree> {
+    check_joins(sheet, options)?;
     let titles = sheet.records.iter().tuple_windows().take_while(|(line, _)| line.width == 1);
     let titles = titles
         .positions(|(_, next)| next.after_gap || next.width > 1 && names_ranks(next))

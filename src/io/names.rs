@@ -9,7 +9,7 @@ use itertools::{Either, Itertools};
 use super::fields::Record;
 use super::message::quoted;
 use super::options::Axis;
-use super::spelling::{is_integer, is_key, is_name, is_numeric, is_percent};
+use super::spelling::{is_integer, is_key, is_name, is_numeric, is_percent, resembles_number};
 use crate::error::require;
 use crate::{Error, Result};
 
@@ -54,11 +54,19 @@ impl Block<'_> {
     /// Judges a margin of numbers. `word` is the name in the corner, if there is one, and
     /// `is_numbering` says that the margin counts as some program numbers its rows or columns.
     fn judge(&self, word: Option<&str>, is_numbering: bool) -> Holds {
-        if !are_distinct_integers(self.line(0)) {
-            return Holds::Entries;
-        }
         let Range { start, end } = self.columns;
         let count = self.line(0).count();
+        if !are_distinct_integers(self.line(0)) {
+            // Labels may be other numbers too, such as doses.
+            let may_head = self.axis == Axis::Rows && count > 1 && self.line(0).all_unique();
+            let is_suspect =
+                |word| is_key(word) || is_hollow_square(&self.records[1..], start..end);
+            return if may_head && word.is_some_and(is_suspect) {
+                Holds::LikelyEntries
+            } else {
+                Holds::Entries
+            };
+        }
         let first = self.line(0).next().and_then(integer).unwrap_or(0);
         let stands_out = |step| rises(self.line(0), step) && !self.others().all(|l| rises(l, step));
         let is_loss_without = match self.axis {
@@ -168,6 +176,7 @@ pub(super) fn has_header(
     let first_column = || below.iter().map(|record| record.get(0));
     let repeats_names = top.cells(1).eq(first_column());
     let holds = match corner {
+        _ if !top.has_numbers() && top.cells(0).all(resembles_number) => Holds::LikelyNames,
         _ if !top.has_numbers() => Holds::Names,
         _ if below.is_empty() => Holds::Entries,
         _ if is_name(corner) && repeats_names => Holds::Names,
@@ -184,7 +193,9 @@ pub(super) fn has_header(
             && are_distinct_integers(block.line(0))
             && (has_quoted_names(below) || below.iter().all(|row| count_quoted(row) == 0)) =>
         {
-            Holds::Names
+            let is_plain = has_quoted_names(below)
+                || [0, 1].iter().any(|&from| counts_from(from, block.line(0)));
+            if is_plain { Holds::Names } else { Holds::LikelyNames }
         }
         // pandas numbers its columns from 0, even if there is only one. R leaves out the corner.
         _ => block.judge(
@@ -206,10 +217,12 @@ pub(super) fn has_row_names(
     let column = || block.line(0);
     let words = column().filter(|text| is_name(text)).count();
     let holds = match header {
-        _ if words == body.len() || has_quoted_names(body) => Holds::Names,
         Some(top) if width > 1 && (top.get(0).is_empty() || top.cells(1).eq(column())) => {
             Holds::Names
         }
+        _ if column().all(resembles_number) => Holds::LikelyNames,
+        None if has_quoted_names(body) && !counts_from(1, column()) => Holds::LikelyNames,
+        _ if words == body.len() || has_quoted_names(body) => Holds::Names,
         // One word among numbers is a faulty entry, not a name.
         _ if 2 * words > body.len() || block.has_percent_labels() => Holds::LikelyNames,
         _ if width == 1 => Holds::Entries,

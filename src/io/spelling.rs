@@ -106,9 +106,22 @@ pub(super) fn is_name(text: &str) -> bool {
     !text.is_empty() && !is_numeric(text)
 }
 
+/// Whether a name may be a number that is not written as one: `$1.50`, `5 kg`, `(1+0j)`,
+/// `np.float64(9.0)`, Python's `None`, or the asterisks that Fortran prints on overflow.
+pub(super) fn resembles_number(text: &str) -> bool {
+    let inner =
+        text.strip_suffix(')').and_then(|call| call.split_once('(')).map_or(text, |call| call.1);
+    let first = inner.chars().find(|letter| letter.is_alphanumeric());
+    // Bins, dates and times are common names.
+    let is_label =
+        text.starts_with('[') || text.contains(':') || text.matches(['-', '/']).count() > 1;
+    let is_marked = first.is_some_and(|first| first.is_ascii_digit()) && !is_label;
+    is_name(text) && (is_marked || ["None", "null"].contains(&text) || text.starts_with("***"))
+}
+
 /// Whether a column with this name usually identifies the rows, even if it holds numbers.
 pub(super) fn is_key(name: &str) -> bool {
-    let keys = "#|action|category|class|code|decision|id|idx|index|key|label|name|row|year";
+    let keys = "#|action|category|class|code|decision|id|idx|index|key|label|name|pred|prediction|row|year";
     let name = name.to_lowercase();
     keys.split('|').any(|key| key == name) || name.ends_with("_id") || name == "unnamed: 0"
 }
@@ -123,7 +136,10 @@ pub(super) fn not_a_number(text: &str) -> Error {
     Error::Invalid(match text {
         "" => "the entry is empty".into(),
         _ if text.contains([' ', '\t', ';']) && text.split([' ', '\t', ';']).all(is_numeric) => {
-            format!("{} is not one number: set the option `delimiter`", quoted(text))
+            format!(
+                "{} is not one number: set the option `delimiter`, or take out a space that groups thousands",
+                quoted(text)
+            )
         }
         _ => format!("{} is not a number", quoted(text)),
     })

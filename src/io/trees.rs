@@ -88,6 +88,9 @@ fn read_any(sheet: &Sheet, options: &Options, warnings: &mut Vec<String>) -> Res
         warnings.append(&mut edge_warnings);
         return as_edges;
     }
+    if !is_edges {
+        lineages::check_joins(sheet, options)?;
+    }
     let mut readable = Vec::new();
     let mut suited = Vec::from_iter(is_edges.then_some(Layout::Edges));
     for layout in [Layout::Children, Layout::ParentIndex, Layout::Paths] {

@@ -55,13 +55,20 @@ fn rewards_get_a_warning_and_losses_do_not() {
         ("similar.csv", ",a,b,c\na,1.0,0.5,0.25\nb,0.5,1.0,0.4\nc,0.25,0.4,1.0\n"),
         ("shuffled.csv", ",a,b,c\nb,0,9,0\nc,0,0,9\na,9,0,0\nabstain,4,4,4\n"),
         ("headed.csv", "a,b\n5,1\n2,7\n"),
+        ("prefixed.csv", ",true_a,true_b\npred_A,5,1\npred_B,1,5\n"),
         ("reversed.csv", ",a,b\nb,1,0\na,0,1\n"),
         ("actions.csv", ",rain,sun\ngo,2,0\nstay,0,1\n"),
     ]);
-    let rewards =
-        ["similar.csv", "shuffled.csv", "headed.csv", "identity(3)", "[[9,1,1],[1,9,5],[1,1,4]]"];
+    let rewards = [
+        "similar.csv",
+        "shuffled.csv",
+        "headed.csv",
+        "prefixed.csv",
+        "identity(3)",
+        "[[9,1,1],[1,9,5],[1,1,4]]",
+    ];
     let losses = ["reversed.csv", "actions.csv", "zero_one_loss(3)", "[[1,1],[1,1]]", "[[1],[0]]"];
-    for (inputs, is_reward) in [(rewards, true), (losses, false)] {
+    for (inputs, is_reward) in [(&rewards[..], true), (&losses[..], false)] {
         for loss in inputs {
             let run = folder.run(&format!("analyze --json --loss {loss}"));
             assert_eq!(

@@ -190,3 +190,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_doubtful_header_and_joined_ranks_are_named() {
+    assert_warns(
+        read_as(Layout::Paths, "people,family\nanimal,dog\nanimal,cat\n"),
+        "may be a lineage",
+    );
+    for (text, mark) in
+        [("A > B > C\nA > B > D\nA > E\n", "\">\""), ("a/b/c\na/b/d\na/e\n", "\"/\"")]
+    {
+        assert_refused(read(text), &[mark, "`layout` to \"paths\""]);
+    }
+}

@@ -5,7 +5,7 @@ use calibrex::io::{Decimal, Delimiter, load};
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{assert_reads, assert_refused, matrix, options, read, read_with};
+use super::{assert_reads, assert_refused, assert_warns, matrix, options, read, read_with};
 use crate::support::{q, seeded};
 
 const EXPECTED: &str = "0 1/10 5/2; 3 0 -1/4";
@@ -198,4 +198,25 @@ proptest! {
         let plain = options(|o| (o.header, o.row_names) = (Some(false), Some(false)));
         assert_reads(read_with(&text, &plain), &expected);
     }
+}
+
+#[test]
+fn a_margin_that_may_be_read_either_way_is_never_read_in_silence() {
+    for first in ["$1.50", "1 234", "1_000", "(1)", "<0.1", "5 kg"] {
+        assert_warns(read(format!("a,b\n{first},2\n{first}0,4\n")), "may be entries");
+    }
+    for first in ["1.0-100", "********", "None", "0x1p-3", "(1+0j)", "np.float64(9.0)"] {
+        assert_warns(read(format!("{first}\n1\n2\n")), "may be entries");
+    }
+    assert_warns(read("act,0.1,0.5\nu,0,1.5\nv,2,0.0\n"), "may be a header");
+    assert_warns(read("\"1\",2\n\"3\",4\n"), "may be entries");
+    assert_warns(read("\"7\",\"5\"\n0,1\n3,2\n"), "may be entries");
+    assert_warns(read(",a,b,All\nx,1,2,3\ny,4,5,9\nAll,5,7,12\n"), "looks like totals");
+    assert_warns(read("a,b,Total\n1,2,3\n7,5,12\n"), "looks like totals");
+    assert_refused(read("pred,30,10,20\na,0,3,1\nb,2,0,1\n"), &["`header`"]);
+
+    let two_levels = ",,a,b\nx,1,0,1.5\ny,2,2,0.0\n";
+    assert_refused(read(two_levels), &["line 1, column 2", "`row_names`"]);
+    assert_reads(read_with(two_levels, &options(|it| it.row_names = Some(true))), "1 0 3/2; 2 2 0");
+    assert!(read("day,x\n2020-01-01,2\n2020-01-02,4\n").unwrap().warnings.is_empty());
 }
