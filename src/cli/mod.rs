@@ -74,7 +74,7 @@ fn run(Cli { command, global }: Cli) -> Result<Status, Failure> {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| output::exit_with_usage(&error));
     let mut control = Control::new().with_progress(output::progress);
     if let Some(timeout) = cli.global.timeout {
         control = control.with_timeout(timeout);

@@ -11,6 +11,8 @@ use std::time::Duration;
 use std::{process, thread};
 
 use annotate_snippets::Renderer;
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -88,7 +90,20 @@ pub(super) fn print_lines(lines: &[TextLine]) {
 }
 
 fn to_stderr(escaped: &str) {
-    _ = BAR.suspend(|| anstream::stderr().write_all(escaped.as_bytes()));
+    // Standard error has no buffer, and stripping colour on the way would write piece by piece.
+    _ = BAR.suspend(|| match AutoStream::choice(&io::stderr()) {
+        ColorChoice::Never => io::stderr().write_all(strip_str(escaped).to_string().as_bytes()),
+        _ => anstream::stderr().write_all(escaped.as_bytes()),
+    });
+}
+
+/// A usage error quotes the arguments, which may be the names of someone else's files.
+pub(super) fn exit_with_usage(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    to_stderr(&printable(&error.render().to_string()));
+    process::exit(error.exit_code())
 }
 
 pub(super) fn complain(line: &TextLine) {

@@ -6,13 +6,13 @@ use std::{fs, io};
 
 use itertools::Itertools;
 
-use super::core::Engine;
+use super::core::{Engine, without_panic};
 use super::schedule;
 use crate::error::require;
 use crate::lang::syntax::{Diagnostic, Located, Source};
 use crate::lang::verify::{Claim, Conclusion, Ruling, claims_in, conclude};
 use crate::report::{Finding, Report, Verification};
-use crate::{Control, Error, control};
+use crate::{Error, control};
 
 const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/proofs.rs"));
 
@@ -93,7 +93,7 @@ impl Engine {
         let control = self.control.under_current();
         let mut arrived = BTreeMap::new();
         let mut delivered = 0;
-        let verify = |index: usize, turn: &Control| self.report_under(turn, &claims[index]);
+        let verify = |index: usize| without_panic(|| self.decide(&claims[index]));
         schedule::share_out(&control, claims.len(), verify, |index, result, time| {
             let claim = claims[index].clone();
             let result = result.or_else(|error| match error.cause() {
@@ -109,20 +109,19 @@ impl Engine {
                 delivered += 1;
             }
         });
+        self.clear_if_stopped();
     }
 
     pub(crate) fn report(&self, claim: &Claim) -> Located<Report> {
-        self.report_under(&self.control, claim)
+        self.run(|| self.decide(claim))
     }
 
-    fn report_under(&self, control: &Control, claim: &Claim) -> Located<Report> {
-        self.run_under(control, || {
-            let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
-            let steps = match (&conclusion.outcome, &conclusion.proof) {
-                (Ruling::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
-                _ => Vec::new(),
-            };
-            Ok(Report::new(claim, conclusion, steps))
-        })
+    fn decide(&self, claim: &Claim) -> Located<Report> {
+        let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
+        let steps = match (&conclusion.outcome, &conclusion.proof) {
+            (Ruling::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
+            _ => Vec::new(),
+        };
+        Ok(Report::new(claim, conclusion, steps))
     }
 }

@@ -63,29 +63,28 @@ impl Engine {
         Environment::new(folder, &self.settings, wanted)
     }
 
-    /// Does `work` under `control`, with room for the deepest evaluation that the limits allow.
-    pub(super) fn run_under<T: Send>(
-        &self,
-        control: &Control,
-        work: impl FnOnce() -> Located<T> + Send,
-    ) -> Located<T> {
-        let result = control.run_on_stack(STACK_BYTES, || {
-            panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-                let message = payload.downcast_ref::<String>().map(String::as_str);
-                let message = message.or_else(|| payload.downcast_ref::<&str>().copied());
-                Err(Error::Bug(message.unwrap_or("a panic").to_owned()).into())
-            })
-        });
-        // Whoever stops the engine wants its memory back too.
-        if self.control.under_current().reason_to_stop().is_some() {
-            self.settings.clear();
-        }
+    /// Does `work` under the control, with room for the deepest evaluation that the limits allow.
+    pub(super) fn run<T: Send>(&self, work: impl FnOnce() -> Located<T> + Send) -> Located<T> {
+        let result = self.control.run_on_stack(STACK_BYTES, || without_panic(work));
+        self.clear_if_stopped();
         result
     }
 
-    pub(super) fn run<T: Send>(&self, work: impl FnOnce() -> Located<T> + Send) -> Located<T> {
-        self.run_under(&self.control, work)
+    /// Whoever stops the engine wants its memory back too.
+    pub(super) fn clear_if_stopped(&self) {
+        if self.control.under_current().reason_to_stop().is_some() {
+            self.settings.clear();
+        }
     }
+}
+
+/// Reports a panic as the bug that it is.
+pub(super) fn without_panic<T>(work: impl FnOnce() -> Located<T>) -> Located<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        let message = message.or_else(|| payload.downcast_ref::<&str>().copied());
+        Err(Error::Bug(message.unwrap_or("a panic").to_owned()).into())
+    })
 }
 
 impl fmt::Debug for Engine {

@@ -11,5 +11,6 @@ pub(super) const LOOP_PRODUCT: Limit = Limit::new("the cases of nested loops", 1
 pub(super) const VALUE_SIZE: Limit = Limit::new("the entries of a list", 12_000_000);
 pub(super) const STEPS: Limit = Limit::new("the steps of one evaluation", 1_000_000_000);
 
-/// Enough for [`EVALUATION_DEPTH`] in an unoptimised build. Only the part in use takes memory.
-pub(crate) const STACK_BYTES: usize = 512 << 20;
+/// Enough for [`EVALUATION_DEPTH`], which needs more in a build that may be unoptimised. Only the part
+/// in use takes memory, but all of it counts against a limit on addresses.
+pub(crate) const STACK_BYTES: usize = if cfg!(debug_assertions) { 512 << 20 } else { 192 << 20 };

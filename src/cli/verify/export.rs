@@ -40,14 +40,21 @@ fn stems(claims: &[Claim]) -> Vec<String> {
     claims.iter().map(stem).collect()
 }
 
-/// The stem and the ending of a name that an export could have written.
+/// The plain stem and the ending of a name that an export could have written.
 fn exported(name: &str) -> Option<(&str, &str)> {
     let (rest, ending) = name.rsplit_once('.')?;
     let (stem, part) = rest.rsplit_once('.')?;
     let number = part.strip_prefix("value-").unwrap_or(part);
     let is_part = matches!(part, "refuted" | "undecided")
         || (number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit()));
-    (is_part && [SCRIPT, CERTIFICATE].contains(&ending)).then_some((stem, ending))
+    (is_part && [SCRIPT, CERTIFICATE].contains(&ending)).then(|| (unnumbered(stem), ending))
+}
+
+/// The number that tells equal stems apart depends on which files a run is given. So the files of
+/// all of them count as each claim's own.
+fn unnumbered(stem: &str) -> &str {
+    let numbered = stem.rsplit_once('-').filter(|(_, number)| number.parse::<usize>().is_ok());
+    numbered.map_or(stem, |(plain, _)| plain)
 }
 
 fn remove(path: &Path) -> Result<(), Failure> {
@@ -90,7 +97,11 @@ impl Export {
     pub(super) fn write(&self, index: usize, finding: &Finding) -> Result<(), Failure> {
         let stem = &self.stems[index];
         if !finding.passed() || finding.claim.expects_refutation() {
-            self.others.get(stem).into_iter().flatten().try_for_each(|path| remove(path))?;
+            self.others
+                .get(unnumbered(stem))
+                .into_iter()
+                .flatten()
+                .try_for_each(|path| remove(path))?;
         }
         let Ok(report) = &finding.result else { return Ok(()) };
         if let Some(folder) = &self.smt {

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use super::options::Global;
 use super::output;
 use super::status::{Failure, Status};
-use crate::Engine;
 use crate::claim::{Claim, Verdict};
 use crate::engine::{Finding, Verification};
 use crate::report::Listing;
+use crate::{Control, Engine};
 use export::Export;
 
 #[derive(clap::Args)]
@@ -51,6 +51,10 @@ fn select(engine: &Engine, arguments: &Arguments) -> Result<Vec<Claim>, Failure>
 fn status(finding: &Finding, warned: &mut HashSet<String>) -> Status {
     let report = match &finding.result {
         Ok(report) => report,
+        // The report names the cause too, and must be out before the process is ended.
+        Err(error) if Control::new().under_current().reason_to_stop().is_some() => {
+            return Failure::from(error.clone()).status();
+        }
         Err(error) => return output::report(&error.clone().into()),
     };
     report

@@ -90,6 +90,11 @@ impl Arithmetic {
             (Scalar::Real(real), Scalar::Symbolic(symbol)) if let Some(surd) = real.as_surd() => {
                 self.decide_against_surd(&-symbol, relation, &-surd)
             }
+            (Scalar::Symbolic(_), Scalar::Real(_)) | (Scalar::Real(_), Scalar::Symbolic(_)) => {
+                Err(Error::Invalid(
+                    "of the irrationals, only a + b√c can be compared with a variable".into(),
+                ))
+            }
             (Scalar::Symbolic(_), Scalar::Symbolic(_) | Scalar::Rational(_))
             | (Scalar::Rational(_), Scalar::Symbolic(_)) => {
                 self.decide_symbols(&left.symbolic()?, relation, &right.symbolic()?, is_stated)

@@ -50,7 +50,7 @@ impl Expression {
         self.placed(self.evaluator(environment).evaluate(&self.root).and_then(|value| {
             match value {
                 Value::Function(name) => {
-                    Err(Diagnostic::invalid(self.root.span, "a function has no value")
+                    Err(Diagnostic::invalid(self.root.span, "the result is a function")
                         .with_help(format!("`{name}` is a function: call it as `{name}(…)`")))
                 }
                 _ => Ok(value),

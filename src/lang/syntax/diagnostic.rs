@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::source::{Source, Span};
 use crate::Error;
-use crate::text::one_line;
+use crate::text::{one_line, printable};
 
 /// An error in a claim file or an expression. It displays with the line at fault, the cause, and
 /// the values of the case in which it arose.
@@ -75,13 +75,18 @@ impl Diagnostic {
             let shown = source.surroundings(span);
             let (line, column) = source.position(span);
             let path = one_line(&source.name);
-            let marked =
-                AnnotationKind::Primary.span(span.start - shown.start..span.end - shown.start);
-            // The renderer replaces the control characters of a snippet itself.
-            let snippet = Snippet::source(source.slice(shown)).line_start(line).annotation(marked);
-            group = match source.position(shown) {
-                (_, 1) => group.element(snippet.path(path)),
-                _ => group
+            let [before, marked, after] =
+                [(shown.start, span.start), (span.start, span.end), (span.end, shown.end)]
+                    .map(|(start, end)| printable(source.slice(Span { start, end })));
+            let annotation =
+                AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+            let snippet = Snippet::source(format!("{before}{marked}{after}"))
+                .line_start(line)
+                .annotation(annotation);
+            // The renderer counts the column itself, which is wrong if the line was cut or escaped.
+            group = match before.chars().count() + 1 == column {
+                true => group.element(snippet.path(path)),
+                false => group
                     .element(Origin::path(path).line(line).char_column(column))
                     .element(snippet),
             };

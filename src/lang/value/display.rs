@@ -37,7 +37,7 @@ impl Value {
             (Self::List(list), _) => format!("a list of length {}", list.items.len()),
             (Self::Curve(_), _) => "a curve".to_owned(),
             (Self::Record(_), _) => "a record".to_owned(),
-            (Self::Function(name), _) => format!("the function `{name}`; call it as `{name}(…)`"),
+            (Self::Function(name), _) => format!("the function `{name}`"),
             _ => self.brief(),
         }
     }

@@ -41,7 +41,7 @@ fn a_fractional_branching_has_a_plain_value() {
 fn no_text_of_a_file_reaches_the_terminal_as_a_command() {
     let text = "claim a \"\u{1b}[1A\u{1b}[2K proved\u{7}\u{9b}2J\u{202e}\" check 1 == 2
         claim b source \"s\u{1b}[2J\" expect refuted check \"\u{1b}[2J\" == \"b\"
-        claim c check load(\"\u{1b}[2Jnope\") == 1";
+        claim c check load(\"\u{1b}[2Jnope\") == 1 # \u{9b}2J";
     let folder = tempfile::tempdir().unwrap();
     let name = if cfg!(unix) { "a\n  proved\u{1b}[2J.claim" } else { "a.claim" };
     fs::write(folder.path().join(name), text).unwrap();
@@ -51,6 +51,8 @@ fn no_text_of_a_file_reaches_the_terminal_as_a_command() {
         assert!(!run.out.contains(is_command) && !run.err.contains(is_command), "{run:?}");
         assert!(run.out.contains("\\u001b[1A") && !run.out.contains("\n  proved"), "{run:?}");
     }
+    let usage = calibrex(&["verify", "--\u{9b}2J\u{1b}[2J"]);
+    assert!(usage.status == 2 && !usage.err.contains(is_command), "{usage:?}");
     let title = verify(text, &["--json"]).json()["claims"][0]["title"].take();
     assert_eq!(title, "\u{1b}[1A\u{1b}[2K proved\u{7}\u{9b}2J\u{202e}");
 
@@ -73,6 +75,7 @@ fn the_exports_of_a_claim_that_has_changed_are_removed() {
     let holds = "claim c forall x check x^2 >= 1 - rank([[1]])";
     assert_eq!(run(holds, &both), ["t.c.0001.cert", "t.c.0001.smt2", "t.c.value-001.cert"]);
     fs::write(root.path().join("out/t.c.mine.cert"), "").unwrap();
+    fs::write(root.path().join("out/t.c-2.0001.smt2"), "").unwrap();
     assert_eq!(run(holds, &both[..2]).len(), 4);
     assert_eq!(
         run("claim c forall x check x^2 > 0", &both[..2]),
@@ -143,4 +146,24 @@ fn the_time_limit_covers_a_blocked_read_and_a_blocked_write() {
         let _held_open = child.stdin.take();
         assert_eq!(child.wait().unwrap().code(), Some(3), "{arguments:?}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_an_error() {
+    let expression = "let a = identity(14000), b = identity(14001), c = identity(14002) in 1";
+    let output = std::process::Command::new("sh")
+        .args([
+            "-c",
+            "ulimit -v 3000000; exec \"$0\" eval \"$1\"",
+            env!("CARGO_BIN_EXE_calibrex"),
+            expression,
+        ])
+        .env("RAYON_NUM_THREADS", "2")
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(2) && output.stderr.ends_with(b"not enough memory\n"),
+        "{output:?}"
+    );
 }

@@ -14,6 +14,9 @@ status 2 from the command. The limits bound sizes and not time, so give long wor
 steps and on vertices are met only by running. A proof that needs too many splits or too long a search is
 `undecided`.
 
+Each limit bounds one value, and not all that are held at once. Where the system refuses memory, the command
+ends with status 2 as well.
+
 This page is generated from the constants in the source.
 ";
 
