@@ -32,7 +32,7 @@ pub fn svd<T: Float>(
         let [rows, cols] = [a.rows(), a.cols()];
         let u = factor("u", u, &[[rows, values.len()], [rows, rows]])?;
         let v_t = factor("v_t", v_t, &[[values.len(), cols], [cols, cols]])?;
-        let mut audit = Factors { report, a, precision: T::PRECISION };
+        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
         audit.product("UΣVᵀ = A", &u.times(&diagonal_times(u.cols(), &values, &v_t)?)?)?;
         audit.orthonormal("UᵀU = I", &u)?;
         audit.orthonormal("VᵀV = I", &v_t.transpose())?;
@@ -57,8 +57,10 @@ pub fn symmetric_eigen<T: Float>(
         let values = got.finite("values")?.entries;
         let side = values.len();
         let v = factor("vectors", vectors, &[[side, side]])?;
-        let mut audit = Factors { report, a, precision: T::PRECISION };
+        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
         audit.product("VΛVᵀ = A", &v.times(&diagonal_times(side, &values, &v.transpose())?)?)?;
+        // LAPACK's own MRRR driver, SciPy's default, can miss its ratio severalfold on close values.
+        audit.doubt = Threshold::for_factors(T::PRECISION, 10 * side).limit;
         audit.orthonormal("VᵀV = I", &v)?;
         audit.doubt_short_values(&got);
         Ok(())
@@ -80,7 +82,7 @@ pub fn qr<T: Float>(
         let r = factor("r", r, &[[q.cols(), cols]])?;
         let upper = |row, col| if row <= col { r.get(row, col) } else { Rational::ZERO };
         let upper = Matrix::from_fn(r.rows(), cols, upper)?;
-        let mut audit = Factors { report, a, precision: T::PRECISION };
+        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
         let product = q.times(&r)?;
         audit.product("QR = A", &product)?;
         audit.orthonormal("QᵀQ = I", &q)?;
@@ -116,6 +118,8 @@ struct Factors<'a> {
     report: &'a mut Report,
     a: Matrix,
     precision: Precision,
+    /// An error beyond its threshold, but within this, is undecided.
+    doubt: Rational,
 }
 
 impl Factors<'_> {
@@ -137,9 +141,11 @@ impl Factors<'_> {
         let largest_error = relative(largest_entry);
         let allowance = lapack_allowance(self.precision, self.size());
         let in_norm = Threshold::for_factors(self.precision, self.size())
+            .doubting(&self.doubt)
             .judge("relative residual", &relative(frobenius));
-        let in_entries =
-            Threshold::exactly(allowance.clone()).judge("normwise error", &largest_error);
+        let in_entries = Threshold::exactly(allowance.clone())
+            .doubting(&self.doubt)
+            .judge("normwise error", &largest_error);
 
         let got = Computed::derived(self.precision, got);
         let comparison = Comparison::new(&got, exact, Tolerance::normwise(allowance))?;

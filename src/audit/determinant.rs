@@ -2,7 +2,7 @@
 
 use super::array::{Array, Computed};
 use super::enclosed;
-use super::magnitude::{column_lengths, share};
+use super::magnitude::{ceiling, column_lengths, row_lengths, share};
 use super::precision::Float;
 use super::report::Report;
 use super::threshold::Threshold;
@@ -15,9 +15,9 @@ use crate::{Extended, Matrix, Rational, Result};
 ///
 /// It fails if no change of A by a backward error of 30nε (at most 30ε of `f32`) can move the
 /// determinant that far (Ipsen and Rehman 2008). The rows or the columns are scaled to one length
-/// first, so a badly scaled matrix gets no slack for that. It passes with three right digits. Where
-/// A is singular to working precision 0 passes too, and where A is singular so does rounding noise.
-/// Anything else is undecided.
+/// first, so a badly scaled matrix gets no slack for that. It passes with three right digits, if that
+/// still holds with both scaled. Where rounding the entries can make A singular 0 passes too, and
+/// where A is singular so does rounding noise. Anything else is undecided.
 pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
     Report::of("det", |report| {
         let a = report.input_matrix(a)?;
@@ -39,39 +39,56 @@ pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
         let by_columns = Scaled::new(&a, &Rational::ONE)?;
         let by_rows = Scaled::new(&a.transpose(), &Rational::ONE)?;
         let slack = by_columns.sensitivity(&change)?.slack.max(by_rows.sensitivity(&change)?.slack);
-        let may_be_singular = slack >= exact.abs();
         report.comparisons.clear();
         report.compare_number(&got, exact.clone().into(), tolerance(slack))?;
-        if may_be_singular && report.accuracy() == Verdict::Pass {
+        if report.accuracy() == Verdict::Pass {
             let balanced = Scaled::new(&by_rows.matrix.transpose(), &by_rows.factor)?;
-            judge_nearly_singular(report, &got, &exact, &balanced.sensitivity(&change)?);
+            judge_balanced(report, &a, &got, &exact, &balanced.sensitivity(&change)?)?;
         }
         Ok(())
     })
 }
 
-/// Only a matrix that is still singular to working precision with its rows and its columns both
-/// scaled may have a determinant with no right digit.
-fn judge_nearly_singular(
+/// Judges a result that one scaling allows, by the matrix with its rows and its columns both scaled.
+fn judge_balanced(
     report: &mut Report,
+    a: &Matrix,
     got: &Computed,
     exact: &Rational,
     balanced: &Sensitivity,
-) {
-    let Some(Extended::Finite(value)) = &got.table.entries[0] else { return };
+) -> Result<()> {
+    let Some(Extended::Finite(value)) = &got.table.entries[0] else { return Ok(()) };
     let precision = got.precision;
-    if exact.is_zero() && value.abs() > balanced.slack {
+    let rounding = Rational::from(4) * precision.epsilon();
+    // No scaling gives a row or a column of zeros a size.
+    let has_zero_line = [row_lengths(a), column_lengths(a)].concat().iter().any(Rational::is_zero);
+    if report.stability.is_none() && (has_zero_line || (value - exact).abs() > balanced.slack) {
         let reason = format!(
-            "only the bad scaling of this singular matrix lets rounding in {precision} explain the result"
+            "only the bad scaling of this matrix lets rounding in {precision} explain the result"
         );
         report.stability = Some(Finding::new(Verdict::Undecided, reason));
     }
-    if balanced.reciprocal_condition <= Rational::from(4) * precision.epsilon() {
+    if balanced.reciprocal_condition <= rounding && (exact.is_zero() || can_vanish(a, &rounding)?) {
         report.note("the matrix is singular to working precision, so not even the sign is due");
         if value.is_zero() {
             report.stability = None;
         }
     }
+    Ok(())
+}
+
+/// Whether changing each entry by this share of itself can bring the determinant to 0, to first
+/// order. That never holds of a triangular matrix, however ill-conditioned.
+fn can_vanish(a: &Matrix, change: &Rational) -> Result<bool> {
+    if !enclosed::is_small(a) {
+        return Ok(false);
+    }
+    let inverse = a.pinv()?.transpose();
+    let effects = a
+        .entries()
+        .zip(inverse.entries())
+        .map(|(entry, other)| ceiling(&(entry * other).abs().into()));
+    Ok(effects.sum::<Rational>() * change >= Rational::ONE)
 }
 
 /// A matrix with each column scaled by a power of two to a length from 1 to 2.

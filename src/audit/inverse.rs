@@ -280,10 +280,11 @@ fn judge_inverse(
     let shorter = a.rows().min(a.cols());
     let [a_norm, x_norm, right, left] = [a, x, &penrose.right, &penrose.left].map(frobenius);
 
+    let of_trace = ranks.trace_error() / root(shorter.max(1).into());
     let mut residual = penrose
         .owed(ranks, right.clone(), left.clone())
         .max(share(&(frobenius(&penrose.of_a) - ranks.dropped()).positive_part(), &a_norm))
-        .max(ranks.trace_error() / root(shorter.max(1).into()));
+        .max(of_trace.clone());
     let mut condition = &a_norm * &x_norm;
     if ranks.exact < shorter {
         residual = residual.max(share(&frobenius(&penrose.of_x), &x_norm));
@@ -298,11 +299,12 @@ fn judge_inverse(
     // The same test with each row and column at its own scale sees a 16-bit X on any matrix.
     let relative =
         |residual: &Rational, terms: Rational| share(residual, &terms.max(Rational::ONE));
-    let scaled_residual = penrose.owed(
-        ranks,
-        relative(&right, dot(&column_lengths(a), &row_lengths(x))?),
-        relative(&left, dot(&column_lengths(x), &row_lengths(a))?),
-    );
+    let right_terms = dot(&column_lengths(a), &row_lengths(x))?;
+    let left_terms = dot(&column_lengths(x), &row_lengths(a))?;
+    // The trace shows errors that leave both products symmetric.
+    let scaled_residual = penrose
+        .owed(ranks, relative(&right, right_terms.clone()), relative(&left, left_terms.clone()))
+        .max(relative(&of_trace, right_terms.max(left_terms)));
     let largest_residual = penrose.largest();
     let distance = exact.map(|exact| distance(a, x, exact, precision));
     let error = distance.iter().fold(&largest_residual, Ord::min);

@@ -1,6 +1,7 @@
 //! What an audit found.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use super::figures::brief;
 use super::magnitude::{ceiling, largest_error};
 use super::threshold::has_enough_digits;
 use super::tolerance::{Measure, Tolerance};
-use super::verdict::{Failure, Finding, Verdict};
+use super::verdict::{Failure, Finding, Verdict, warn};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::metric::scalar::Sealed as _;
@@ -217,9 +218,16 @@ impl Report {
     }
 
     /// `Ok` if the audit passed, and on no other verdict. It works with `?` in a test that returns
-    /// a `Result`, and in `proptest!`.
+    /// a `Result`, and in `proptest!`. The first pass on a thread, and so in a test, that
+    /// [borrows a scale](Self::borrows_scale) is written to standard error.
     pub fn check(&self) -> Result<(), Failure> {
-        Failure::unless_passed(self.verdict(), self)
+        thread_local!(static HAS_WARNED: Cell<bool> = const { Cell::new(false) });
+        Failure::unless_passed(self.verdict(), self)?;
+        if !HAS_WARNED.get() && self.borrows_scale() {
+            HAS_WARNED.set(true);
+            warn(self);
+        }
+        Ok(())
     }
 
     /// The largest error of any entry, exactly: infinite at a NaN or a wrong infinity. There is

@@ -2,12 +2,11 @@
 
 use std::any::Any;
 use std::fmt;
-use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::generators::Generator;
 use super::report::Report;
-use super::verdict::{Failure, Finding, Verdict};
+use super::verdict::{Failure, Finding, Verdict, warn};
 use crate::{Error, control};
 
 /// Shrinking stops after this many audits.
@@ -93,6 +92,7 @@ impl<G: Generator> Search<G> {
             undecided: 0,
             skipped: 0,
             failed: 0,
+            borrowed: 0,
             required_share: self.required_share,
             counterexample: None,
             report: None,
@@ -127,6 +127,7 @@ impl<G: Generator> Search<G> {
             match report.verdict() {
                 Verdict::Pass => {
                     outcome.passed += 1;
+                    outcome.borrowed += usize::from(report.borrows_scale());
                     continue;
                 }
                 Verdict::Undecided => outcome.undecided += 1,
@@ -197,6 +198,8 @@ pub struct Outcome<I> {
     pub undecided: usize,
     /// Those that were declined, or on which the audit was invalid.
     pub skipped: usize,
+    /// Those that passed on a borrowed scale.
+    borrowed: usize,
     required_share: f64,
     counterexample: Option<I>,
     report: Option<Report>,
@@ -231,26 +234,30 @@ impl<I> Outcome<I> {
     }
 
     /// A warning if the search passed although most inputs were skipped or undecided, and no share
-    /// was required.
+    /// was required; or if some passed only on a [borrowed scale](Report::borrows_scale).
     pub fn warning(&self) -> Option<String> {
         let is_thin = self.required_share == 0.0 && self.share_passed() < 0.5;
-        (is_thin && self.verdict() == Verdict::Pass).then(|| {
+        let warning = if is_thin {
             format!(
                 "{} of {} inputs were skipped or undecided, so this pass says little; \
                  `Search::with_required_share` sets the share that must pass",
                 self.skipped + self.undecided,
                 self.tried()
             )
-        })
+        } else {
+            format!(
+                "{} inputs passed only because an exact 0 borrowed the scale of the largest entry; \
+                 `Tolerance::strict` lends none",
+                self.borrowed
+            )
+        };
+        ((is_thin || self.borrowed > 0) && self.verdict() == Verdict::Pass).then_some(warning)
     }
 
     /// `Ok` if the search passed, and on no other verdict. A [`warning`](Self::warning) goes to
     /// standard error.
     pub fn check(&self) -> Result<(), Failure> {
-        if let Some(warning) = self.warning() {
-            // Not `eprintln!`, whose output `cargo test` hides when the test passes.
-            _ = writeln!(io::stderr(), "calibrex: warning: {warning}");
-        }
+        self.warning().into_iter().for_each(warn);
         Failure::unless_passed(self.verdict(), self)
     }
 

@@ -196,6 +196,7 @@ impl<'a> System<'a> {
     ) -> Result<Finding> {
         let error = self.relative_error(solution);
         let is_accurate = is_accurate(got, &error, self.fits_to_rounding(solution)?)
+            || self.is_lost_in_rounding_b(solution)?
             || self.solves_a_singular_neighbour(solution)?;
         // A sum of n equal terms can lose nε, since its rounding errors all point one way.
         let terms = Rational::from(self.a.rows().max(self.a.cols()));
@@ -209,13 +210,20 @@ impl<'a> System<'a> {
 
     /// The normwise error, or the same with each unknown weighted by its column's length if that is
     /// more. Without the weights, a huge unknown would hide the errors of all the others.
-    fn relative_error(&self, Solution { b, exact, error, .. }: &Solution) -> Rational {
-        if exact.iter().all(Rational::is_zero) {
-            return share(&self.largest_term(error), &self.size(b));
-        }
+    fn relative_error(&self, Solution { exact, error, .. }: &Solution) -> Rational {
         let floor = self.precision.smallest_normal();
         let plain = weighted_error(error, exact, &floor, |_| Rational::ONE);
         plain.max(weighted_error(error, exact, &floor, |at| self.column_lengths[at].clone()))
+    }
+
+    /// Whether each unknown is right to the rounding errors in Aᵀb. Where b is nearly orthogonal to A,
+    /// as centred data are to a constant, x is near 0 and has no digits to get right.
+    fn is_lost_in_rounding_b(&self, Solution { b, error, .. }: &Solution) -> Result<bool> {
+        let rounding = Rational::from(4) * self.precision.epsilon();
+        let terms = self.magnitudes.transpose().apply(&absolute(b))?;
+        let mut unknowns = itertools::izip!(error, &self.column_lengths, terms);
+        Ok(unknowns
+            .all(|(error, length, terms)| error.abs() * length.square() <= &rounding * terms))
     }
 
     /// The length of the longest of the columns times their coefficients.

@@ -37,11 +37,16 @@ pub(super) fn three_digits() -> Rational {
     Rational::new(1, 1000)
 }
 
-/// Whether a vector or a matrix is accurate enough to pass. Two digits will do if a residual that
-/// no scaling can fool `is_tight`, and the entries are longer than those of a 16-bit float.
+/// Whether a vector or a matrix is accurate enough to pass. It is if its error is well below what
+/// the next shorter format would leave. Less will do if a residual that no scaling can fool
+/// `is_tight`: even two digits, if the entries are longer than those of a 16-bit float.
 pub(super) fn is_accurate(got: &Computed, relative_error: &Rational, is_tight: bool) -> bool {
-    *relative_error <= beyond_half_precision()
-        || (*relative_error <= two_digits() && is_tight && !got.has_half_precision())
+    let limit = match (is_tight, got.precision) {
+        (true, _) if !got.has_half_precision() => two_digits(),
+        (false, Precision::Double) => Rational::power_of_two(-28),
+        _ => beyond_half_precision(),
+    };
+    *relative_error <= limit
 }
 
 /// Whether numbers that have no residual are accurate enough to pass. Three digits would let 16-bit
@@ -124,7 +129,10 @@ impl Threshold {
         } else if *error.lower() > self.doubt {
             (Verdict::Fail, format!("is beyond {limit}: the algorithm is at fault"))
         } else if *error.lower() > self.limit {
-            (Verdict::Undecided, format!("is beyond {limit}, but long sums can lose that much"))
+            (
+                Verdict::Undecided,
+                format!("is beyond {limit}, but long sums or close values can lose that much"),
+            )
         } else {
             (Verdict::Undecided, format!("is too near {limit} to tell which is larger"))
         };

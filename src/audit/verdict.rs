@@ -1,6 +1,7 @@
 //! How an audit can end, and why.
 
 use std::fmt;
+use std::io::{self, Write};
 
 use crate::{Error, Real};
 
@@ -8,11 +9,11 @@ use crate::{Error, Real};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The result is certainly within the tolerance.
+    /// The result is certainly within the tolerance, or for a ready audit stable and accurate.
     Pass,
     /// The enclosures did not settle it, or the problem is too ill-conditioned to tell.
     Undecided,
-    /// The result is certainly wrong.
+    /// The result is certainly beyond it, or less stable than a sound algorithm would be.
     Fail,
     /// There is nothing to compare with: the input is malformed, past a limit, or has no answer.
     /// An audit that a [`Control`](crate::Control) stopped is invalid too.
@@ -92,6 +93,11 @@ impl From<Error> for Finding {
         };
         Self { interruption: Some(error).filter(is_interruption), ..finding }
     }
+}
+
+/// Not by `eprintln!`, whose output `cargo test` hides when the test passes.
+pub(super) fn warn(warning: impl fmt::Display) {
+    _ = writeln!(io::stderr(), "calibrex: warning: {warning}");
 }
 
 /// An audit that did not pass. It prints as the whole report, with `{:?}` too.

@@ -245,3 +245,54 @@ fn a_small_metric_needs_its_digits() {
         assert!(report.verdict() == Undecided && report.matching_conventions().is_empty());
     }
 }
+
+#[test]
+fn an_exact_determinant_of_one_is_never_zero() {
+    let steep = [[1.0_f32, 1e7, 0.0], [0.0, 1.0, 1e7], [0.0, 0.0, 1.0]];
+    let row = |i: usize| Vec::from_iter((0..23).map(|j| f32::from(i == j) - f32::from(i < j)));
+    let minus_ones = Vec::from_iter((0..23).map(row));
+    assert_ne!(audit::det(steep, 0.0_f32).verdict(), Pass);
+    assert_ne!(audit::det(&minus_ones, 0.0_f32).verdict(), Pass);
+    assert_audit!(audit::det(&minus_ones, 1.0_f32));
+    assert_ne!(audit::det([[1e9, 0.0], [1e9, 0.0]], 10.0).verdict(), Pass);
+}
+
+#[test]
+fn bad_scaling_alone_lets_no_double_pass_with_a_few_digits() {
+    let scaled = [[1.0, 0.0], [0.0, 1e-12]];
+    let rows_apart = [[1.0, 1.0], [1e-12, 2e-12]];
+    for (factor, passes) in [(1.0, true), (1.00002, false), (1.0 + 3e-8, false)] {
+        let reports = [
+            audit::solve(scaled, [1, 1], [factor, 1e12]),
+            audit::pinv(scaled, [[1.0, 0.0], [0.0, factor * 1e12]]),
+            audit::det(rows_apart, factor * 1e-12),
+        ];
+        reports.iter().for_each(|report| assert_eq!(report.verdict() == Pass, passes, "{report}"));
+    }
+}
+
+#[test]
+fn a_minimiser_near_zero_is_judged_by_the_rounding_of_its_own_terms() {
+    assert_audit!(audit::lstsq([[1], [1], [1]], [0.1, 0.2, -0.3], [0.0]));
+    assert_ne!(audit::lstsq([[1], [0]], [0.0, 1e20], [1000.123]).verdict(), Pass);
+    assert_ne!(audit::lstsq([[1], [1]], [1e6, -1e6], [1.0_f32]).verdict(), Pass);
+}
+
+#[test]
+fn eigenvectors_that_just_miss_orthogonality_are_undecided() {
+    let verdict = |skew| {
+        audit::symmetric_eigen([[1, 0], [0, 0]], [1.0, 0.0], [[1.0, skew], [0.0, 1.0]]).verdict()
+    };
+    assert_eq!([1e-15, 5e-14, 1e-12].map(verdict), [Pass, Undecided, Fail]);
+}
+
+#[test]
+fn a_search_says_when_its_passes_borrowed_a_scale() {
+    let search = |got| {
+        audit::search(audit::Matrices::<f64>::square(1..=1), |_| {
+            audit::compare([1e20, got], [1e20, 0.0])
+        })
+    };
+    assert!(search(-5000.0).warning().unwrap().contains("borrowed"));
+    assert_eq!(search(0.0).warning(), None);
+}
