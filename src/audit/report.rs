@@ -12,7 +12,7 @@ use super::figures::brief;
 use super::magnitude::{ceiling, largest_error};
 use super::threshold::has_enough_digits;
 use super::tolerance::{Measure, Tolerance};
-use super::verdict::{Failure, Finding, Verdict, warn};
+use super::verdict::{BORROWED, Failure, Finding, Verdict, warn};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::metric::scalar::Sealed as _;
@@ -219,13 +219,13 @@ impl Report {
 
     /// `Ok` if the audit passed, and on no other verdict. It works with `?` in a test that returns
     /// a `Result`, and in `proptest!`. The first pass on a thread, and so in a test, that
-    /// [borrows a scale](Self::borrows_scale) is written to standard error.
+    /// [borrows a scale](Self::borrows_scale) gets a warning on standard error.
     pub fn check(&self) -> Result<(), Failure> {
         thread_local!(static HAS_WARNED: Cell<bool> = const { Cell::new(false) });
         Failure::unless_passed(self.verdict(), self)?;
         if !HAS_WARNED.get() && self.borrows_scale() {
             HAS_WARNED.set(true);
-            warn(self);
+            warn(format_args!("{}: {BORROWED}", self.subject));
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::generators::Generator;
 use super::report::Report;
-use super::verdict::{Failure, Finding, Verdict, warn};
+use super::verdict::{BORROWED, Failure, Finding, Verdict, warn};
 use crate::{Error, control};
 
 /// Shrinking stops after this many audits.
@@ -245,11 +245,7 @@ impl<I> Outcome<I> {
                 self.tried()
             )
         } else {
-            format!(
-                "{} inputs passed only because an exact 0 borrowed the scale of the largest entry; \
-                 `Tolerance::strict` lends none",
-                self.borrowed
-            )
+            format!("{} inputs {BORROWED}", self.borrowed)
         };
         ((is_thin || self.borrowed > 0) && self.verdict() == Verdict::Pass).then_some(warning)
     }

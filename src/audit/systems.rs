@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::array::{Array, Computed, Table, describe};
-use super::magnitude::{ceiling, column_lengths, magnitudes, root, share, weighted_error};
+use super::magnitude::{ceiling, column_lengths, magnitudes, root, weighted_error};
 use super::precision::{Float, Precision};
 use super::report::Report;
 use super::threshold::{Threshold, is_accurate, two_digits};
@@ -196,7 +196,7 @@ impl<'a> System<'a> {
     ) -> Result<Finding> {
         let error = self.relative_error(solution);
         let is_accurate = is_accurate(got, &error, self.fits_to_rounding(solution)?)
-            || self.is_lost_in_rounding_b(solution)?
+            || self.is_rounding_noise(solution)?
             || self.solves_a_singular_neighbour(solution)?;
         // A sum of n equal terms can lose nε, since its rounding errors all point one way.
         let terms = Rational::from(self.a.rows().max(self.a.cols()));
@@ -216,14 +216,15 @@ impl<'a> System<'a> {
         plain.max(weighted_error(error, exact, &floor, |at| self.column_lengths[at].clone()))
     }
 
-    /// Whether each unknown is right to the rounding errors in Aᵀb. Where b is nearly orthogonal to A,
-    /// as centred data are to a constant, x is near 0 and has no digits to get right.
-    fn is_lost_in_rounding_b(&self, Solution { b, error, .. }: &Solution) -> Result<bool> {
+    /// Whether x and the exact solution are both no more than rounding errors in Aᵀb. Where b is nearly
+    /// orthogonal to A, as centred data are to a constant, x has no digits to get right.
+    fn is_rounding_noise(&self, Solution { b, x, exact, .. }: &Solution) -> Result<bool> {
         let rounding = Rational::from(4) * self.precision.epsilon();
         let terms = self.magnitudes.transpose().apply(&absolute(b))?;
-        let mut unknowns = itertools::izip!(error, &self.column_lengths, terms);
-        Ok(unknowns
-            .all(|(error, length, terms)| error.abs() * length.square() <= &rounding * terms))
+        let mut unknowns = itertools::izip!(x, exact, &self.column_lengths, terms);
+        Ok(unknowns.all(|(x, exact, length, terms)| {
+            x.abs().max(exact.abs()) * length.square() <= &rounding * terms
+        }))
     }
 
     /// The length of the longest of the columns times their coefficients.

@@ -95,6 +95,9 @@ impl From<Error> for Finding {
     }
 }
 
+pub(super) const BORROWED: &str = "passed only because an exact 0 borrowed the scale of the largest \
+    entry; `Tolerance::strict` lends none";
+
 /// Not by `eprintln!`, whose output `cargo test` hides when the test passes.
 pub(super) fn warn(warning: impl fmt::Display) {
     _ = writeln!(io::stderr(), "calibrex: warning: {warning}");
