@@ -16,7 +16,8 @@ pub fn delta(k: usize, i: usize, j: usize) -> Result<Vec<Rational>> {
 /// The inner product of two vectors of one length.
 pub fn dot(a: &[Rational], b: &[Rational]) -> Result<Rational> {
     require!(a.len() == b.len(), Shape: "vectors of lengths {} and {} have no inner product", a.len(), b.len());
-    Rational::try_sum(a.iter().zip(b).map(|(a, b)| a * b))
+    let factors = a.iter().zip(b).filter(|(a, b)| !a.is_zero() && !b.is_zero());
+    Rational::try_sum(factors.map(|(a, b)| a * b))
 }
 
 /// The squared Euclidean norm.
