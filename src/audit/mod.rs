@@ -17,48 +17,34 @@
 //! first and the result under test last, and gives a [`Report`].
 
 mod array;
-mod bounds;
 mod comparison;
-mod decomposition;
-mod determinant;
 mod display;
 mod enclosed;
 mod figures;
 mod generators;
-mod inverse;
 mod magnitude;
-mod metrics;
 mod precision;
+mod ready;
 mod report;
 #[cfg(feature = "files")]
 mod saved;
 mod search;
-mod spectral;
 #[cfg(feature = "proptest")]
 mod strategy;
-mod systems;
 mod threshold;
 mod tolerance;
 mod verdict;
 
 pub use array::{Array, Exact, Grid, from_fn};
-pub use bounds::{
-    lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
-};
-pub use decomposition::{qr, svd, symmetric_eigen};
-pub use determinant::det;
 pub use generators::{Generator, Matrices, Rankings, Systems};
-pub use inverse::{pinv, projector};
-pub use metrics::{metric, tree_distance};
 pub use precision::Float;
+pub use ready::*;
 pub use report::Report;
 #[cfg(feature = "files")]
 pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
 pub use search::{Outcome, Search, search};
-pub use spectral::{cond, eigenvalues, rank, singular_values};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;
-pub use systems::{lstsq, solve};
 pub use tolerance::{Measure, Tolerance};
 pub use verdict::{Failure, Verdict};
 

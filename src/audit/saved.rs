@@ -6,8 +6,8 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::array::{Array, Computed, Exact, Table, Truth};
-use super::metrics::metric;
 use super::precision::{Float, Precision};
+use super::ready::metric;
 use super::report::Report;
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::Verdict;

@@ -6,18 +6,20 @@
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed};
-use super::comparison::Comparison;
-use super::enclosed::{self, count_above, is_small};
-use super::figures::brief;
-use super::magnitude::{
+use crate::audit::array::{Array, Computed};
+use crate::audit::comparison::Comparison;
+use crate::audit::enclosed::{self, count_above, is_small};
+use crate::audit::figures::brief;
+use crate::audit::magnitude::{
     ceiling, column_lengths, frobenius, largest_entry, root, row_lengths, share, weighted_error,
 };
-use super::precision::{Float, Precision};
-use super::report::Report;
-use super::threshold::{Threshold, beyond_half_precision, is_accurate, noise_level, two_digits};
-use super::tolerance::Tolerance;
-use super::verdict::{Finding, Verdict};
+use crate::audit::precision::{Float, Precision};
+use crate::audit::report::Report;
+use crate::audit::threshold::{
+    Threshold, beyond_half_precision, is_accurate, noise_level, two_digits,
+};
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::linalg::dot;
 use crate::metric::Scalar;
 use crate::number::Enclosure;

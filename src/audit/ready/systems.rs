@@ -5,13 +5,13 @@
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed, Table, describe};
-use super::magnitude::{ceiling, column_lengths, magnitudes, root, weighted_error};
-use super::precision::{Float, Precision};
-use super::report::Report;
-use super::threshold::{Threshold, is_accurate, two_digits};
-use super::tolerance::Tolerance;
-use super::verdict::Finding;
+use crate::audit::array::{Array, Computed, Table, describe};
+use crate::audit::magnitude::{ceiling, column_lengths, magnitudes, root, weighted_error};
+use crate::audit::precision::{Float, Precision};
+use crate::audit::report::Report;
+use crate::audit::threshold::{Threshold, is_accurate, two_digits};
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::Finding;
 use crate::error::require;
 use crate::linalg::{dot, norm_inf, norm_sq};
 use crate::metric::Scalar;

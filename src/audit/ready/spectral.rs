@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed};
-use super::comparison::Comparison;
-use super::enclosed::{self, count_above, is_small};
-use super::figures::brief;
-use super::magnitude::{enclose, share};
-use super::precision::Float;
-use super::report::Report;
-use super::threshold::{Threshold, has_enough_digits, noise_level};
-use super::tolerance::{Measure, Tolerance};
-use super::verdict::{Finding, Verdict};
+use crate::audit::array::{Array, Computed};
+use crate::audit::comparison::Comparison;
+use crate::audit::enclosed::{self, count_above, is_small};
+use crate::audit::figures::brief;
+use crate::audit::magnitude::{enclose, share};
+use crate::audit::precision::Float;
+use crate::audit::report::Report;
+use crate::audit::threshold::{Threshold, has_enough_digits, noise_level};
+use crate::audit::tolerance::{Measure, Tolerance};
+use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::number::Enclosure;

@@ -4,15 +4,15 @@
 //! Each equation must hold to 30nε of its largest entry, in every entry. It must also hold to 30nε,
 //! but at most 2⁻¹⁴, in the Frobenius norm, where many small errors add up.
 
-use super::array::{Array, Computed, describe};
-use super::comparison::Comparison;
-use super::magnitude::{ceiling, column_lengths, frobenius, largest_entry};
-use super::precision::{Float, Precision};
-use super::report::Report;
 use super::spectral::{blame_negatives, compare_in_order};
-use super::threshold::{Threshold, has_enough_digits, lapack_allowance};
-use super::tolerance::Tolerance;
-use super::verdict::{Finding, Verdict};
+use crate::audit::array::{Array, Computed, describe};
+use crate::audit::comparison::Comparison;
+use crate::audit::magnitude::{ceiling, column_lengths, frobenius, largest_entry};
+use crate::audit::precision::{Float, Precision};
+use crate::audit::report::Report;
+use crate::audit::threshold::{Threshold, has_enough_digits, lapack_allowance};
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::metric::Scalar;
 use crate::{Matrix, Rational, Result, spectrum};
 

@@ -1,13 +1,15 @@
 //! Audits of ξ, of the lower bounds on the calibration function, and of the tree closed forms.
 
-use super::array::{Array, Computed, describe};
-use super::figures::brief;
-use super::magnitude::{ceiling, largest_entry, share};
-use super::precision::Float;
-use super::report::Report;
-use super::threshold::{beyond_half_precision, has_enough_digits, lapack_allowance, three_digits};
-use super::tolerance::Tolerance;
-use super::verdict::{Finding, Verdict};
+use crate::audit::array::{Array, Computed, describe};
+use crate::audit::figures::brief;
+use crate::audit::magnitude::{ceiling, largest_entry, share};
+use crate::audit::precision::Float;
+use crate::audit::report::Report;
+use crate::audit::threshold::{
+    beyond_half_precision, has_enough_digits, lapack_allowance, three_digits,
+};
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::calibration::Setting;
 use crate::error::require;
 use crate::metric::Scalar;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::array::{Computed, Table};
-use super::comparison::Comparison;
-use super::precision::Float;
-use super::report::Report;
-use super::threshold::lapack_allowance;
-use super::tolerance::Tolerance;
-use super::verdict::{Finding, Verdict};
+use crate::audit::array::{Computed, Table};
+use crate::audit::comparison::Comparison;
+use crate::audit::precision::Float;
+use crate::audit::report::Report;
+use crate::audit::threshold::lapack_allowance;
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::loss::Tree;
 use crate::metric::{Metric, Scalar, Undefined};
 use crate::{Error, Rational};

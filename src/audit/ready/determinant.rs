@@ -1,13 +1,13 @@
 //! The audit of a determinant.
 
-use super::array::{Array, Computed};
-use super::enclosed;
-use super::magnitude::{ceiling, column_lengths, row_lengths, share};
-use super::precision::Float;
-use super::report::Report;
-use super::threshold::Threshold;
-use super::tolerance::Tolerance;
-use super::verdict::{Finding, Verdict};
+use crate::audit::array::{Array, Computed};
+use crate::audit::enclosed;
+use crate::audit::magnitude::{ceiling, column_lengths, row_lengths, share};
+use crate::audit::precision::Float;
+use crate::audit::report::Report;
+use crate::audit::threshold::Threshold;
+use crate::audit::tolerance::Tolerance;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::metric::Scalar;
 use crate::{Extended, Matrix, Rational, Result};
 
