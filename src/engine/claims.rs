@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use itertools::Itertools;
+use walkdir::WalkDir;
 
 use super::core::{Engine, without_panic};
 use super::schedule;
@@ -16,30 +16,39 @@ use crate::{Error, control};
 
 const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/proofs.rs"));
 
-/// Adds the claim files under `folder`. Links may form cycles, so no folder is entered twice.
-fn search(
-    folder: &Path,
-    entered: &mut HashSet<PathBuf>,
-    files: &mut Vec<PathBuf>,
-) -> crate::Result<()> {
-    control::poll()?;
-    let unreadable = |error| Error::Invalid(format!("cannot read {}: {error}", folder.display()));
-    if !entered.insert(folder.canonicalize().map_err(unreadable)?) {
-        return Ok(());
-    }
-    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
-    let mut paths: Vec<PathBuf> = list().map_err(unreadable)?;
-    paths.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
-    paths.sort_by_cached_key(|path| (path.is_dir(), path.clone()));
-    for path in paths {
-        if path.is_dir() {
-            search(&path, entered, files)?;
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("claim"))
-        {
+/// The claim files under `folder`, with those of each folder before those of its subfolders. Links
+/// may lead to a folder twice, and it is entered once.
+fn claim_files(folder: &Path) -> crate::Result<Vec<PathBuf>> {
+    let is_hidden = |path: &Path| {
+        path != folder && path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+    };
+    let mut entered = HashSet::new();
+    let mut is_new = |path: &Path| path.canonicalize().map_or(true, |real| entered.insert(real));
+    let walk = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_key(|entry| (entry.path().is_dir(), entry.file_name().to_owned()))
+        .into_iter()
+        .filter_entry(|entry| {
+            !is_hidden(entry.path()) && (!entry.file_type().is_dir() || is_new(entry.path()))
+        });
+    let mut files = Vec::new();
+    for entry in walk {
+        control::poll()?;
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            // A link to nothing matters only if it is named as a claim file.
+            Err(ref error) if let Some(link) = error.path().filter(|path| !path.exists()) => {
+                link.into()
+            }
+            Err(error) => return Err(Error::Invalid(format!("cannot read a folder: {error}"))),
+        };
+        let is_claim = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("claim"));
+        if is_claim && !path.is_dir() && !is_hidden(&path) {
             files.push(path);
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 fn claims_of_file(path: &Path) -> Located<Vec<Claim>> {
@@ -57,12 +66,7 @@ impl Engine {
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<Claim>, Diagnostic> {
         let path = path.as_ref();
         self.run(|| {
-            let mut files = Vec::new();
-            if path.is_dir() {
-                search(path, &mut HashSet::new(), &mut files)?;
-            } else {
-                files.push(path.to_owned());
-            }
+            let files = if path.is_dir() { claim_files(path)? } else { vec![path.to_owned()] };
             let claims: Vec<Claim> =
                 files.iter().map(|file| claims_of_file(file)).flatten_ok().try_collect()?;
             require!(!claims.is_empty(), "there is no claim in {}", path.display());

@@ -37,6 +37,26 @@ fn folders_are_searched_in_order() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn links_lead_to_each_claim_once_and_hidden_files_to_none() {
+    let root = tempfile::tempdir().unwrap();
+    let link = |target, name| std::os::unix::fs::symlink(target, root.path().join(name)).unwrap();
+    for folder in ["a", ".hidden"] {
+        fs::create_dir(root.path().join(folder)).unwrap();
+        fs::write(root.path().join(folder).join("a.claim"), "claim one check true").unwrap();
+    }
+    link("..", "a/up");
+    link("a", "again");
+    link("nowhere", "dangling");
+    link("nowhere", ".#lock.claim");
+    let run = calibrex_in(root.path(), &["verify", "."]);
+    assert!(run.status == 0 && run.out.contains("1 claim: 1 verified"), "{run:?}");
+    link("nowhere", "lost.claim");
+    let run = calibrex_in(root.path(), &["verify", "."]);
+    assert!(run.status == 2 && run.err.contains("lost.claim"), "{run:?}");
+}
+
 #[test]
 fn running_out_of_time_is_undecided() {
     let run = calibrex(&["eval", &format!("{ENDLESS}; slow(90)"), "--timeout", "0.2"]);
