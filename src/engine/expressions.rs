@@ -9,7 +9,7 @@ use crate::Error;
 use crate::analysis::{self, Analysis, Request};
 use crate::audit::{Expected, SavedFloats, Summary, Tolerance};
 use crate::certificate::Certificate;
-use crate::lang::builtins::{self, Entry, Environment, Wanted};
+use crate::lang::builtins::{self, Environment, Wanted};
 use crate::lang::eval::Expression;
 use crate::lang::syntax::{Diagnostic, Located};
 use crate::lang::value::{self as language, Array};
@@ -66,10 +66,7 @@ impl Engine {
     /// `tree_loss(…)` stands for its tree, so that the report can compare depths.
     pub fn request(&self, expression: &str) -> Result<Answer<Request>, Diagnostic> {
         self.answer(expression, [], |expression, environment| {
-            let tree_argument = |entry: &Entry| {
-                (entry.name() == "tree_loss").then_some(builtins::tree_argument as _)
-            };
-            let subject = match expression.on_call(environment, tree_argument) {
+            let subject = match expression.on_call(environment, |entry| entry.builtin.tree) {
                 Some(tree) => language::Value::Tree(tree?),
                 None => expression.evaluate(environment)?,
             };

@@ -30,4 +30,3 @@ pub(crate) use environment::{Environment, Wanted};
 pub(crate) use record::{Entry, OnGenerator};
 pub(crate) use settings::RecentSettings;
 pub(crate) use table::{entries, find, names};
-pub(crate) use trees::tree_argument;

@@ -1,5 +1,7 @@
 //! All that is known of one built-in function, and how a call uses it.
 
+use std::sync::Arc;
+
 use super::call::Call;
 use super::twin::Twin;
 use crate::Result;
@@ -7,6 +9,7 @@ use crate::audit::Expected;
 use crate::certificate::Certificate;
 use crate::lang::syntax::{Argument, Located, Signature};
 use crate::lang::value::Value;
+use crate::loss::Tree;
 
 type Run<T> = fn(&Call) -> Result<T>;
 
@@ -21,6 +24,8 @@ pub(crate) struct Builtin {
     twin: Option<fn(&Call) -> Option<Twin>>,
     pub(crate) certificate: Option<Run<Certificate>>,
     pub(crate) audit: Option<Run<Expected>>,
+    /// The tree that the value is the loss of.
+    pub(crate) tree: Option<Run<Arc<Tree>>>,
     generator: OnGenerator,
 }
 
@@ -68,6 +73,7 @@ pub(super) const fn builtin(
         twin: None,
         certificate: None,
         audit: None,
+        tree: None,
         generator,
     }
 }
@@ -94,6 +100,11 @@ impl Builtin {
     /// An audit that says more than a comparison with the value would.
     pub(super) const fn audited_as(self, audit: Run<Expected>) -> Self {
         Self { audit: Some(audit), ..self }
+    }
+
+    /// `analyze` takes a call for this tree, so that its report can compare depths.
+    pub(super) const fn of_tree(self, tree: Run<Arc<Tree>>) -> Self {
+        Self { tree: Some(tree), ..self }
     }
 
     pub(super) const fn with_generator(self, generator: OnGenerator) -> Self {

@@ -31,7 +31,8 @@ pub(super) const TABLE: &[Builtin] = &[
         "tree_loss([2, 2], [2/3, 1/3])[0] == [0, 1/3, 1, 1]",
         |call| Ok(loss::tree_loss(&*tree_argument(call)?)?.into()),
     )
-    .on_symbols(&["alpha"], loss_of_symbols),
+    .on_symbols(&["alpha"], loss_of_symbols)
+    .of_tree(tree_argument),
     builtin(
         "tree_scores(d, s0) | tree_scores(tree, depth)",
         "Scores that are constant on blocks. A block is the leaves under one node of \
@@ -89,7 +90,7 @@ fn regular_tree(call: &Call) -> Result<Tree> {
 }
 
 /// The tree in a call of `tree_loss`.
-pub(crate) fn tree_argument(call: &Call) -> Result<Arc<Tree>> {
+fn tree_argument(call: &Call) -> Result<Arc<Tree>> {
     call.optional("tree")?.map_or_else(|| regular_tree(call).map(Arc::new), Ok)
 }
 
