@@ -14,7 +14,7 @@ type Caller<'a> = &'a dyn Fn(&str, Vec<Value>) -> Result<Value>;
 /// The evaluated arguments of a call, under the names of the usage.
 pub(crate) struct Call<'a> {
     pub(super) environment: &'a Environment,
-    arguments: &'a [(&'static str, Value)],
+    arguments: &'a [(&'a str, Value)],
     caller: Caller<'a>,
 }
 
@@ -30,7 +30,7 @@ fn about<T>(name: &str, result: Result<T>) -> Result<T> {
 impl<'a> Call<'a> {
     pub(crate) fn new(
         environment: &'a Environment,
-        arguments: &'a [(&'static str, Value)],
+        arguments: &'a [(&'a str, Value)],
         caller: Caller<'a>,
     ) -> Self {
         Self { environment, arguments, caller }
@@ -41,7 +41,7 @@ impl<'a> Call<'a> {
     }
 
     #[cfg(test)]
-    pub(crate) fn arguments(&self) -> &[(&'static str, Value)] {
+    pub(crate) fn arguments(&self) -> &[(&'a str, Value)] {
         self.arguments
     }
 

@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn call_built_in(
         &mut self,
         entry: &Entry,
-        arguments: &[(&'static str, Value)],
+        arguments: &[(&str, Value)],
     ) -> Located<Value> {
         let value = self.with_call(arguments, |call| entry.run(call))?.within_limits()?;
         self.arithmetic().spend(value.steps())?;
@@ -100,7 +100,7 @@ impl<'a> Evaluator<'a> {
     /// passed. An error in that function keeps its place.
     pub(super) fn with_call<T>(
         &mut self,
-        arguments: &[(&'static str, Value)],
+        arguments: &[(&str, Value)],
         work: impl FnOnce(&Call) -> crate::Result<T>,
     ) -> Located<T> {
         let environment = self.environment;
@@ -116,16 +116,25 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call_passed(&mut self, function: &str, values: Vec<Value>) -> Located<Value> {
-        match function_named(self.module, function).expect("a function value is from this file") {
+        let callee =
+            function_named(self.module, function).expect("a function value is from this file");
+        let parameters = match callee {
+            Callee::Defined(name, function) => Signature::of(name, function).in_order(values.len()),
+            Callee::BuiltIn(entry) => entry.in_order(values.len()),
+        };
+        self.call_with_values(callee, parameters?.into_iter().zip_eq(values).collect())
+    }
+
+    pub(super) fn call_with_values(
+        &mut self,
+        callee: Callee<'a>,
+        arguments: Vec<(&'a str, Value)>,
+    ) -> Located<Value> {
+        match callee {
             Callee::Defined(name, function) => {
-                let parameters = Signature::of(name, function).in_order(values.len())?;
-                let variables = parameters.into_iter().zip_eq(values).collect();
-                self.in_frame(Some(name), variables, |this| this.evaluate(&function.body))
+                self.in_frame(Some(name), arguments, |this| this.evaluate(&function.body))
             }
-            Callee::BuiltIn(entry) => {
-                let parameters = entry.in_order(values.len())?;
-                self.call_built_in(entry, &parameters.into_iter().zip_eq(values).collect_vec())
-            }
+            Callee::BuiltIn(entry) => self.call_built_in(entry, &arguments),
         }
     }
 }

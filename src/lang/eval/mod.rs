@@ -1,5 +1,7 @@
 //! From an expression to its value.
 
+#[expect(dead_code)]
+mod callable;
 mod calls;
 mod evaluator;
 mod expression;
@@ -8,8 +10,10 @@ mod judge;
 mod loops;
 mod scope;
 
+#[expect(unused_imports)]
+pub(crate) use callable::{Callable, Definitions};
 pub(super) use evaluator::Evaluator;
 pub(crate) use evaluator::{Bindings, list_bindings};
 pub(crate) use expression::Expression;
 pub(super) use judge::{Blame, Judgement};
-pub(super) use scope::check_names;
+pub(super) use scope::read_module;

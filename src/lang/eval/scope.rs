@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::Error;
 use crate::lang::builtins::{self, Entry};
 use crate::lang::syntax::{
     Argument, At, Clause, Diagnostic, Expr, ExprKind, Function, Located, Module, Name, Pattern,
-    Signature, Step, defined_twice, suggestion,
+    Signature, Source, Step, defined_twice, parse_file, suggestion,
 };
 
 #[derive(Clone, Copy)]
@@ -19,6 +20,14 @@ impl<'a> Callee<'a> {
         match self {
             Self::Defined(name, _) => name,
             Self::BuiltIn(entry) => entry.name(),
+        }
+    }
+
+    /// The parameter that each argument is for.
+    pub(super) fn arrange(self, arguments: &[Argument]) -> Located<Vec<&'a str>> {
+        match self {
+            Self::Defined(name, function) => Signature::of(name, function).arrange(arguments),
+            Self::BuiltIn(entry) => entry.arrange(arguments),
         }
     }
 }
@@ -40,8 +49,19 @@ pub(super) fn function_named<'a>(module: &'a Module, name: &str) -> Option<Calle
     }
 }
 
+/// Parses and checks the file `name`, if it could be read.
+pub(crate) fn read_module(name: &str, source: crate::Result<Source>) -> Located<Module> {
+    let source = source.map_err(|error| match error {
+        Error::Invalid(cause) => Error::Invalid(format!("cannot read {name}: {cause}")).into(),
+        error => Diagnostic::from(error).with_note(format!("in {name}")),
+    })?;
+    let module = parse_file(source)?;
+    check_names(&module, None, &[])?;
+    Ok(module)
+}
+
 /// Checks a file, and an expression in its scope. The `given` names count as constants.
-pub(crate) fn check_names(
+pub(super) fn check_names(
     module: &Module,
     expression: Option<&Expr>,
     given: &[&str],
@@ -178,7 +198,7 @@ impl<'a> Scope<'a> {
         let constants = self.module.constants.keys().map(String::as_str);
         let others = self.variables.iter().chain(self.given).chain(&["true", "false", "inf"]);
         let help = suggestion(name, constants.chain(others.copied()));
-        let error = crate::Error::Invalid(format!("unknown name `{name:.80}`"));
+        let error = Error::Invalid(format!("unknown name `{name:.80}`"));
         Err(Diagnostic::from(error).with_help(help))
     }
 
@@ -186,10 +206,7 @@ impl<'a> Scope<'a> {
         match function_named(self.module, &name.text) {
             // It may hold a function, which only running can tell.
             _ if self.variables.contains(&&*name.text) => return Ok(()),
-            Some(Callee::Defined(name, function)) => {
-                return Signature::of(name, function).arrange(arguments).map(drop);
-            }
-            Some(Callee::BuiltIn(entry)) => return entry.arrange(arguments).map(drop),
+            Some(callee) => return callee.arrange(arguments).map(drop),
             None => {}
         }
         let mut known = self.module.functions.keys().map(String::as_str).collect_vec();

@@ -4,9 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Error;
-use crate::lang::eval::check_names;
-use crate::lang::syntax::{self, Diagnostic, Located, Module, Source, Statement};
+use crate::lang::eval::read_module;
+use crate::lang::syntax::{Located, Module, Source, Statement};
 
 /// One claim, with the definitions of its file. Cloning it is cheap.
 #[derive(Clone)]
@@ -17,12 +16,7 @@ pub struct Claim {
 
 /// The claims of the file `name`, if it could be read.
 pub(crate) fn claims_in(name: &str, source: crate::Result<Source>) -> Located<Vec<Claim>> {
-    let source = source.map_err(|error| match error {
-        Error::Invalid(cause) => Error::Invalid(format!("cannot read {name}: {cause}")).into(),
-        error => Diagnostic::from(error).with_note(format!("in {name}")),
-    })?;
-    let module = Arc::new(syntax::parse_file(source)?);
-    check_names(&module, None, &[])?;
+    let module = Arc::new(read_module(name, source)?);
     Ok((0..module.statements.len()).map(|index| Claim { module: module.clone(), index }).collect())
 }
 

@@ -1,0 +1,108 @@
+//! A function that a program calls by name, with values of its own.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::evaluator::Evaluator;
+use super::scope::{Callee, function_named, read_module};
+use crate::lang::builtins::{self, Call, Entry, Environment};
+use crate::lang::syntax::{Argument, Expr, ExprKind, Literal, Located, Module, Name, Source};
+use crate::lang::value::Value;
+
+/// The functions of a claim file, and the built-in ones.
+pub(crate) struct Definitions(Module);
+
+impl Definitions {
+    pub(crate) fn read(path: Option<&Path>) -> Located<Self> {
+        let module = match path {
+            Some(path) => read_module(&path.display().to_string(), Source::read(path)),
+            None => read_module("", Source::new("", "")),
+        };
+        module.map(Self)
+    }
+
+    /// Where the relative paths in the file start.
+    pub(crate) fn folder(&self) -> &Path {
+        self.0.source.folder()
+    }
+
+    /// Whether the file itself says what this function is.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        function_named(&self.0, name)
+            .is_some_and(|callee| matches!(callee, Callee::Defined(..)) || callee.name() != name)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.functions.keys().map(String::as_str).chain(builtins::names())
+    }
+
+    /// The function of this name, if there is one, for calls with so many arguments in order and
+    /// then the `options` by name.
+    pub(crate) fn callable<'a>(
+        &'a self,
+        name: &str,
+        in_order: usize,
+        options: Vec<(&str, Value)>,
+    ) -> Option<Located<Callable<'a>>> {
+        let callee = function_named(&self.0, name)?;
+        let placeholder = |name: Option<&str>| Argument {
+            name: name.map(|name| Name { text: name.to_owned(), span: Default::default() }),
+            value: Expr { kind: ExprKind::Literal(Literal::Infinity), span: Default::default() },
+        };
+        let names = std::iter::repeat_n(None, in_order);
+        let names = names.chain(options.iter().map(|(name, _)| Some(*name)));
+        let parameters = callee.arrange(&names.map(placeholder).collect_vec());
+        let options = options.into_iter().map(|(_, value)| value).collect();
+        Some(parameters.map(|parameters| Callable { module: &self.0, callee, parameters, options }))
+    }
+}
+
+/// A function, with the values of its options.
+pub(crate) struct Callable<'a> {
+    module: &'a Module,
+    callee: Callee<'a>,
+    /// Those of the arguments in order, and then those of the options.
+    parameters: Vec<&'a str>,
+    options: Vec<Value>,
+}
+
+impl<'a> Callable<'a> {
+    pub(crate) fn name(&self) -> &'a str {
+        self.callee.name()
+    }
+
+    /// The parameters that each call gives values to.
+    pub(crate) fn parameters(&self) -> &[&'a str] {
+        &self.parameters[..self.parameters.len() - self.options.len()]
+    }
+
+    /// Its record, if it is built in.
+    pub(crate) fn entry(&self) -> Option<&'static Entry> {
+        match self.callee {
+            Callee::BuiltIn(entry) => Some(entry),
+            Callee::Defined(..) => None,
+        }
+    }
+
+    fn named(&self, arguments: Vec<Value>) -> Vec<(&'a str, Value)> {
+        let values = arguments.into_iter().chain(self.options.iter().cloned());
+        self.parameters.iter().copied().zip_eq(values).collect()
+    }
+
+    pub(crate) fn call(&self, environment: &Environment, arguments: Vec<Value>) -> Located<Value> {
+        let value = Evaluator::new(self.module, environment)
+            .call_with_values(self.callee, self.named(arguments));
+        value.map_err(|error| error.within(&self.module.source))
+    }
+
+    /// Does `work` with the arguments of a call. The function itself is not run.
+    pub(crate) fn on_call<T>(
+        &self,
+        environment: &Environment,
+        arguments: Vec<Value>,
+        work: fn(&Call) -> crate::Result<T>,
+    ) -> Located<T> {
+        Evaluator::new(self.module, environment).with_call(&self.named(arguments), work)
+    }
+}
