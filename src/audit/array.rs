@@ -1,11 +1,15 @@
 //! Scalars, vectors and matrices, in whatever container the caller has.
 
+use std::fmt::Debug;
+
 use itertools::Itertools;
 
+use super::entry::Numeric;
 use super::precision::{Float, Precision, Sealed as _};
 use super::verdict::{Finding, is_interruption};
 use crate::error::require;
-use crate::metric::Scalar;
+use crate::metric::scalar::Sealed as _;
+use crate::number::Parts;
 use crate::{Error, Extended, Matrix, Rational, Real, Result, control};
 
 /// A number, or slices, arrays and `Vec`s of numbers nested by rows, or a [`Matrix`], or a
@@ -25,9 +29,9 @@ pub trait Array: Sealed {
 pub trait Sealed {}
 
 macro_rules! numbers {
-    ($($number:ty),+) => {$(
-        impl Sealed for $number {}
-        impl Array for $number {
+    ($($number:ty $(where $part:ident)?),+) => {$(
+        impl$(<$part>)? Sealed for $number {}
+        impl$(<$part: Clone>)? Array for $number {
             type Entry = Self;
             const AXES: usize = 0;
 
@@ -40,6 +44,25 @@ macro_rules! numbers {
 }
 numbers!(f32, f64, bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 numbers!(Rational, Real, Extended, Extended<Real>);
+#[cfg(feature = "half")]
+numbers!(half::f16, half::bf16);
+#[cfg(feature = "complex")]
+numbers!(num_complex::Complex<T> where T);
+
+impl<A: Array> Sealed for Parts<A> {}
+impl<A: Array> Array for Parts<A> {
+    type Entry = Parts<A::Entry>;
+    const AXES: usize = A::AXES;
+
+    fn flatten(&self, entries: &mut Vec<Self::Entry>) -> Result<Vec<usize>> {
+        let Parts { re, im } = self.as_ref().try_map(|part| Table::read("a part", part))?;
+        let is_aligned = im.as_ref().is_none_or(|im| im.shape == re.shape);
+        require!(is_aligned, Shape: "the real and the imaginary part differ in shape");
+        let mut im = im.into_iter().flat_map(|im| im.entries);
+        entries.extend(re.entries.into_iter().map(|re| Parts { re, im: im.next() }));
+        Ok(re.shape)
+    }
+}
 
 impl<A: Array> Sealed for [A] {}
 impl<A: Array> Array for [A] {
@@ -118,36 +141,6 @@ impl<T: Clone, F: Fn(usize, usize) -> T> Array for Grid<F> {
     }
 }
 
-/// An exact value: any [`Scalar`], a [`Real`], or either kind of [`Extended`]. The trait is sealed.
-pub trait Exact: Truth {}
-
-impl<T: Truth> Exact for T {}
-
-pub trait Truth {
-    fn truth(&self) -> Result<Extended<Real>>;
-}
-
-impl<T: Scalar> Truth for T {
-    fn truth(&self) -> Result<Extended<Real>> {
-        Ok(Real::from(self.exact()?).into())
-    }
-}
-
-impl Truth for Real {
-    fn truth(&self) -> Result<Extended<Real>> {
-        self.check_magnitude()?;
-        Ok(self.clone().into())
-    }
-}
-
-impl<T: Clone + Into<Real>> Truth for Extended<T> {
-    fn truth(&self) -> Result<Extended<Real>> {
-        let value = self.clone().map(Into::into);
-        value.finite().map_or(Ok(()), Real::check_magnitude)?;
-        Ok(value)
-    }
-}
-
 /// A shape in words.
 pub(super) fn describe(shape: &[usize]) -> String {
     match shape {
@@ -221,19 +214,32 @@ impl<T> Table<T> {
     }
 }
 
-impl<T: Scalar> Table<T> {
+impl<T: Numeric> Table<T> {
+    /// The table of the real parts, and that of the imaginary parts if the entries have them.
+    pub(super) fn split(&self) -> Parts<Table<T::Part>> {
+        let im: Vec<_> = self.entries.iter().map_while(|entry| entry.parts().im).collect();
+        let im = (!im.is_empty()).then(|| Table { shape: self.shape.clone(), entries: im });
+        Parts { re: self.map(|entry| entry.parts().re), im }
+    }
+
     /// A Rust statement that gives back these very bits; for rationals, one of the claim language.
     pub(super) fn statement(&self, name: &str) -> String {
-        fn nested<T: Scalar>(shape: &[usize], entries: &[T]) -> String {
-            let Some((&length, inner)) = shape.split_first() else { return entries[0].literal() };
+        fn nested(shape: &[usize], entries: &[String]) -> String {
+            let Some((&length, inner)) = shape.split_first() else { return entries[0].clone() };
             let step: usize = inner.iter().product();
             let rows = (0..length).map(|row| nested(inner, &entries[row * step..][..step]));
             format!("[{}]", rows.format(", "))
         }
-        let literal = nested(&self.shape, &self.entries);
-        let Some(primitive) = T::PRIMITIVE else { return format!("let {name} = {literal}") };
-        let lengths = self.shape.iter().rev();
-        let kind = lengths.fold(primitive.to_owned(), |kind, length| format!("[{kind}; {length}]"));
+        let constructor = if T::Part::PRIMITIVE.is_some() { "Complex::new" } else { "complex" };
+        let literals = self.map(|entry| match entry.parts().map(|part| part.literal()) {
+            Parts { re, im: Some(im) } => format!("{constructor}({re}, {im})"),
+            Parts { re, im: None } => re,
+        });
+        let literal = nested(&self.shape, &literals.entries);
+        let Some(part) = T::Part::PRIMITIVE else { return format!("let {name} = {literal}") };
+        let is_complex = self.entries.iter().any(|entry| entry.parts().is_complex());
+        let entry = if is_complex { format!("Complex<{part}>") } else { part.to_owned() };
+        let kind = self.shape.iter().rfold(entry, |kind, length| format!("[{kind}; {length}]"));
         format!("let {name}: {kind} = {literal};")
     }
 }
@@ -249,30 +255,128 @@ impl Table<Rational> {
     }
 }
 
+/// What code under test returned: an [`Array`] of [`Float`]s, real or complex, or an `Option` or a
+/// `Result` of one. `None` and `Err` are *refusals*, which pass only where no value exists. The
+/// trait is sealed.
+pub trait Returned: Unpack {}
+
+impl<T: Unpack> Returned for T {}
+
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a float result that can be audited")]
+pub trait Unpack {
+    fn unpack(&self, name: &str) -> Result<Unpacked>;
+}
+
+/// The floats that were returned, or the refusal as text.
+pub struct Unpacked(pub(super) Result<Computed, String>);
+
+impl<A: Array<Entry: Numeric<Part: Float>>> Unpack for A {
+    fn unpack(&self, name: &str) -> Result<Unpacked> {
+        let parts = Table::read(name, self)?.split();
+        let floats = parts.map(|part| part.map(|&float| float.into()));
+        Ok(Unpacked(Ok(Computed::new(<A::Entry as Numeric>::Part::PRECISION, &floats))))
+    }
+}
+
+macro_rules! refusals {
+    ($($reference:tt)?) => {
+        impl<A: Unpack> Unpack for $($reference)? Option<A> {
+            fn unpack(&self, name: &str) -> Result<Unpacked> {
+                self.as_ref().map_or(Ok(Unpacked(Err("None".into()))), |value| value.unpack(name))
+            }
+        }
+
+        impl<A: Unpack, E: Debug> Unpack for $($reference)? Result<A, E> {
+            fn unpack(&self, name: &str) -> Result<Unpacked> {
+                match self {
+                    Ok(value) => value.unpack(name),
+                    Err(error) => Ok(Unpacked(Err(format!("Err({error:?})")))),
+                }
+            }
+        }
+
+        impl Unpack for $($reference)? Computed {
+            fn unpack(&self, _: &str) -> Result<Unpacked> {
+                Ok(Unpacked(Ok(Computed::clone(self))))
+            }
+        }
+    };
+}
+refusals!();
+refusals!(&);
+
 /// Values under audit: each is exact, or `None` for NaN.
 #[derive(Clone, Debug)]
 pub(super) struct Computed {
     pub(super) precision: Precision,
+    /// The values, or their real parts.
     pub(super) table: Table<Option<Extended>>,
+    /// Only [`read_complex`](Self::read_complex) lets these into an audit.
+    pub(super) imaginary: Option<Table<Option<Extended>>>,
 }
 
 impl Computed {
-    pub(super) fn read<A: Array<Entry: Float>>(name: &str, got: A) -> Result<Self, Finding> {
-        let floats = Table::read(name, got).map_err(Finding::blame)?;
-        let table = floats.map(|&float| Extended::try_from(Into::<f64>::into(float)).ok());
-        Ok(Self { precision: A::Entry::PRECISION, table })
+    pub(super) fn new(precision: Precision, floats: &Parts<Table<f64>>) -> Self {
+        let exact = |part: &Table<f64>| part.map(|&float| Extended::try_from(float).ok());
+        let Parts { re, im } = floats.as_ref().map(exact);
+        Self { precision, table: re, imaginary: im }
+    }
+
+    /// Reads a result where a value exists, so a refusal is a fault. It may be complex.
+    pub(super) fn read_complex(name: &str, got: impl Returned) -> Result<Self, Finding> {
+        got.unpack(name).map_err(Finding::blame)?.0.map_err(|refusal| {
+            Finding::fault(format!("{name} is a refusal, {refusal}, but a value exists"))
+        })
+    }
+
+    /// The same for an audit that handles only real numbers.
+    pub(super) fn read(name: &str, got: impl Returned) -> Result<Self, Finding> {
+        let got = Self::read_complex(name, got)?;
+        got.parts().into_real(name)?;
+        Ok(got)
     }
 
     pub(super) fn scalar<T: Float>(got: T) -> Self {
-        let entries = vec![Extended::try_from(Into::<f64>::into(got)).ok()];
-        Self { precision: T::PRECISION, table: Table { shape: Vec::new(), entries } }
+        let table = Table { shape: Vec::new(), entries: vec![got.into()] };
+        Self::new(T::PRECISION, &Parts::real(table))
     }
 
     /// A matrix that was worked out exactly from results of this precision, such as a product of
     /// computed factors.
     pub(super) fn derived(precision: Precision, matrix: &Matrix) -> Self {
-        let entries = matrix.entries().map(|entry| Some(entry.into())).collect();
-        Self { precision, table: Table { shape: vec![matrix.rows(), matrix.cols()], entries } }
+        Self::derived_parts(precision, Parts::real(matrix))
+    }
+
+    pub(super) fn derived_parts(precision: Precision, matrix: Parts<&Matrix>) -> Self {
+        let Parts { re, im } = matrix.map(|part| Table {
+            shape: vec![part.rows(), part.cols()],
+            entries: part.entries().map(|entry| Some(entry.into())).collect(),
+        });
+        Self { precision, table: re, imaginary: im }
+    }
+
+    fn parts(&self) -> Parts<&Table<Option<Extended>>> {
+        Parts { re: &self.table, im: self.imaginary.as_ref() }
+    }
+
+    /// The entry at a place in the order by rows.
+    pub(super) fn at(&self, at: usize) -> Parts<&Option<Extended>> {
+        self.parts().map(|part| &part.entries[at])
+    }
+
+    pub(super) fn text_at(&self, at: usize) -> String {
+        let finite = |value: Rational| {
+            self.precision.literal(&value).unwrap_or_else(|| value.to_decimal(20))
+        };
+        let text = |part: &Option<Extended>| {
+            part.clone().map_or("NaN".into(), |value| value.map(finite).to_string())
+        };
+        self.at(at).map(text).joined()
+    }
+
+    /// Every part of every entry.
+    pub(super) fn values(&self) -> impl Iterator<Item = &Option<Extended>> {
+        self.table.entries.iter().chain(self.imaginary.iter().flat_map(|part| &part.entries))
     }
 
     pub(super) fn require_shape(&self, shape: &[usize]) -> Result<(), Finding> {
@@ -284,7 +388,7 @@ impl Computed {
     }
 
     pub(super) fn is_finite(&self) -> bool {
-        self.table.entries.iter().all(|entry| matches!(entry, Some(Extended::Finite(_))))
+        self.values().all(|entry| matches!(entry, Some(Extended::Finite(_))))
     }
 
     /// Whether no entry has more significant bits than the 11 of a 16-bit float.
@@ -292,16 +396,20 @@ impl Computed {
         let is_short = |entry: &Extended| {
             entry.to_f64().to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 11
         };
-        self.table.entries.iter().flatten().all(is_short)
+        self.values().flatten().all(is_short)
     }
 
     /// The values, or a failure at the first that is not finite.
     pub(super) fn finite(&self, name: &str) -> Result<Table<Rational>, Finding> {
+        Ok(self.finite_parts(name)?.into_real(name)?)
+    }
+
+    pub(super) fn finite_parts(&self, name: &str) -> Result<Parts<Table<Rational>>, Finding> {
         let finite = |value: &Option<Extended>| match value {
             Some(Extended::Finite(value)) => Ok(value.clone()),
             Some(infinite) => Err(Error::Invalid(format!("{infinite} is not finite"))),
             None => Err(Error::Invalid("NaN is not a number".into())),
         };
-        self.table.try_map(name, finite).map_err(Finding::blame)
+        self.parts().try_map(|part| part.try_map(name, finite)).map_err(Finding::blame)
     }
 }

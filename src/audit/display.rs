@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::comparison::Comparison;
 use super::enclosed;
-use super::figures::{extended_figure, figure, in_full};
+use super::figures::{
+    BRIEF_DIGITS, FULL_DIGITS, digits_to_exceed, extended_figure, figure, in_full, short,
+};
 use super::magnitude::ceiling;
 use super::precision::Precision;
 use super::report::Report;
@@ -23,11 +25,18 @@ fn line(f: &mut fmt::Formatter<'_>, label: &str, text: impl fmt::Display) -> fmt
 }
 
 impl Comparison {
-    pub(super) fn got_at(&self, at: usize) -> String {
-        let text = |value: Rational| {
-            self.got.precision.literal(&value).unwrap_or_else(|| value.to_decimal(20))
+    /// The correctly rounded float, if the result is a float and another one.
+    pub(super) fn correction_at(&self, at: usize) -> Option<String> {
+        let precision = self.got.precision;
+        let is_float = |part: &&Option<Extended>| {
+            let finite = part.as_ref().and_then(Extended::finite);
+            finite.is_none_or(|value| precision.literal(value).is_some())
         };
-        self.got.table.entries[at].clone().map_or("NaN".into(), |value| value.map(text).to_string())
+        if !self.got.at(at).iter().all(is_float) || self.is_correctly_rounded(at).ok()? {
+            return None;
+        }
+        let rounded = self.exact[at].as_ref().try_map(|part| self.round(part)).ok()?;
+        Some(rounded.map(|float| precision.spell(float)).joined())
     }
 
     /// Whether doubles hold what looks like the output of a computation in single precision.
@@ -45,7 +54,7 @@ impl Comparison {
                 .is_some_and(|error| ceiling(error) <= lapack_allowance(Precision::Single, 1))
         };
         self.got.precision == Precision::Double
-            && self.got.table.entries.iter().all(is_single)
+            && self.got.values().all(is_single)
             && self.error(Measure::Normwise).is_ok_and(is_near)
     }
 
@@ -74,11 +83,19 @@ impl Comparison {
                 format!("entry {index:?}; {beyond} of {total} not within the tolerance"),
             )?;
         }
-        line(f, "got", format!("{} ({})", self.got_at(at), self.got.precision))?;
-        line(f, "exact", self.exact[at].clone().map(|value| in_full(&value)))?;
-        self.write_errors(f, at)?;
+        line(f, "got", format!("{} ({})", self.got.text_at(at), self.got.precision))?;
+        let exact = |part: Extended<Real>| part.map(|value| in_full(&value)).to_string();
+        let exact = self.exact[at].clone().map(exact).joined();
+        line(f, "exact", &exact)?;
+        // A short decimal such as 0.1 already spells its nearest float.
+        let is_news = |float: &String| !exact.starts_with(&format!("{float} ("));
+        if let Some(float) = self.correction_at(at).filter(is_news) {
+            line(f, "rounded", format!("{float} (the correctly rounded {})", self.got.precision))?;
+        }
+        let digits = if verdicts[at] == Verdict::Fail { self.digits_at(at) } else { BRIEF_DIGITS };
+        self.write_errors(f, at, digits)?;
         if self.as_a_whole.is_none() {
-            line(f, "tolerance", &self.tolerance)?;
+            line(f, "tolerance", self.tolerance.describe(digits))?;
         }
         self.write_borrowers(f)?;
         if !passed && self.looks_single() {
@@ -110,7 +127,8 @@ impl Comparison {
     fn write_borrowers(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let borrowers = self.borrowers();
         let size = |at: &&usize| {
-            self.got.table.entries[**at].as_ref().and_then(Extended::finite).map(Rational::abs)
+            let parts = self.got.at(**at);
+            parts.iter().filter_map(|part| part.as_ref()?.finite()).map(Rational::abs).max()
         };
         let Some(&at) = borrowers.iter().max_by_key(size) else { return Ok(()) };
         let others = match borrowers.len() - 1 {
@@ -121,27 +139,65 @@ impl Comparison {
             "entry {:?} is {} where 0 is exact, and{others} passes only on a scale borrowed from \
              the largest exact entry, {}; a strict audit lends none",
             self.got.table.index(at),
-            self.got_at(at),
+            self.got.text_at(at),
             figure(&self.scale),
         );
         line(f, "warning", text)
     }
 
-    fn write_errors(&self, f: &mut fmt::Formatter<'_>, at: usize) -> fmt::Result {
+    /// The error of an entry, with each limit in that measure which it exceeds.
+    fn excesses_at(&self, at: usize, measure: Measure) -> Vec<(Real, Rational)> {
+        let Ok(Extended::Finite(error)) = self.error_at(at, measure) else { return Vec::new() };
+        let is_exceeded =
+            |limit: &Rational| Verdict::at_most(&error, &limit.clone().into()) == Verdict::Fail;
+        let exceeded =
+            self.tolerance.bounds().filter(|(of, limit)| *of == measure && is_exceeded(limit));
+        exceeded.map(|(_, limit)| (error.clone(), limit)).collect()
+    }
+
+    /// The digits that it takes to show that an entry is beyond the tolerance.
+    fn digits_at(&self, at: usize) -> usize {
+        let excesses = Measure::ALL.into_iter().flat_map(|measure| self.excesses_at(at, measure));
+        let digits = |(error, limit)| digits_to_exceed(&error, &limit).unwrap_or(FULL_DIGITS);
+        excesses.map(digits).fold(BRIEF_DIGITS, usize::max)
+    }
+
+    /// An error as text. One that exceeds a limit gets `digits` digits, or is written as the limit
+    /// plus the rest where no number of them would do.
+    fn error_text(&self, at: usize, measure: Measure, digits: usize) -> String {
+        let excesses =
+            if digits > BRIEF_DIGITS { self.excesses_at(at, measure) } else { Vec::new() };
+        match excesses.into_iter().max_by_key(|(_, limit)| limit.clone()) {
+            None => self.error_at(at, measure).map_or("unknown".into(), extended_figure),
+            Some((error, limit)) if digits_to_exceed(&error, &limit).is_some() => {
+                short(&ceiling(&error), digits)
+            }
+            Some((error, limit)) => {
+                let rest = (error - Real::from(limit.clone())).to_decimal(BRIEF_DIGITS);
+                format!("{} + {}", short(&limit, digits), rest.as_deref().unwrap_or("a little"))
+            }
+        }
+    }
+
+    fn write_errors(&self, f: &mut fmt::Formatter<'_>, at: usize, digits: usize) -> fmt::Result {
         let is_zero = |value: &Real| value.as_rational().is_some_and(Rational::is_zero);
-        let is_exact_zero = self.exact[at].finite().is_some_and(is_zero);
-        let has_no_scale = is_zero(&self.scale) || (self.tolerance.is_strict && is_exact_zero);
+        let is_zero_part = |part: &Extended<Real>| part.finite().is_some_and(is_zero);
+        let is_alone = self.tolerance.judges_alone();
+        let is_exact_zero = self.exact[at].iter().all(is_zero_part);
+        let has_no_scale = is_zero(&self.scale) || (is_alone && is_exact_zero);
         let measures = match (has_no_scale, self.exact.len()) {
             (true, _) => &[Measure::Absolute],
             (false, 1) => &Measure::ALL[..3],
             (false, _) => &Measure::ALL[..],
         };
-        let errors = measures.iter().map(|&measure| {
-            measure.of(&self.error_at(at, measure).map_or("unknown".into(), extended_figure))
-        });
+        let errors =
+            measures.iter().map(|&measure| measure.of(&self.error_text(at, measure, digits)));
         line(f, "error", errors.format(", "))?;
-        let got = self.got.table.entries[at].as_ref().and_then(Extended::finite);
-        if got.is_none_or(Rational::is_zero) || !is_exact_zero {
+        let misses_zero = self.pairs(at).into_iter().any(|(got, exact)| {
+            let got = got.as_ref().and_then(Extended::finite);
+            is_zero_part(&exact) && got.is_some_and(|got| !got.is_zero())
+        });
+        if !misses_zero || !(is_exact_zero || is_alone) {
             return Ok(());
         }
         line(
@@ -149,7 +205,7 @@ impl Comparison {
             "note",
             if is_zero(&self.scale) {
                 "only an absolute tolerance can allow an error where every exact value is 0"
-            } else if has_no_scale {
+            } else if is_alone {
                 "in a strict audit, only an absolute tolerance can allow an error at an exact 0"
             } else {
                 "at an exact 0, errors are relative to the largest exact entry"

@@ -3,6 +3,9 @@
 use super::magnitude::ceiling;
 use crate::{Extended, Rational, Real};
 
+pub(super) const BRIEF_DIGITS: usize = 3;
+/// Enough to tell any two floats apart.
+pub(super) const FULL_DIGITS: usize = 20;
 /// Longer fractions are shown only as decimals.
 const LONGEST_FRACTION_BITS: u64 = 40;
 
@@ -15,13 +18,25 @@ fn trimmed(decimal: &str) -> String {
     format!("{digits}{exponent}")
 }
 
-/// Three significant digits, or all those of a small integer.
-pub(super) fn brief(value: &Rational) -> String {
+/// At most so many significant digits, or all those of a small integer.
+pub(super) fn short(value: &Rational, digits: usize) -> String {
     if value.is_integer() && value.bits() < 20 {
         value.to_string()
     } else {
-        trimmed(&value.to_decimal(3))
+        trimmed(&value.to_decimal(digits))
     }
+}
+
+pub(super) fn brief(value: &Rational) -> String {
+    short(value, BRIEF_DIGITS)
+}
+
+/// The fewest digits at which a number reads as larger than a `limit` that it exceeds, if
+/// [`FULL_DIGITS`] are enough.
+pub(super) fn digits_to_exceed(value: &Real, limit: &Rational) -> Option<usize> {
+    let value = ceiling(value);
+    (BRIEF_DIGITS..=FULL_DIGITS)
+        .find(|&digits| value.to_decimal(digits) != limit.to_decimal(digits))
 }
 
 pub(super) fn figure(value: &Real) -> String {
@@ -32,9 +47,9 @@ pub(super) fn extended_figure(value: Extended<Real>) -> String {
     value.map(|value| figure(&value)).to_string()
 }
 
-/// Enough digits to tell any two floats apart, and the fraction if it is short.
+/// The number to [`FULL_DIGITS`], and the fraction if it is short.
 pub(super) fn in_full(value: &Real) -> String {
-    let decimal = value.to_decimal(20).unwrap_or_else(|_| value.to_string());
+    let decimal = value.to_decimal(FULL_DIGITS).unwrap_or_else(|_| value.to_string());
     match value.as_rational().filter(|fraction| fraction.bits() <= LONGEST_FRACTION_BITS) {
         Some(integer) if integer.is_integer() => integer.to_string(),
         Some(fraction) => format!("{} ({fraction})", trimmed(&decimal)),

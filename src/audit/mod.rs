@@ -20,6 +20,7 @@ mod array;
 mod comparison;
 mod display;
 mod enclosed;
+mod entry;
 mod figures;
 mod generators;
 mod magnitude;
@@ -35,7 +36,8 @@ mod threshold;
 mod tolerance;
 mod verdict;
 
-pub use array::{Array, Exact, Grid, from_fn};
+pub use array::{Array, Grid, Returned, from_fn};
+pub use entry::{Exact, Numeric};
 pub use generators::{Generator, Matrices, Rankings, Systems};
 pub use precision::Float;
 pub use ready::*;
@@ -49,7 +51,8 @@ pub use tolerance::{Measure, Tolerance};
 pub use verdict::{Failure, Verdict};
 
 /// Compares floats with exact values of the same shape, entry by entry. The tolerance is 4 ULPs
-/// unless [`Report::within`] sets another.
+/// unless [`Report::within`] sets another. The error of a complex entry is the modulus of the
+/// difference.
 ///
 /// ```
 /// use calibrex::Rational;
@@ -60,9 +63,10 @@ pub use verdict::{Failure, Verdict};
 /// report.check()?;
 /// # Ok::<(), calibrex::audit::Failure>(())
 /// ```
-pub fn compare(got: impl Array<Entry: Float>, exact: impl Array<Entry: Exact>) -> Report {
+pub fn compare(got: impl Returned, exact: impl Array<Entry: Exact>) -> Report {
     Report::of("comparison", |report| {
-        report.compare(&array::Computed::read("the result", got)?, exact, Tolerance::default())
+        let got = array::Computed::read_complex("the result", got)?;
+        report.compare(&got, exact, Tolerance::default())
     })
 }
 

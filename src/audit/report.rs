@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed, Exact, Table, describe};
+use super::array::{Array, Computed, Returned, Table, describe};
 use super::comparison::Comparison;
+use super::entry::{Exact, Numeric};
 use super::figures::brief;
 use super::magnitude::{ceiling, largest_error};
 use super::threshold::has_enough_digits;
@@ -16,6 +18,7 @@ use super::verdict::{BORROWED, Failure, Finding, Verdict, warn};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::metric::scalar::Sealed as _;
+use crate::number::Parts;
 use crate::{Error, Extended, Matrix, Rational, Real, Result, spectrum};
 
 /// Lists the other conventions under which the result is within a tolerance.
@@ -106,6 +109,39 @@ impl Report {
         Ok(())
     }
 
+    /// Whether a result is a refusal, or has NaN in some entry.
+    #[allow(dead_code)]
+    pub(super) fn is_refusal_or_nan(got: &impl Returned) -> bool {
+        let has_nan = |got: Computed| got.values().any(Option::is_none);
+        got.unpack("the result").is_ok_and(|got| got.0.map_or(true, has_nan))
+    }
+
+    /// Judges a result where no value exists, for the reason `because`. A refusal passes, and so
+    /// does NaN in any entry. Anything else fails.
+    #[allow(dead_code)]
+    pub(super) fn expect_no_value(
+        &mut self,
+        because: impl Display,
+        got: &impl Returned,
+    ) -> Result<(), Finding> {
+        let (verdict, outcome) = match got.unpack("the result").map_err(Finding::blame)?.0 {
+            Err(refusal) => (Verdict::Pass, format!("and the result is a refusal, {refusal}")),
+            Ok(got) if got.values().any(Option::is_none) => {
+                (Verdict::Pass, "and the result has NaN".into())
+            }
+            Ok(got) => {
+                let result = match got.table.shape[..] {
+                    [] => got.text_at(0),
+                    _ => describe(&got.table.shape),
+                };
+                (Verdict::Fail, format!("yet the result is {result}, not NaN or a refusal"))
+            }
+        };
+        let reason = format!("no value exists, as {because}, {outcome}");
+        self.findings.push(Finding::new(verdict, reason));
+        Ok(())
+    }
+
     /// Keeps a comparison until the caller asks for the distance from the exact answer.
     pub(super) fn postpone(
         &mut self,
@@ -131,7 +167,7 @@ impl Report {
     }
 
     /// Keeps an input for the printed report.
-    pub(super) fn record<A: Array<Entry: Scalar>>(
+    pub(super) fn record<A: Array<Entry: Numeric>>(
         &mut self,
         name: &str,
         input: A,
@@ -141,13 +177,22 @@ impl Report {
         Ok(table)
     }
 
-    /// Records an input, and gives its exact values.
+    /// Records an input that may be complex, and gives its exact values.
+    pub(super) fn complex_input(
+        &mut self,
+        name: &str,
+        input: impl Array<Entry: Numeric>,
+    ) -> Result<Parts<Table<Rational>>> {
+        self.record(name, input)?.split().try_map(|part| part.try_map(name, |entry| entry.exact()))
+    }
+
+    /// The same for an input that must be real.
     pub(super) fn input(
         &mut self,
         name: &str,
-        input: impl Array<Entry: Scalar>,
+        input: impl Array<Entry: Numeric>,
     ) -> Result<Table<Rational>> {
-        self.record(name, input)?.try_map(name, |entry| entry.exact())
+        self.complex_input(name, input)?.into_real(name)
     }
 
     pub(super) fn input_scalar(&mut self, name: &str, input: &impl Scalar) -> Result<Rational> {
@@ -156,7 +201,7 @@ impl Report {
     }
 
     /// Records the matrix that the audit is about.
-    pub(super) fn input_matrix(&mut self, input: impl Array<Entry: Scalar>) -> Result<Matrix> {
+    pub(super) fn input_matrix(&mut self, input: impl Array<Entry: Numeric>) -> Result<Matrix> {
         let table = self.input("a", input)?;
         require!(table.shape.len() == 2, Shape: "a is {}, and must be a matrix", describe(&table.shape));
         Ok(self.matrix.insert(table.to_matrix()?).clone())
@@ -175,7 +220,7 @@ impl Report {
     }
 
     /// Adds an input to those that a failure prints for pasting back.
-    pub fn with_input(mut self, name: &str, input: impl Array<Entry: Scalar>) -> Self {
+    pub fn with_input(mut self, name: &str, input: impl Array<Entry: Numeric>) -> Self {
         let ragged = self.record(name, input).err();
         self.findings.extend(ragged.map(Finding::from));
         self

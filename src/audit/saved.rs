@@ -5,7 +5,8 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::array::{Array, Computed, Exact, Table, Truth};
+use super::array::{Array, Computed, Table};
+use super::entry::{Exact, Truth};
 use super::precision::{Float, Precision};
 use super::ready::metric;
 use super::report::Report;
@@ -13,6 +14,7 @@ use super::tolerance::{Measure, Tolerance};
 use super::verdict::Verdict;
 use crate::io::{self, Floats, Loaded};
 use crate::metric::Metric;
+use crate::number::Parts;
 use crate::{Error, Extended, Rational, Real, Result};
 
 /// What saved floats should be.
@@ -21,7 +23,7 @@ pub struct Expected(Kind);
 
 #[derive(Clone, Debug)]
 enum Kind {
-    Values(Table<Extended<Real>>),
+    Values(Table<Parts<Extended<Real>>>),
     Metric { metric: Metric, labels: Vec<Rational>, scores: Vec<Rational> },
 }
 
@@ -35,7 +37,7 @@ impl Expected {
     /// The same, from a shape and the entries by rows.
     #[cfg(feature = "lang")]
     pub(crate) fn table(shape: Vec<usize>, entries: Vec<Extended<Real>>) -> Self {
-        Self(Kind::Values(Table { shape, entries }))
+        Self(Kind::Values(Table { shape, entries }.map(|entry| Parts::real(entry.clone()))))
     }
 
     /// A metric's value. If the audit fails, it names the conventions under which it would pass.
@@ -96,7 +98,7 @@ impl SavedFloats {
     ) -> Result<Summary> {
         let mut report = match self.precision {
             Precision::Single => self.compare::<f32>(expected)?,
-            Precision::Double => self.compare::<f64>(expected)?,
+            _ => self.compare::<f64>(expected)?,
         }
         .within(tolerance.clone());
         if let Some(error) = report.interruption() {
@@ -118,9 +120,10 @@ impl SavedFloats {
             (Kind::Metric { metric: kind, labels, scores }, &[got]) => {
                 return Ok(metric(*kind, labels, scores, got));
             }
-            (Kind::Metric { metric, labels, scores }, _) => {
-                &Table { shape: Vec::new(), entries: vec![metric.defined(labels, scores)?.into()] }
-            }
+            (Kind::Metric { metric, labels, scores }, _) => &Table {
+                shape: Vec::new(),
+                entries: vec![metric.defined(labels, scores)?.truth()?],
+            },
         };
         // Text has only rows and columns, so one row or one column may well mean a vector.
         let is_line = self.floats.float_bytes.is_none() && self.floats.shape.contains(&1);
@@ -190,8 +193,8 @@ impl Summary {
     fn new(report: &Report, verdict: Verdict, precision: Precision, tolerance: &Tolerance) -> Self {
         let worst = report.worst().map(|(comparison, at)| WorstEntry {
             index: comparison.got.table.index(at),
-            got: comparison.got_at(at),
-            exact: comparison.exact[at].clone(),
+            got: comparison.got.text_at(at),
+            exact: comparison.exact[at].re.clone(),
         });
         Self {
             verdict,

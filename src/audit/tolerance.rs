@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::figures::brief;
+use super::figures::{BRIEF_DIGITS, short};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::{Rational, Result};
@@ -52,7 +52,9 @@ impl fmt::Display for Measure {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tolerance {
     pub(super) limits: Result<Vec<(Measure, Rational)>>,
-    pub(super) is_strict: bool,
+    /// Whether the correctly rounded float passes, whatever the limits.
+    pub(super) accepts_nearest: bool,
+    is_strict: bool,
 }
 
 impl Tolerance {
@@ -65,7 +67,7 @@ impl Tolerance {
             );
             Ok(vec![(measure, exact)])
         };
-        Self { limits: checked(), is_strict: false }
+        Self { limits: checked(), accepts_nearest: false, is_strict: false }
     }
 
     /// A limit on [`Measure::Ulps`].
@@ -88,17 +90,35 @@ impl Tolerance {
         Self::new(Measure::Normwise, &limit)
     }
 
+    /// Accepts only the float nearest to the exact value, as IEEE 754 rounds: a tie goes to the even
+    /// float, and too large a value to ±∞. The sign of a zero is not judged. Each part of a complex
+    /// entry must be correctly rounded.
+    ///
+    /// ```
+    /// use calibrex::audit::{Tolerance, Verdict, compare};
+    ///
+    /// // Both floats are half an ULP away.
+    /// let verdict = |got: f32| compare(got, 16_777_217).within(Tolerance::correctly_rounded()).verdict();
+    /// assert_eq!(verdict(16_777_216.0), Verdict::Pass);
+    /// assert_eq!(verdict(16_777_218.0), Verdict::Fail);
+    /// ```
+    pub fn correctly_rounded() -> Self {
+        Self { limits: Ok(Vec::new()), accepts_nearest: true, is_strict: false }
+    }
+
     /// Accepts an entry that either tolerance accepts. If either is strict, so is the result.
     #[must_use]
     pub fn or(self, other: Self) -> Self {
         let is_strict = self.is_strict || other.is_strict;
         let limits = self.limits.and_then(|limits| Ok([limits, other.limits?].concat()));
-        let either = Self { limits, is_strict: false };
+        let accepts_nearest = self.accepts_nearest || other.accepts_nearest;
+        let either = Self { limits, accepts_nearest, is_strict: false };
         if is_strict { either.strict() } else { either }
     }
 
     /// Judges each entry alone: an exact 0 borrows no scale from the other entries, so only an
-    /// absolute limit allows an error there. A normwise limit cannot be strict, and is invalid.
+    /// absolute limit allows an error there. Each part of a complex entry is judged alone too. A
+    /// normwise limit cannot be strict, and is invalid.
     ///
     /// ```
     /// use calibrex::audit::{Tolerance, Verdict, compare};
@@ -116,7 +136,29 @@ impl Tolerance {
             );
             Ok(limits)
         });
-        Self { limits, is_strict: true }
+        Self { limits, is_strict: true, ..self }
+    }
+
+    /// Whether no entry, and no part of one, takes its scale from another.
+    pub(super) fn judges_alone(&self) -> bool {
+        self.is_strict || self.limits.as_ref().is_ok_and(Vec::is_empty)
+    }
+
+    /// The limits, and the half ULP that correct rounding stays within.
+    pub(super) fn bounds(&self) -> impl Iterator<Item = (Measure, Rational)> {
+        let rounding = self.accepts_nearest.then(|| (Measure::Ulps, Rational::new(1, 2)));
+        self.limits.iter().flatten().cloned().chain(rounding)
+    }
+
+    /// The tolerance in words, with its limits to so many digits.
+    pub(super) fn describe(&self, digits: usize) -> String {
+        let limits = match &self.limits {
+            Ok(limits) => limits.iter().map(|(measure, limit)| measure.of(&short(limit, digits))),
+            Err(error) => return error.to_string(),
+        };
+        let rounding = self.accepts_nearest.then(|| "correctly rounded".to_owned());
+        let strictness = if self.is_strict { ", strict" } else { "" };
+        format!("{}{strictness}", rounding.into_iter().chain(limits).format(" or "))
     }
 }
 
@@ -129,13 +171,6 @@ impl Default for Tolerance {
 
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |(measure, limit): &(Measure, Rational)| measure.of(&brief(limit));
-        match &self.limits {
-            Ok(limits) => {
-                let strictness = if self.is_strict { ", strict" } else { "" };
-                write!(f, "{}{strictness}", limits.iter().map(describe).format(" or "))
-            }
-            Err(error) => error.fmt(f),
-        }
+        f.write_str(&self.describe(BRIEF_DIGITS))
     }
 }

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use crate::{Rational, Result};
 
 /// A number that is given as input: a float, an integer, a `bool` or a [`Rational`]. A float
-/// means its exact bits. The trait is sealed.
+/// means its exact bits; with the feature `half`, it may be an `f16` or a `bf16`. The trait is
+/// sealed.
 pub trait Scalar: Sealed {}
 
 impl<T: Sealed> Scalar for T {}
@@ -56,6 +57,25 @@ macro_rules! floats {
     )+};
 }
 floats!(f32, f64);
+
+#[cfg(feature = "half")]
+macro_rules! short_floats {
+    ($($float:ident),+) => {$(
+        impl Sealed for half::$float {
+            const PRIMITIVE: Option<&str> = Some(stringify!($float));
+
+            fn exact(&self) -> Result<Rational> {
+                self.to_f32().exact()
+            }
+
+            fn literal(&self) -> String {
+                format!("{}::from_f32({})", stringify!($float), self.to_f32().literal())
+            }
+        }
+    )+};
+}
+#[cfg(feature = "half")]
+short_floats!(f16, bf16);
 
 impl Sealed for bool {
     const PRIMITIVE: Option<&str> = Some("bool");

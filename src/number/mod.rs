@@ -11,6 +11,8 @@ pub(crate) mod integer;
 mod interval;
 #[cfg_attr(not(feature = "lang"), allow(dead_code))]
 mod order;
+mod parts;
+mod precision;
 mod rational;
 mod real;
 mod surd;
@@ -22,6 +24,8 @@ pub(crate) use field::Field;
 pub(crate) use forward::forward_by_value;
 pub(crate) use integer::Integer;
 pub(crate) use order::{Order, Rationals, Relation};
+pub(crate) use parts::Parts;
+pub use precision::Precision;
 pub use rational::Rational;
 pub use real::Real;
 pub use surd::Surd;

@@ -32,10 +32,10 @@ fn refusal(limit: Limit) -> Error {
 ///
 /// `==` compares normal forms and divisors. It may miss an equality, and never invents one.
 #[derive(Clone, Debug)]
-pub(crate) struct RationalFunction(Arc<Parts>);
+pub(crate) struct RationalFunction(Arc<Contents>);
 
 #[derive(Debug, Default)]
-struct Parts {
+struct Contents {
     value: Quotient,
     /// Includes the factors of the denominator.
     divisors: BTreeSet<Polynomial>,
@@ -167,7 +167,7 @@ impl RationalFunction {
         let size = self.size() + 1;
         let written = (size <= WRITTEN_SIZE)
             .then(|| (Arc::new(Expression::Power(self.expression(), exponent)), size));
-        Ok(Self(Arc::new(Parts {
+        Ok(Self(Arc::new(Contents {
             value,
             divisors: self.divisors().clone(),
             written,
@@ -212,7 +212,9 @@ impl RationalFunction {
         }
         let mut parts = match self.normal_form(operator, other) {
             Ok(parts) => parts,
-            Err(limit) => return Self(Arc::new(Parts { passed: Some(limit), ..Parts::default() })),
+            Err(limit) => {
+                return Self(Arc::new(Contents { passed: Some(limit), ..Contents::default() }));
+            }
         };
         let size = self.size() + other.size();
         let vanishes = operator == Multiply && parts.value.numerator.is_zero();
@@ -223,7 +225,7 @@ impl RationalFunction {
         Self(Arc::new(parts))
     }
 
-    fn normal_form(&self, operator: Operator, other: &Self) -> Result<Parts, Limit> {
+    fn normal_form(&self, operator: Operator, other: &Self) -> Result<Contents, Limit> {
         if let Some(limit) = self.0.passed.or(other.0.passed) {
             return Err(limit);
         }
@@ -239,7 +241,7 @@ impl RationalFunction {
         let degree = |side: &Self| side.0.value.numerator.degree() + side.0.value.degree_below();
         match value {
             Some(value) if value.degree_below() > MAX_DEGREE => Err(DEGREE),
-            Some(value) => Ok(Parts { value, divisors, written: None, passed: None }),
+            Some(value) => Ok(Contents { value, divisors, written: None, passed: None }),
             None if degree(self) + degree(other) > MAX_DEGREE => Err(DEGREE),
             None => Err(OPERATION_STEPS),
         }
@@ -257,7 +259,7 @@ impl Field for RationalFunction {
 
 impl From<Polynomial> for RationalFunction {
     fn from(polynomial: Polynomial) -> Self {
-        Self(Arc::new(Parts { value: polynomial.into(), ..Parts::default() }))
+        Self(Arc::new(Contents { value: polynomial.into(), ..Contents::default() }))
     }
 }
 

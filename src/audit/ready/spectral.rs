@@ -101,7 +101,7 @@ fn judge_values(
     values.sort_by(|a, b| b.cmp(a));
     let exact = match report.comparisons.first() {
         Some(comparison) => {
-            comparison.exact.iter().filter_map(Extended::finite).map(enclose).collect()
+            comparison.exact.iter().filter_map(|exact| exact.re.finite()).map(enclose).collect()
         }
         None => enclosed(a)?,
     };

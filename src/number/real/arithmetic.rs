@@ -134,6 +134,19 @@ impl Real {
         })
     }
 
+    /// |self + i·`imaginary`|. This needs no decision: both may be zero.
+    pub(crate) fn modulus(&self, imaginary: &Self) -> Self {
+        let [re, im] = [self, imaginary].map(|part| Self::largest_magnitude([part]));
+        if re.is_exactly(&Rational::ZERO) || im.is_exactly(&Rational::ZERO) {
+            return re.plus(&im);
+        }
+        let square = re.times(&re).plus(&im.times(&im));
+        match square.as_rational() {
+            Some(value) => Surd::new(Rational::ZERO, Rational::ONE, value.clone()).into(),
+            None => Self::term(Operation::Sqrt, [&square]),
+        }
+    }
+
     /// The larger of two numbers. This needs no decision: they may be equal.
     pub fn max(&self, other: &Self) -> Self {
         match self.compare(other) {

@@ -46,7 +46,7 @@ impl Real {
         &self,
         bits: u64,
         most: i64,
-        rounding: fn(&Rational) -> T,
+        rounding: impl Fn(&Rational) -> T,
     ) -> Result<T> {
         if let Some(value) = self.as_rational() {
             return Ok(rounding(value));
@@ -74,6 +74,15 @@ impl Real {
     /// The nearest `f32`.
     pub fn to_f32(&self) -> Result<f32> {
         self.round_within(24, FLOAT_EXPONENT, Rational::to_f32)
+    }
+
+    /// The image under a monotone rounding to floats of `bits` significant bits.
+    pub(in crate::number) fn to_float(
+        &self,
+        bits: u64,
+        rounding: impl Fn(&Rational) -> f64,
+    ) -> Result<f64> {
+        self.round_within(bits, FLOAT_EXPONENT, rounding)
     }
 
     /// The largest integer that is not above the number.

@@ -4,6 +4,7 @@ mod bounds;
 mod command;
 mod comparison;
 mod examples;
+mod formats;
 mod large;
 mod metrics;
 mod public_data;

@@ -4,6 +4,7 @@ mod families;
 mod irrationals;
 mod matrices;
 mod naive;
+mod precision;
 mod rationals;
 mod stopping;
 mod terms;
