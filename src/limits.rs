@@ -29,8 +29,8 @@ impl fmt::Display for Limit {
 pub(crate) const DECIMAL_EXPONENT: Limit = Limit::new("a decimal exponent", 100_000);
 pub(crate) const DECIMAL_DIGITS: Limit = Limit::new("the digits of a decimal", 1_000_000);
 pub(crate) const NUMBER_BITS: Limit = Limit::new("the bits of a number", 1 << 23);
-pub(crate) const REAL_EXPONENT: Limit =
-    Limit::new("the binary exponent of an irrational number", 1 << 60);
+pub(crate) const REAL_EXPONENT_BITS: Limit =
+    Limit::new("the bits of the binary exponent of an irrational number", 4096);
 pub(crate) const MATRIX_SIDE: Limit = Limit::new("the rows or columns of a matrix", 10_000_000);
 pub(crate) const MATRIX_ENTRIES: Limit = Limit::new("the entries of a matrix", 200_000_000);
 pub(crate) const MATRIX_BITS: Limit =

@@ -41,6 +41,9 @@ fn boundaries() -> [Vec<Value>; 3] {
 
 /// The arguments with which the example calls its function.
 fn example_arguments(entry: &Entry) -> Arguments {
+    if entry.is_constant() {
+        return Vec::new();
+    }
     let example = entry.builtin.example;
     let is_name_part = |c: char| c.is_alphanumeric() || c == '_';
     let opening = format!("{}(", entry.name());
@@ -50,8 +53,13 @@ fn example_arguments(entry: &Entry) -> Arguments {
     let mut calls =
         rest.match_indices(')').map(|(end, _)| Expression::parse(&rest[..=end], Vec::new()));
     let call = calls.find_map(Result::ok).unwrap();
-    let copy: fn(&Call) -> Result<Arguments> = |call| Ok(call.arguments().to_vec());
-    call.on_call(&environment(&Arc::default()), |_| Some(copy)).unwrap().unwrap()
+    let copy: fn(&Call) -> Result<Vec<(String, Value)>> = |call| {
+        Ok(call.arguments().iter().map(|(name, value)| (name.to_string(), value.clone())).collect())
+    };
+    let arguments = call.on_call(&environment(&Arc::default()), |_| Some(copy)).unwrap().unwrap();
+    let usage = entry.builtin.usage;
+    let in_usage = |name: &str| usage.matches(name).next().unwrap();
+    arguments.into_iter().map(|(name, value)| (in_usage(&name), value)).collect()
 }
 
 /// The example's arguments with any of them replaced by boundary values, and without its options.
@@ -195,7 +203,8 @@ fn compare(
 #[test]
 fn each_example_calls_its_function_and_is_true() {
     for entry in builtins::entries() {
-        assert!(entry.builtin.example.contains(&format!("{}(", entry.name())), "{}", entry.name());
+        let call = format!("{}{}", entry.name(), if entry.is_constant() { "" } else { "(" });
+        assert!(entry.builtin.example.contains(&call), "{}", entry.name());
         assert_eq!(
             evaluate(entry.builtin.example).to_string(),
             "true",

@@ -6,7 +6,7 @@ use malachite_base::num::arithmetic::traits::Pow;
 use malachite_base::num::conversion::traits::RoundingFrom;
 use malachite_base::rounding_modes::RoundingMode;
 
-use super::{Integer, Rational};
+use super::{Integer, Rational, integer};
 use crate::{Error, Result, limits};
 
 fn power_of_ten(exponent: i64) -> Rational {
@@ -70,11 +70,11 @@ impl Rational {
     /// assert_eq!(Rational::new(1, 8_000_000_000).to_decimal(2), "1.2e-10");
     /// ```
     pub fn to_decimal(&self, digits: usize) -> String {
-        self.to_scaled_decimal(digits, 0)
+        self.to_scaled_decimal(digits, &integer::ZERO)
     }
 
     /// As [`to_decimal`](Self::to_decimal), of the number times 10^`tens`.
-    pub(super) fn to_scaled_decimal(&self, digits: usize, tens: i64) -> String {
+    pub(super) fn to_scaled_decimal(&self, digits: usize, tens: &Integer) -> String {
         if self.is_zero() {
             return "0".into();
         }
@@ -86,14 +86,14 @@ impl Rational {
             digits.pop();
             exponent += 1;
         }
-        exponent += tens;
+        let exponent = Integer::from(exponent) + tens;
         let point_after = |place: usize| match digits.split_at(place) {
             (whole, "") => whole.to_owned(),
             (whole, fraction) => format!("{whole}.{fraction}"),
         };
-        let magnitude = match exponent {
-            -6..0 => format!("0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
-            0.. if exponent < count => point_after(exponent as usize + 1),
+        let magnitude = match i64::try_from(&exponent) {
+            Ok(small @ -6..0) => format!("0.{}{digits}", "0".repeat((-small - 1) as usize)),
+            Ok(small @ 0..) if small < count => point_after(small as usize + 1),
             _ => format!("{}e{exponent}", point_after(1)),
         };
         if self.is_negative() { format!("-{magnitude}") } else { magnitude }

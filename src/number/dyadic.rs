@@ -1,10 +1,14 @@
-//! Binary fractions with a wide exponent, rounded in a chosen direction.
+//! Binary fractions with an exponent of any length, rounded in a chosen direction.
 
 use std::cmp::Ordering;
 use std::ops::{Mul, Neg};
 
 use malachite_base::num::arithmetic::traits::{CeilingSqrt, DivRound, FloorSqrt, Sign};
+use malachite_base::num::conversion::traits::{
+    ExactFrom, IntegerMantissaAndExponent, SaturatingFrom,
+};
 use malachite_base::rounding_modes::RoundingMode;
+use malachite_float::Float;
 
 use super::{Integer, Rational, integer};
 
@@ -15,19 +19,40 @@ pub(super) enum Direction {
     Up,
 }
 
-/// The number `mantissa` · 2^`exponent`. No operation costs more for a larger exponent.
+/// The number `mantissa` · 2^`exponent`. An operation costs by the lengths of the two, and not by
+/// the size of the number.
 #[derive(Clone, Debug)]
 pub(super) struct Dyadic {
     mantissa: Integer,
     /// 0 if the mantissa is.
-    exponent: i64,
+    exponent: Integer,
 }
 
 impl Dyadic {
-    pub(super) const ZERO: Self = Self { mantissa: integer::ZERO, exponent: 0 };
+    pub(super) const ZERO: Self = Self { mantissa: integer::ZERO, exponent: integer::ZERO };
+    pub(super) const ONE: Self = Self { mantissa: integer::ONE, exponent: integer::ZERO };
 
-    pub(super) fn new(mantissa: Integer, exponent: i64) -> Self {
-        if mantissa == 0 { Self::ZERO } else { Self { mantissa, exponent } }
+    pub(super) fn new(mantissa: Integer, exponent: impl Into<Integer>) -> Self {
+        if mantissa == 0 { Self::ZERO } else { Self { mantissa, exponent: exponent.into() } }
+    }
+
+    pub(super) fn power_of_two(exponent: impl Into<Integer>) -> Self {
+        Self::new(integer::ONE, exponent)
+    }
+
+    /// The value of a finite float.
+    pub(super) fn of_float(value: Float) -> Self {
+        if value == 0_u32 {
+            return Self::ZERO;
+        }
+        let is_positive = value > 0_u32;
+        let (mantissa, exponent) = value.integer_mantissa_and_exponent();
+        Self::new(Integer::from_sign_and_abs(is_positive, mantissa), exponent)
+    }
+
+    /// The exact value, for a magnitude that is well within ±2³⁰.
+    pub(super) fn to_float(&self) -> Float {
+        Float::exact_from(&self.mantissa) << i64::exact_from(&self.exponent)
     }
 
     pub(super) fn sign(&self) -> Ordering {
@@ -40,13 +65,29 @@ impl Dyadic {
     }
 
     /// The m with 2^(m − 1) ≤ |self| < 2^m; 0 for zero.
+    pub(super) fn exact_magnitude(&self) -> Integer {
+        &self.exponent + Integer::from(self.bits())
+    }
+
+    /// The [`exact_magnitude`](Self::exact_magnitude), cut off at ±2⁶².
     pub(super) fn magnitude(&self) -> i64 {
-        self.exponent + self.bits() as i64
+        const MOST: i64 = 1 << 62;
+        i64::saturating_from(&self.exponent).saturating_add_unsigned(self.bits()).clamp(-MOST, MOST)
     }
 
     /// The exact value, which has about |magnitude| bits more than the mantissa.
     pub(super) fn to_rational(&self) -> Rational {
-        Rational::integer(self.mantissa.clone()) * Rational::power_of_two(self.exponent)
+        Rational(malachite_q::Rational::from(&self.mantissa) << i64::exact_from(&self.exponent))
+    }
+
+    /// The largest integer that is not above the number. It is as long as the number is large.
+    pub(super) fn floor(&self) -> Integer {
+        self.in_units(&integer::ZERO, Direction::Down)
+    }
+
+    /// The number times 2^`exponent`.
+    pub(super) fn shift(&self, exponent: &Integer) -> Self {
+        Self::new(self.mantissa.clone(), &self.exponent + exponent)
     }
 
     /// The number, or the nearer of ±2^±`most` if its magnitude is outside that range.
@@ -58,19 +99,27 @@ impl Dyadic {
     }
 
     /// The number in units of 2^`exponent`, rounded to a whole number of them.
-    fn in_units(&self, exponent: i64, direction: Direction) -> Integer {
-        let shift = self.exponent.abs_diff(exponent);
+    fn in_units(&self, exponent: &Integer, direction: Direction) -> Integer {
+        // Any shift past the whole mantissa gives the same result.
+        let shift = i64::saturating_from(&(&self.exponent - exponent));
+        self.shifted_mantissa(shift.max(-1 - self.bits() as i64), direction)
+    }
+
+    fn shifted_mantissa(&self, shift: i64, direction: Direction) -> Integer {
         match direction {
-            _ if self.exponent >= exponent => &self.mantissa << shift,
-            Direction::Down => &self.mantissa >> shift,
-            Direction::Up => -(-&self.mantissa >> shift),
+            Direction::Up if shift < 0 => -(-&self.mantissa << shift),
+            _ => &self.mantissa << shift,
         }
     }
 
     /// Keeps `bits` significant bits, at least one. The sign never changes.
     pub(super) fn round(&self, bits: u64, direction: Direction) -> Self {
-        let exponent = self.exponent.max(self.magnitude() - bits.max(1) as i64);
-        Self::new(self.in_units(exponent, direction), exponent)
+        let dropped = self.bits().saturating_sub(bits.max(1)) as i64;
+        if dropped == 0 {
+            return self.clone();
+        }
+        let mantissa = self.shifted_mantissa(-dropped, direction);
+        Self::new(mantissa, &self.exponent + Integer::from(dropped))
     }
 
     /// The sum, to `bits` bits of the larger term.
@@ -78,10 +127,10 @@ impl Dyadic {
         if self.sign().is_eq() || other.sign().is_eq() {
             return if self.sign().is_eq() { other } else { self }.round(bits, direction);
         }
-        let last_kept = self.magnitude().max(other.magnitude()) - bits as i64;
-        let exponent = self.exponent.min(other.exponent).max(last_kept);
+        let last_kept = self.exact_magnitude().max(other.exact_magnitude()) - Integer::from(bits);
+        let exponent = (&self.exponent).min(&other.exponent).max(&last_kept);
         let sum = self.in_units(exponent, direction) + other.in_units(exponent, direction);
-        Self::new(sum, exponent)
+        Self::new(sum, exponent.clone())
     }
 
     /// 1/self to at least `bits` bits, for a number that is not zero.
@@ -92,7 +141,7 @@ impl Dyadic {
             Direction::Up => RoundingMode::Ceiling,
         };
         let quotient = (integer::ONE << shift).div_round(&self.mantissa, mode).0;
-        Self::new(quotient, -self.exponent - shift as i64)
+        Self::new(quotient, -&self.exponent - Integer::from(shift))
     }
 
     /// √max(self, 0), to at least `bits` bits.
@@ -100,8 +149,8 @@ impl Dyadic {
         if self.sign().is_le() {
             return Self::ZERO;
         }
-        let exponent = self.magnitude().div_euclid(2) - bits as i64;
-        let square = self.in_units(2 * exponent, direction);
+        let exponent = (self.exact_magnitude() >> 1_u32) - Integer::from(bits);
+        let square = self.in_units(&(&exponent << 1_u32), direction);
         let root = match direction {
             Direction::Down => square.floor_sqrt(),
             Direction::Up => square.ceiling_sqrt(),
@@ -113,7 +162,7 @@ impl Dyadic {
 impl Neg for &Dyadic {
     type Output = Dyadic;
     fn neg(self) -> Dyadic {
-        Dyadic { mantissa: -&self.mantissa, exponent: self.exponent }
+        Dyadic { mantissa: -&self.mantissa, exponent: self.exponent.clone() }
     }
 }
 
@@ -121,16 +170,16 @@ impl Mul for &Dyadic {
     type Output = Dyadic;
     /// The exact product.
     fn mul(self, other: Self) -> Dyadic {
-        Dyadic::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent)
+        Dyadic::new(&self.mantissa * &other.mantissa, &self.exponent + &other.exponent)
     }
 }
 
 impl Ord for Dyadic {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_magnitude = self.magnitude().cmp(&other.magnitude());
+        let by_magnitude = self.exact_magnitude().cmp(&other.exact_magnitude());
         let by_magnitude = if self.sign().is_lt() { by_magnitude.reverse() } else { by_magnitude };
         self.sign().cmp(&other.sign()).then(by_magnitude).then_with(|| {
-            let exponent = self.exponent.min(other.exponent);
+            let exponent = (&self.exponent).min(&other.exponent);
             self.in_units(exponent, Direction::Down).cmp(&other.in_units(exponent, Direction::Down))
         })
     }

@@ -19,13 +19,27 @@ pub(super) struct Interval {
     upper: Dyadic,
 }
 
+/// No end is above 2^this, and none but zero is far below 2^−this.
+pub(super) fn largest_exponent() -> Integer {
+    integer::ONE << limits::REAL_EXPONENT_BITS.most()
+}
+
 impl Interval {
     pub(super) fn point(value: Dyadic) -> Self {
         Self { lower: value.clone(), upper: value }
     }
 
-    fn of_integer(value: Integer, bits: u64) -> Self {
-        Self::point(Dyadic::new(value, 0)).round(bits)
+    pub(super) fn between(lower: Dyadic, upper: Dyadic) -> Self {
+        debug_assert!(lower <= upper, "the ends are in order");
+        Self { lower, upper }
+    }
+
+    pub(super) fn one() -> Self {
+        Self::point(Dyadic::ONE)
+    }
+
+    pub(super) fn of_integer(value: impl Into<Integer>, bits: u64) -> Self {
+        Self::point(Dyadic::new(value.into(), 0)).round(bits)
     }
 
     pub(super) fn of_rational(value: &Rational, bits: u64) -> Self {
@@ -58,10 +72,39 @@ impl Interval {
         Some(self.lower.sign()).filter(|&sign| sign == self.upper.sign())
     }
 
-    /// Whether the width is at most 2^`exponent`. Close to that, the answer may be a false no.
-    pub(super) fn is_narrower_than(&self, exponent: i64) -> bool {
+    /// The width, or a little more.
+    pub(super) fn width(&self) -> Dyadic {
         let bits = self.lower.bits().max(self.upper.bits()) + 2;
-        self.upper.add(&-&self.lower, bits, Up) <= Dyadic::new(integer::ONE, exponent)
+        self.upper.add(&-&self.lower, bits, Up)
+    }
+
+    /// Whether the width is at most 2^`exponent`. Close to that, the answer may be a false no.
+    pub(super) fn is_narrower_than(&self, exponent: impl Into<Integer>) -> bool {
+        self.width() <= Dyadic::power_of_two(exponent)
+    }
+
+    /// Whether every number inside is less than 2^`exponent` from zero.
+    pub(super) fn is_smaller_than(&self, exponent: i64) -> bool {
+        self.ends().iter().all(|end| end.sign().is_eq() || end.magnitude() <= exponent)
+    }
+
+    /// Whether every number inside is at least 2^`exponent` from zero.
+    pub(super) fn is_at_least(&self, exponent: i64) -> bool {
+        self.sign().is_some_and(Ordering::is_ne)
+            && self.ends().iter().all(|end| end.magnitude() > exponent)
+    }
+
+    /// The least interval that holds both.
+    pub(super) fn hull(&self, other: &Self) -> Self {
+        Self {
+            lower: (&self.lower).min(&other.lower).clone(),
+            upper: (&self.upper).max(&other.upper).clone(),
+        }
+    }
+
+    /// The numbers within `radius` of the interval.
+    pub(super) fn widen(&self, radius: &Dyadic, bits: u64) -> Self {
+        self.add(&Self::between(-radius, radius.clone()), bits)
     }
 
     /// The common part of two intervals around one number.
@@ -69,24 +112,32 @@ impl Interval {
         Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
-    /// The interval, or a wider one, with exponents so small that no operation overflows them.
-    /// `None` if one end is too large, and an error if every number inside is too large or small.
+    /// The interval, or a wider one, with exponents within their limit. `None` if one end is too
+    /// large, and an error if every number inside is. An end that is too small moves outward.
     pub(super) fn within_range(self) -> Result<Option<Self>> {
-        let most = limits::REAL_EXPONENT.most() as i64;
-        let magnitudes = self.ends().map(Dyadic::magnitude);
-        let is_too_large = magnitudes.map(|magnitude| magnitude > most);
-        let is_too_small = magnitudes.map(|magnitude| magnitude < -most);
-        if self.sign().is_some() && (is_too_large == [true; 2] || is_too_small == [true; 2]) {
-            return Err(Error::Limit(limits::REAL_EXPONENT));
+        if self.ends().iter().all(|end| end.magnitude().abs() < 1 << 60) {
+            return Ok(Some(self));
         }
-        Ok((is_too_large == [false; 2]).then(|| self.without_ends_below(-most)))
+        let most = largest_exponent();
+        match self.ends().map(|end| end.exact_magnitude() > most) {
+            [false, false] => Ok(Some(self.without_ends_below(-most))),
+            [true, true] if self.sign().is_some() => Err(Error::Limit(limits::REAL_EXPONENT_BITS)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether the interval holds zero only because its numbers are too small for any exponent.
+    pub(super) fn has_underflowed(&self) -> bool {
+        let is_tiny = |end: &Dyadic| end.exact_magnitude() < -(largest_exponent() >> 1_u32);
+        self.sign().is_none() && is_tiny(&self.abs().upper)
     }
 
     /// Moves each end that is closer to zero than 2^(`exponent` − 1) outward, to 0 or ±2^`exponent`.
-    pub(super) fn without_ends_below(self, exponent: i64) -> Self {
+    pub(super) fn without_ends_below(self, exponent: impl Into<Integer>) -> Self {
+        let exponent = exponent.into();
         let flush = |end: Dyadic, outward: Ordering| match end.sign() {
-            _ if end.magnitude() >= exponent => end,
-            sign if sign == outward => Dyadic::new((sign as i8).into(), exponent),
+            _ if end.exact_magnitude() >= exponent => end,
+            sign if sign == outward => Dyadic::new((sign as i8).into(), exponent.clone()),
             _ => Dyadic::ZERO,
         };
         Self {
@@ -131,6 +182,21 @@ impl Interval {
         }
     }
 
+    pub(super) fn subtract(&self, other: &Self, bits: u64) -> Self {
+        self.add(&other.negate(), bits)
+    }
+
+    /// The interval times 2^`exponent`, exactly.
+    pub(super) fn shift(&self, exponent: impl Into<Integer>) -> Self {
+        let exponent = exponent.into();
+        self.map_increasing(|end, _| end.shift(&exponent))
+    }
+
+    /// Unlike the product of the interval with itself, this is never negative.
+    pub(super) fn square(&self, bits: u64) -> Self {
+        self.abs().map_increasing(|end, direction| (end * end).round(bits, direction))
+    }
+
     pub(super) fn multiply(&self, other: &Self, bits: u64) -> Self {
         let products = self.ends().into_iter().cartesian_product(other.ends()).map(|(a, b)| a * b);
         let (lower, upper) = products.minmax().into_option().expect("there are four products");
@@ -143,24 +209,6 @@ impl Interval {
         let lower = divisor.upper.reciprocal(bits, Down);
         let upper = divisor.lower.reciprocal(bits, Up);
         Some(self.multiply(&Self { lower, upper }, bits))
-    }
-
-    /// The interval times 10^`exponent`.
-    pub(super) fn scale_by_ten(&self, exponent: i64, bits: u64) -> Self {
-        // Each of up to 64 squarings doubles the relative error.
-        let bits = bits + u64::from(i64::BITS);
-        let ten = Self::of_integer(10.into(), bits);
-        let mut power = Self::of_integer(integer::ONE, bits);
-        for place in (0..i64::BITS).rev() {
-            power = power.multiply(&power, bits);
-            if exponent.unsigned_abs() >> place & 1 == 1 {
-                power = power.multiply(&ten, bits);
-            }
-        }
-        if exponent >= 0 {
-            return self.multiply(&power, bits);
-        }
-        self.divide(&power, bits).expect("rounding keeps a power of ten positive")
     }
 }
 
@@ -194,6 +242,7 @@ mod tests {
                 };
                 holds(x.add(&y, bits), a + b);
                 holds(x.multiply(&y, bits), a * b);
+                holds(x.square(bits), a * a);
                 holds(x.max(&y), a.max(b).clone());
                 holds(x.abs(), a.abs());
                 holds(x.clone().without_ends_below(tens), a.clone());

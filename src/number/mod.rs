@@ -3,10 +3,12 @@
 mod convert;
 mod decimal;
 mod dyadic;
+mod elementary;
 mod enclosure;
 mod extended;
 mod field;
 mod forward;
+mod function;
 pub(crate) mod integer;
 mod interval;
 #[cfg_attr(not(feature = "lang"), allow(dead_code))]
@@ -22,6 +24,8 @@ pub use enclosure::Enclosure;
 pub use extended::Extended;
 pub(crate) use field::Field;
 pub(crate) use forward::forward_by_value;
+#[cfg_attr(not(feature = "lang"), allow(unused_imports))]
+pub(crate) use function::Function;
 pub(crate) use integer::Integer;
 pub(crate) use order::{Order, Rationals, Relation};
 pub(crate) use parts::Parts;

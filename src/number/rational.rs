@@ -6,7 +6,7 @@ use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use malachite_base::num::arithmetic::traits::{
-    Abs, Ceiling, CheckedSqrt, Floor, Pow, PowerOf2, Sign,
+    Abs, Ceiling, CheckedRoot, CheckedSqrt, Floor, Pow, PowerOf2, Sign,
 };
 use malachite_base::num::basic::traits::{One, Zero};
 use malachite_base::num::logic::traits::SignificantBits;
@@ -135,6 +135,15 @@ impl Rational {
             return None;
         }
         (&self.0).checked_sqrt().map(Self)
+    }
+
+    /// The root of a positive number, if it is rational.
+    pub(super) fn exact_root(&self, degree: u64) -> Option<Self> {
+        // A power of any other number is longer than its degree.
+        if degree > self.bits() {
+            return (*self == Self::ONE).then_some(Self::ONE);
+        }
+        (&self.0).checked_root(degree).map(Self)
     }
 
     /// The quotient, or [`Error::DivisionByZero`].

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Neg;
 
 use super::interval::Interval;
@@ -58,8 +59,13 @@ impl Surd {
         self.rational.bits().max(self.coefficient.bits()).max(self.radicand.bits())
     }
 
+    /// Feeds a hasher with what all forms of the number share.
+    pub(super) fn hash_value(&self, hasher: &mut impl Hasher) {
+        (&self.rational, self.coefficient.sign(), self.root_squared()).hash(hasher);
+    }
+
     /// (b√c)².
-    fn root_squared(&self) -> Rational {
+    pub(super) fn root_squared(&self) -> Rational {
         self.coefficient.square() * &self.radicand
     }
 

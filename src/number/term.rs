@@ -2,15 +2,19 @@
 //!
 //! Nothing here recurses, so a graph may be as deep as memory allows.
 //!
-//! To add a function, give [`Operation`] a variant and [`Operation::apply`] an arm, over a method
-//! of [`Interval`] that rounds outward. A method of `Real` then checks the domain, returns what is
-//! exact, and otherwise builds the term.
+//! A function of one argument is a [`Function`]. For any other, give [`Operation`] a variant and
+//! [`Operation::apply`] an arm, over a method of [`Interval`] that rounds outward. A method of
+//! `Real` then checks the domain, returns what is exact, and otherwise builds the term.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::elementary::ANGLE_BITS;
+use super::function::Function;
 use super::interval::Interval;
-use super::{Enclosure, Surd};
+use super::{Enclosure, Rational, Surd};
 use crate::control::poll_after;
 use crate::{Error, Result};
 
@@ -23,16 +27,38 @@ pub(super) enum Operand {
 pub(super) struct Term {
     operation: Operation,
     operands: Vec<Operand>,
+    /// A hash of the graph below, which copies of the term share.
+    fingerprint: u64,
     /// The best interval so far, and the highest precision that went into it.
     known: Mutex<Option<(u64, Interval)>>,
     #[cfg_attr(not(feature = "lang"), allow(dead_code))]
     held_bits: OnceLock<u64>,
 }
 
+/// Encloses a number at each precision. It equals only itself.
+pub(super) struct Algorithm(pub(super) Box<dyn Fn(u64) -> Result<Enclosure> + Send + Sync>);
+
+impl PartialEq for Algorithm {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Hash for Algorithm {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::from_ref(&*self.0).addr().hash(state);
+    }
+}
+
+#[derive(PartialEq, Hash)]
 pub(super) enum Operation {
     /// No operands: a number with an algorithm of its own, such as the root of a polynomial.
-    Constant(Box<dyn Fn(u64) -> Result<Enclosure> + Send + Sync>),
-    Negate,
+    Constant(Algorithm),
+    Pi,
+    /// Of an operand that is known to be in the domain.
+    Function(Function),
+    /// The operand times the first rational, plus the second.
+    Affine(Box<[Rational; 2]>),
     Abs,
     /// Of an operand that is known not to be negative.
     Sqrt,
@@ -47,8 +73,15 @@ impl Operation {
     /// a higher one may, as when the interval around a divisor still holds zero.
     fn apply(&self, operands: &[Interval], bits: u64) -> Result<Option<Interval>> {
         let interval = match (self, operands) {
-            (Self::Constant(enclose), []) => Some(Interval::of_enclosure(&enclose(bits)?, bits)),
-            (Self::Negate, [x]) => Some(x.negate()),
+            (Self::Constant(Algorithm(enclose)), []) => {
+                Some(Interval::of_enclosure(&enclose(bits)?, bits))
+            }
+            (Self::Pi, []) => Some(Interval::pi(bits)),
+            (Self::Function(function), [x]) => function.enclose(x, bits)?,
+            (Self::Affine(parts), [x]) => {
+                let [factor, offset] = parts.each_ref().map(|q| Interval::of_rational(q, bits));
+                Some(x.multiply(&factor, bits).add(&offset, bits))
+            }
             (Self::Abs, [x]) => Some(x.abs()),
             (Self::Sqrt, [x]) => Some(x.sqrt(bits)),
             (Self::Add, [x, y]) => Some(x.add(y, bits)),
@@ -61,6 +94,15 @@ impl Operation {
             _ => return Err(Error::Bug("a term has the wrong number of operands".into())),
         };
         interval.map_or(Ok(None), Interval::within_range)
+    }
+
+    /// The precision at which an exact operand is read. A function may depend on every bit of it,
+    /// as the sine of a huge number does.
+    fn reading_bits(&self, operand: &Surd, bits: u64) -> u64 {
+        match self {
+            Self::Function(_) => bits + operand.bits().min(ANGLE_BITS.most()),
+            _ => bits,
+        }
     }
 }
 
@@ -83,7 +125,7 @@ impl Term {
         keep: bool,
     ) -> Result<Option<Interval>> {
         let take = |operand: &Operand| match operand {
-            Operand::Exact(surd) => surd.interval_at(bits),
+            Operand::Exact(surd) => surd.interval_at(self.operation.reading_bits(surd, bits)),
             Operand::Term(_) => results.pop().expect("operands are evaluated first"),
         };
         let operands: Vec<Interval> = self.operands.iter().map(take).collect();
@@ -115,8 +157,50 @@ impl Drop for Term {
 
 impl Operand {
     pub(super) fn term(operation: Operation, operands: Vec<Self>) -> Self {
-        let known = Mutex::new(None);
-        Self::Term(Arc::new(Term { operation, operands, known, held_bits: OnceLock::new() }))
+        let mut hasher = DefaultHasher::new();
+        operation.hash(&mut hasher);
+        for operand in &operands {
+            match operand {
+                Self::Exact(surd) => surd.hash_value(&mut hasher),
+                Self::Term(term) => term.fingerprint.hash(&mut hasher),
+            }
+        }
+        Self::Term(Arc::new(Term {
+            operation,
+            operands,
+            fingerprint: hasher.finish(),
+            known: Mutex::new(None),
+            held_bits: OnceLock::new(),
+        }))
+    }
+
+    /// The operation and the operands of a term.
+    pub(super) fn parts(&self) -> Option<(&Operation, &[Self])> {
+        self.as_term().map(|term| (&term.operation, term.operands.as_slice()))
+    }
+
+    /// Whether the two were built in the same way. For large graphs the answer may be a false no.
+    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+        const MOST_PAIRS: usize = 1000;
+        let mut seen = HashSet::new();
+        let mut pending = vec![(self, other)];
+        while let Some(pair) = pending.pop() {
+            match pair {
+                (Self::Exact(a), Self::Exact(b)) if a == b => {}
+                (Self::Term(a), Self::Term(b)) if Arc::ptr_eq(a, b) => {}
+                (Self::Term(a), Self::Term(b))
+                    if a.fingerprint == b.fingerprint
+                        && a.operation == b.operation
+                        && seen.len() < MOST_PAIRS =>
+                {
+                    if seen.insert([a, b].map(Arc::as_ptr)) {
+                        pending.extend(a.operands.iter().zip(&b.operands));
+                    }
+                }
+                _ => return false,
+            }
+        }
+        true
     }
 
     /// An interval around the number, computed with a working precision of `bits`. `None` if that
@@ -131,6 +215,11 @@ impl Operand {
             Self::Exact(surd) => return Ok(Some(surd.interval_at(bits))),
             Self::Term(root) => root,
         };
+        // Later terms are built on the root, or on the operand of a root that is affine.
+        let base = match (&root.operation, root.operands.as_slice()) {
+            (Operation::Affine(_), [Self::Term(operand)]) => operand,
+            _ => root,
+        };
         let mut tasks = vec![Task::Visit(root)];
         let mut results = Vec::new();
         while let Some(task) = tasks.pop() {
@@ -143,7 +232,8 @@ impl Operand {
                 Task::Evaluate(term) => {
                     poll_after(1024 + bits)?;
                     // A term with one user is reached only through that user, so it keeps nothing.
-                    let keep = Arc::strong_count(term) > 1 || Arc::ptr_eq(term, root);
+                    let keep = Arc::strong_count(term) > 1
+                        || [root, base].iter().any(|kept| Arc::ptr_eq(term, kept));
                     match term.evaluate(&mut results, bits, keep)? {
                         Some(interval) => results.push(interval),
                         None => return Ok(None),
@@ -180,7 +270,10 @@ impl Operand {
                     pending.extend(
                         term.operands.iter().filter(|x| !x.as_term().is_some_and(is_shared)),
                     );
-                    NODE_BITS
+                    match &term.operation {
+                        Operation::Affine(parts) => NODE_BITS + parts[0].bits() + parts[1].bits(),
+                        _ => NODE_BITS,
+                    }
                 }
             });
         }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::summary::FloatSummary;
 use crate::lang::limits;
 use crate::lang::value::{Number, Scalar};
+use crate::limits::NUMBER_BITS;
 use crate::number::{Order, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::Explorer;
@@ -91,7 +92,7 @@ impl Arithmetic {
                 self.decide_against_surd(&-symbol, relation, &-surd)
             }
             (Scalar::Symbolic(_), Scalar::Real(_)) | (Scalar::Real(_), Scalar::Symbolic(_)) => {
-                Err(Error::Invalid(
+                Err(Error::Undecided(
                     "of the irrationals, only a + b√c can be compared with a variable".into(),
                 ))
             }
@@ -121,7 +122,26 @@ impl Arithmetic {
         dividend.over(divisor)
     }
 
-    pub(super) fn power(&self, base: &Number, exponent: i64) -> Result<Number> {
+    pub(super) fn power(&self, base: &Number, exponent: &Number) -> Result<Number> {
+        let whole = match &exponent.exact {
+            Scalar::Symbolic(symbol) => symbol.as_constant().and_then(|value| value.to_i64()),
+            _ => exponent.rational().and_then(Rational::to_i64),
+        };
+        let Some(whole) = whole else { return base.powf(exponent) };
+        match self.integer_power(base, whole) {
+            // A power such as (1 + 10⁻⁹)^(10⁹) is too long to write but not too large.
+            Err(Error::Limit(NUMBER_BITS)) if !base.is_symbolic() => {
+                let power = base.powf(exponent)?;
+                if power.exact.real()?.is_plainly_beyond(NUMBER_BITS.most() as i64 / 2)? {
+                    return Err(Error::Limit(NUMBER_BITS));
+                }
+                Ok(power)
+            }
+            exact => exact,
+        }
+    }
+
+    fn integer_power(&self, base: &Number, exponent: i64) -> Result<Number> {
         let base = if exponent < 0 { &self.divide(&Rational::ONE.into(), base)? } else { base };
         base.power(exponent.unsigned_abs())
     }

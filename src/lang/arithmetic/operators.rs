@@ -103,11 +103,7 @@ impl Arithmetic {
             Operator::Multiply => a.times(b),
             Operator::Divide => self.divide(a, b),
             Operator::Remainder => self.remainder(a, b),
-            Operator::Power => {
-                let is_fraction = b.rational().is_some_and(|exponent| !exponent.is_integer());
-                require!(!is_fraction, "an exponent must be an integer; `sqrt` takes square roots");
-                self.power(a, Value::from(b.clone()).to()?)
-            }
+            Operator::Power => self.power(a, b),
         }
     }
 

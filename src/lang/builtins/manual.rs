@@ -36,12 +36,21 @@ fn description(builtin: &Builtin) -> String {
     text
 }
 
+/// Each way to call a function, or the name of a constant.
+fn usages(entry: &Entry) -> Vec<String> {
+    if entry.is_constant() {
+        return vec![entry.name().to_owned()];
+    }
+    entry.forms.iter().map(ToString::to_string).collect()
+}
+
 /// All about one function.
 pub(crate) fn help(name: &str) -> Option<String> {
-    let Entry { builtin, forms } = find(name)?;
+    let entry = find(name)?;
+    let builtin = entry.builtin;
     Some(format!(
         "{}\n\n{}\n\n    {}",
-        forms.iter().format("\n"),
+        usages(entry).join("\n"),
         description(builtin),
         builtin.example
     ))
@@ -60,7 +69,7 @@ pub(crate) fn markdown() -> String {
         _ = write!(page, "\n\n## {heading}\n\n| Call | Value | Example |\n|---|---|---|");
         for builtin in builtins {
             let forms =
-                Entry::new(builtin).forms.iter().map(|form| format!("`{form}`")).join("<br>");
+                usages(&Entry::new(builtin)).iter().map(|form| format!("`{form}`")).join("<br>");
             _ = write!(
                 page,
                 "\n| {forms} | {} | `{}` |",

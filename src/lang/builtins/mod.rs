@@ -18,6 +18,7 @@ pub(crate) mod manual;
 mod metric;
 mod numbers;
 mod random;
+mod real;
 mod record;
 mod settings;
 mod spectrum;

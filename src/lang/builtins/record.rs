@@ -53,7 +53,8 @@ pub(crate) enum OnGenerator {
 /// A built-in function.
 ///
 /// - `usage` is `name(a, b, option?)`. An option is given by name only; `…` after the last
-///   parameter lets it repeat; ` | ` separates the forms of a function that has several.
+///   parameter lets it repeat; ` | ` separates the forms of a function that has several. A bare
+///   name is a constant.
 /// - `summary` is a sentence or two of Markdown.
 /// - `example` is an expression that is `true`. The tests evaluate it at the root of the
 ///   repository, and vary the arguments of its call.
@@ -125,6 +126,11 @@ impl Entry {
 
     pub(crate) fn name(&self) -> &'static str {
         self.forms[0].name
+    }
+
+    /// Whether the name stands for a number, as `pi` does, and not for a function.
+    pub(crate) fn is_constant(&self) -> bool {
+        !self.builtin.usage.contains('(')
     }
 
     pub(crate) fn generator(&self) -> OnGenerator {

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use super::record::{Builtin, Entry};
 use super::{
-    calibration, families, files, hinges, linalg, lists, metric, numbers, random, spectrum, trees,
+    calibration, families, files, hinges, linalg, lists, metric, numbers, random, real, spectrum,
+    trees,
 };
 
 /// Tables with one heading are listed together.
-pub(super) const GROUPS: [(&str, &[&[Builtin]]); 9] = [
+pub(super) const GROUPS: [(&str, &[&[Builtin]]); 10] = [
     ("Losses, scores and closed forms", &[families::TABLE]),
     ("Trees", &[trees::TABLE]),
     ("Calibration", &[calibration::TABLE, hinges::TABLE]),
@@ -17,6 +18,7 @@ pub(super) const GROUPS: [(&str, &[&[Builtin]]); 9] = [
     ("Metrics", &[metric::TABLE]),
     ("Files", &[files::TABLE]),
     ("Numbers", &[numbers::TABLE]),
+    ("Real functions, entry by entry", &[real::TABLE]),
     ("Lists", &[lists::TABLE]),
     ("Seeded random values", &[random::TABLE]),
 ];

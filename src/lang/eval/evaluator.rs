@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::scope::function_named;
+use super::scope::{Callee, function_named};
 use crate::lang::arithmetic::{self, Arithmetic};
 use crate::lang::builtins::Environment;
 use crate::lang::limits;
@@ -172,8 +172,10 @@ impl<'a> Evaluator<'a> {
             return Ok(value.clone());
         }
         let Some(definition) = self.module.constants.get(name) else {
-            let function = function_named(self.module, name).expect("names were checked");
-            return Ok(Value::Function(function.name().into()));
+            return match function_named(self.module, name).expect("names were checked") {
+                Callee::BuiltIn(entry) if entry.is_constant() => self.call_built_in(entry, &[]),
+                function => Ok(Value::Function(function.name().into())),
+            };
         };
         // A constant is computed once, however many loops surround its first use.
         let loop_product = std::mem::replace(&mut self.loop_product, 1);

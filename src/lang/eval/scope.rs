@@ -196,7 +196,7 @@ impl<'a> Scope<'a> {
             return Ok(());
         }
         let constants = self.module.constants.keys().map(String::as_str);
-        let others = self.variables.iter().chain(self.given).chain(&["true", "false", "inf"]);
+        let others = self.variables.iter().chain(self.given).chain(&["true", "false", "inf", "pi"]);
         let help = suggestion(name, constants.chain(others.copied()));
         let error = Error::Invalid(format!("unknown name `{name:.80}`"));
         Err(Diagnostic::from(error).with_help(help))

@@ -4,6 +4,7 @@
 
 mod convert;
 mod display;
+mod functions;
 mod kinds;
 mod number;
 

@@ -60,7 +60,7 @@ impl<T: Into<Scalar>> From<T> for Number {
     }
 }
 
-fn undefined(form: &str) -> Error {
+pub(super) fn undefined(form: &str) -> Error {
     Error::Invalid(format!("{form} is undefined"))
 }
 
@@ -77,6 +77,9 @@ impl Scalar {
         match self {
             Self::Rational(value) => Ok(value.clone().into()),
             Self::Symbolic(value) => Ok(value.clone()),
+            Self::Real(value) if value.as_surd().is_none() => Err(Error::Undecided(format!(
+                "proofs do not yet support an irrational number ({self}) beside a `forall` variable"
+            ))),
             _ => Err(Error::Invalid(format!("expected a rational number, found {self}"))),
         }
     }
@@ -115,7 +118,7 @@ impl Scalar {
         }
     }
 
-    fn within_limits(self) -> Result<Self> {
+    pub(super) fn within_limits(self) -> Result<Self> {
         match self {
             Self::Rational(ref value) => limits::NUMBER_BITS.check(value.bits()).map(|()| self),
             Self::Real(value) => value.within_limits().map(Self::Real),

@@ -29,12 +29,15 @@ impl Real {
     }
 
     /// Whether an interval is at hand, which shows that the number hides no division by zero.
-    fn has_value(&self) -> bool {
+    pub(super) fn has_value(&self) -> bool {
         matches!(self.0.interval_at(64), Ok(Some(_)))
     }
 
     pub(super) fn negated(&self) -> Self {
-        self.as_surd().map_or_else(|| Self::term(Operation::Negate, [self]), |surd| (-surd).into())
+        match self.as_surd() {
+            Some(surd) => (-surd).into(),
+            None => self.affine(&-Rational::ONE, &Rational::ZERO),
+        }
     }
 
     pub(super) fn plus(&self, other: &Self) -> Self {
@@ -46,9 +49,9 @@ impl Real {
                 let second = b.affine(&Rational::ONE, &-moved).into();
                 Self::term(Operation::Add, [&first, &second])
             }),
-            _ if self.is_exactly(&Rational::ZERO) => other.clone(),
-            _ if other.is_exactly(&Rational::ZERO) => self.clone(),
-            _ => Self::term(Operation::Add, [self, other]),
+            _ if let Some(offset) = self.as_rational() => other.affine(&Rational::ONE, offset),
+            _ if let Some(offset) = other.as_rational() => self.affine(&Rational::ONE, offset),
+            _ => self.sum_of_irrationals(other),
         }
     }
 
@@ -60,6 +63,9 @@ impl Real {
             if factor.is_exactly(&Rational::ZERO) && (rest.as_surd().is_some() || rest.has_value())
             {
                 return factor.clone();
+            }
+            if let Some(factor) = factor.as_rational().filter(|_| rest.as_surd().is_none()) {
+                return rest.affine(factor, &Rational::ZERO);
             }
         }
         let exact = self.as_surd().zip(other.as_surd()).filter(|(a, b)| is_short_product(a, b));
@@ -74,6 +80,7 @@ impl Real {
             None if self.is_exactly(&Rational::ZERO) => {
                 self.times(&Self::term(Operation::Divide, [&Rational::ONE.into(), divisor]))
             }
+            None if let Some(ratio) = self.rational_ratio(divisor) => ratio.into(),
             None => Self::term(Operation::Divide, [self, divisor]),
         }
     }
@@ -81,9 +88,7 @@ impl Real {
     /// The quotient, once the divisor is known not to be zero. The `/` operator leaves that check
     /// to the first question about its result.
     pub fn checked_div(&self, divisor: &Self) -> Result<Self> {
-        let sign =
-            divisor.as_surd().map_or_else(|| divisor.refined_sign(), |x| Ok(Some(x.sign())))?;
-        match sign {
+        match divisor.refined_sign()? {
             None => Err(Error::Undecided("a divisor may be zero".into())),
             Some(Ordering::Equal) => Err(Error::DivisionByZero),
             Some(_) => Ok(self.over(divisor)),

@@ -1,13 +1,18 @@
 //! Real numbers that can be enclosed as tightly as one likes.
 
+mod affine;
+mod angles;
 mod arithmetic;
+mod exponential;
+mod functions;
 mod operators;
 mod refinement;
 mod rounding;
 
 use std::sync::Arc;
 
-use super::term::{Operand, Operation};
+use super::function::Function;
+use super::term::{Algorithm, Operand, Operation};
 use super::{Enclosure, Rational, Surd};
 use crate::Result;
 
@@ -17,7 +22,7 @@ use crate::Result;
 /// Rationals and quadratic irrationals stay exact as long as they can. Any other number is the
 /// record of the operations that made it, to any depth, and is computed when it is asked about.
 /// So the operators never fail: it is a question that reports a division by zero, a magnitude
-/// past 2^±2⁶⁰, or that a [`Control`](crate::Control) stopped it.
+/// whose exponent has over 4096 bits, or that a [`Control`](crate::Control) stopped it.
 ///
 /// ```
 /// use calibrex::{Rational, Real};
@@ -40,11 +45,26 @@ impl Real {
     pub(crate) fn refinable(
         enclosure_at: impl Fn(u64) -> Result<Enclosure> + Send + Sync + 'static,
     ) -> Self {
-        Self::term(Operation::Constant(Box::new(enclosure_at)), [])
+        Self::term(Operation::Constant(Algorithm(Box::new(enclosure_at))), [])
     }
 
     fn term<const N: usize>(operation: Operation, operands: [&Self; N]) -> Self {
         Self(Operand::term(operation, operands.map(|operand| operand.0.clone()).into()))
+    }
+
+    /// The term for a function of a number that is known to be in its domain.
+    fn term_of(&self, function: Function) -> Self {
+        Self::term(Operation::Function(function), [self])
+    }
+
+    /// The x, if the number is the term for `function`(x).
+    fn argument_of(&self, function: Function) -> Option<Self> {
+        match self.0.parts()? {
+            (operation, [x]) if *operation == Operation::Function(function) => {
+                Some(Self(x.clone()))
+            }
+            _ => None,
+        }
     }
 
     /// The value, if it is known to be rational or a quadratic irrational.
@@ -66,13 +86,19 @@ impl Real {
         self.0.held_bits()
     }
 
-    /// Refuses an exact form that is too long, and a term that is out of range.
+    /// Refuses an exact form that is too long, and a term that is too large for the language.
     #[cfg(feature = "lang")]
     pub(crate) fn within_limits(self) -> Result<Self> {
-        match self.as_surd() {
-            Some(surd) => crate::limits::NUMBER_BITS.check(surd.bits())?,
-            None => drop(self.interval(32)?),
+        const EXPONENT: crate::Limit =
+            crate::Limit::new("the binary exponent of a number in the claim language", 1 << 60);
+        if let Some(surd) = self.as_surd() {
+            return crate::limits::NUMBER_BITS.check(surd.bits()).map(|()| self);
         }
+        let most = EXPONENT.most() as i64;
+        self.refine(32, |interval, _| match interval.is_at_least(most) {
+            true => Err(crate::Error::Limit(EXPONENT)),
+            false => Ok(interval.is_smaller_than(most).then_some(())),
+        })?;
         Ok(self)
     }
 }

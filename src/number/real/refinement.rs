@@ -41,6 +41,9 @@ impl Real {
             match self.0.interval_at(bits + spare)? {
                 Some(interval) => match decide(&interval, bits + spare)? {
                     None if !is_last => {}
+                    None if interval.has_underflowed() => {
+                        return Err(Error::Limit(limits::REAL_EXPONENT_BITS));
+                    }
                     answer => return Ok(answer),
                 },
                 None if is_last => {
@@ -145,7 +148,21 @@ impl Real {
 
     /// The sign, if intervals settle it.
     pub(super) fn refined_sign(&self) -> Result<Option<Ordering>> {
-        self.refine(32, |interval, _| Ok(interval.sign()))
+        match self.as_surd() {
+            Some(surd) => Ok(Some(surd.sign())),
+            None => self.refine(32, |interval, _| Ok(interval.sign())),
+        }
+    }
+
+    /// Whether the number is at least zero, if intervals settle it. They may without its sign.
+    pub(super) fn is_not_negative(&self) -> Result<Option<bool>> {
+        if let Some(surd) = self.as_surd() {
+            return Ok(Some(surd.sign().is_ge()));
+        }
+        self.refine(32, |interval, _| {
+            let [lower, upper] = interval.ends().map(|end| end.sign().is_ge());
+            Ok((lower == upper).then_some(lower))
+        })
     }
 
     /// How the number compares with zero.

@@ -4,24 +4,36 @@ use std::fmt;
 
 use super::Real;
 use super::refinement::SPARE_BITS;
-use crate::number::Rational;
 use crate::number::dyadic::Dyadic;
 use crate::number::interval::Interval;
+use crate::number::{Integer, Rational, integer};
 use crate::{Error, Result, limits};
 
 /// Past 2^±this, every number rounds to the same float.
 const FLOAT_EXPONENT: i64 = 2048;
 
+fn near_a_boundary() -> Error {
+    Error::Undecided("a number is too close to a rounding boundary".into())
+}
+
+/// About log₁₀ |`value`|, for a number that is not zero.
+fn decimal_exponent(value: &Dyadic) -> Integer {
+    let twos = value.exact_magnitude();
+    let bits = integer::bits(&twos) + 8;
+    let logarithm = Interval::of_integer(twos, bits).multiply(&Interval::ln_2(bits), bits);
+    logarithm.divide(&Interval::ln_10(bits), bits).expect("log 10 is positive").ends()[0].floor()
+}
+
 /// Bounds on the ends of an interval, each as (x, k) for x · 10ᵏ, with an x that is short.
-fn scientific_ends(interval: &Interval, bits: u64) -> [(Rational, i64); 2] {
+fn scientific_ends(interval: &Interval, bits: u64) -> [(Rational, Integer); 2] {
     std::array::from_fn(|side| {
         let end = interval.ends()[side];
         if end.magnitude().abs() <= FLOAT_EXPONENT {
-            return (end.to_rational(), 0);
+            return (end.to_rational(), integer::ZERO);
         }
-        // The factor is log₁₀ 2. Any k would be right; a close one keeps x short.
-        let tens = (i128::from(end.magnitude()) * 301_029_995_663_981_195 / 10_i128.pow(18)) as i64;
-        let scaled = Interval::point(end.clone()).scale_by_ten(-tens, bits);
+        // Any k would be right; a close one keeps x short.
+        let tens = decimal_exponent(end);
+        let scaled = Interval::point(end.clone()).scale_by_ten(-&tens, bits);
         (scaled.ends()[side].to_rational(), tens)
     })
 }
@@ -37,8 +49,7 @@ impl Real {
             let [lower, upper] = round_ends(interval, bits);
             Ok((lower == upper).then_some(lower))
         })?;
-        common
-            .ok_or_else(|| Error::Undecided("a number is too close to a rounding boundary".into()))
+        common.ok_or_else(near_a_boundary)
     }
 
     /// Rounds in a way that does not tell apart the magnitudes past 2^±`most`.
@@ -62,7 +73,7 @@ impl Real {
             return Ok(value.to_decimal(digits));
         }
         self.round(digits as u64 * 10 / 3, |interval, bits| {
-            scientific_ends(interval, bits).map(|(end, tens)| end.to_scaled_decimal(digits, tens))
+            scientific_ends(interval, bits).map(|(end, tens)| end.to_scaled_decimal(digits, &tens))
         })
     }
 
@@ -92,13 +103,26 @@ impl Real {
         }
         let whole_bits = self.interval(32)?.abs().ends()[1].magnitude().max(0);
         limits::NUMBER_BITS.check(whole_bits)?;
-        self.round_within(whole_bits as u64 + 32, whole_bits + 2, Rational::floor)
+        let below_both = self.refine(whole_bits as u64 + 32, |interval, _| {
+            let [lower, upper] = interval.ends().map(|end| end.clamp_magnitude(whole_bits + 2));
+            Ok((upper.floor() - lower.floor() <= 1).then(|| [lower.floor(), upper.floor()]))
+        })?;
+        let [lower, upper] = below_both.ok_or_else(near_a_boundary)?.map(Rational::integer);
+        if lower == upper {
+            return Ok(lower);
+        }
+        // A comparison tells 1 − 10⁻⁹⁹⁹⁹⁹ from 1, though no interval does.
+        match (self - Self::from(upper.clone())).is_not_negative()? {
+            Some(true) => Ok(upper),
+            Some(false) => Ok(lower),
+            None => Err(near_a_boundary()),
+        }
     }
 
     /// The first interval that is good to `bits` bits of the number, or the best that is found.
     fn tight_interval(&self, bits: u64) -> Result<Interval> {
         let tight = self.refine(bits, |interval, _| {
-            let exponent = interval.ends()[0].magnitude() - bits as i64;
+            let exponent = interval.ends()[0].exact_magnitude() - Integer::from(bits);
             let is_tight = interval.sign().is_some() && interval.is_narrower_than(exponent);
             Ok(is_tight.then(|| interval.clone()))
         })?;
@@ -130,8 +154,8 @@ impl fmt::Display for Real {
         };
         // Rounding to 20 digits moves a number by less than 2⁻⁶³ of itself.
         let margin = |end: &Rational| end.abs() * Rational::power_of_two(-63);
-        let lower = (&lower - margin(&lower)).to_scaled_decimal(20, lower_tens);
-        let upper = (&upper + margin(&upper)).to_scaled_decimal(20, upper_tens);
+        let lower = (&lower - margin(&lower)).to_scaled_decimal(20, &lower_tens);
+        let upper = (&upper + margin(&upper)).to_scaled_decimal(20, &upper_tens);
         write!(f, "between {lower} and {upper}")
     }
 }

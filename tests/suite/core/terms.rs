@@ -77,13 +77,13 @@ fn huge_and_tiny_powers_are_answered() {
 
 #[test]
 fn squaring_without_end_is_refused_only_if_the_value_leaves_the_range() {
-    let squared = |start: Real| (0..100).fold(start, |x, _| &x * &x);
+    let squared = |start: Real, times| (0..times).fold(start, |x, _| &x * &x);
     for start in [root(2) + root(3), root(3) - root(2), root(2), real("1/2")] {
-        assert!(matches!(squared(start).sign(), Err(Error::Limit(_))));
+        assert!(matches!(squared(start, 4200).sign(), Err(Error::Limit(_))));
     }
-    // At a low precision the upper end overflows, though the value is small.
+    // At a low precision the upper end is enormous, though the value is small.
     let near_one = Real::one() + (root(2) + root(3)) * real("2").pow(-100).unwrap();
-    assert_eq!(squared(near_one).to_decimal(10).unwrap(), "23.24905230");
+    assert_eq!(squared(near_one, 100).to_decimal(10).unwrap(), "23.24905230");
 }
 
 #[test]
@@ -128,6 +128,6 @@ fn the_language_has_long_sums_and_huge_powers() {
         let run = calibrex(&["eval", expression]);
         assert_eq!(run.out.trim(), expected, "{run:?}");
     }
-    let run = calibrex(&["eval", "(sqrt(2) + sqrt(3))^(-10^18)"]);
+    let run = calibrex(&["eval", "(sqrt(2) + sqrt(3))^(10^18)"]);
     assert!(run.status == 2 && run.err.contains("the binary exponent"), "{run:?}");
 }

@@ -62,7 +62,7 @@ fn values_of_the_wrong_kind_are_never_coerced() {
         ("[1, 2][1..3]", "does not fit"),
         ("0..1/2", "expected an integer"),
         ("map_loss(2.5)", "argument `r`"),
-        ("2^(1/2)", "`sqrt`"),
+        ("(-2)^(1/2)", "a negative base needs an integer exponent"),
         ("inf - inf", "undefined"),
         ("0 * inf", "undefined"),
         ("max([])", "empty"),
