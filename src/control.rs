@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use crate::error::{Caused, Error, Result, Stop};
+use crate::pulse;
 
 /// The stack of each thread of a run, as large as a main thread's.
 pub(crate) const STACK_BYTES: usize = 8 << 20;
@@ -202,6 +203,7 @@ impl Run {
 ///
 /// Pass the error on: never take it for an answer, and cache nothing that it cut short.
 pub(crate) fn poll() -> Result<()> {
+    pulse::beat();
     RUN.with(|run| run.get().filter(|_| !IS_UNINTERRUPTED.get()).map_or(Ok(()), |run| run.poll()))
 }
 

@@ -61,6 +61,7 @@ mod poly;
 pub mod polyhedral;
 #[cfg(feature = "lang")]
 mod prove;
+mod pulse;
 #[cfg(feature = "lang")]
 mod report;
 pub mod spectrum;

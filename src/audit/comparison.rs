@@ -244,20 +244,19 @@ impl Comparison {
         zeros.filter(|&at| !passes(at, &strict) && passes(at, &self.tolerance)).collect()
     }
 
-    /// About how many times over its tolerance the worst entry is, if it fails.
+    /// About how many times its tolerance the error of the worst entry is.
     pub(super) fn excess(&self) -> f64 {
         if let Some(finding) = &self.as_a_whole {
             return finding.excess;
         }
         let verdicts = self.verdicts();
-        let Some(at) = self.worst(&verdicts).filter(|&at| verdicts[at] == Verdict::Fail) else {
-            return 0.0;
-        };
+        let Some(at) = self.worst(&verdicts) else { return 0.0 };
         let excesses = self.tolerance.bounds().filter_map(|(measure, limit)| {
             let error = ceiling(self.error_at(at, measure).ok()?.finite()?);
             Some(error.checked_div(&limit).ok()?.to_f64())
         });
-        excesses.fold(f64::INFINITY, f64::min)
+        let unmeasured = if verdicts[at] == Verdict::Fail { f64::INFINITY } else { 0.0 };
+        excesses.reduce(f64::min).unwrap_or(unmeasured)
     }
 
     /// Among the entries with the worst of their `verdicts`, the first with the largest error.

@@ -38,13 +38,17 @@ mod verdict;
 
 pub use array::{Array, Grid, Returned, from_fn};
 pub use entry::{Exact, Numeric};
-pub use generators::{Generator, Matrices, Rankings, Systems};
+#[cfg(feature = "complex")]
+pub use generators::{ComplexMatrices, Complexes};
+pub use generators::{
+    Generator, LabelledVectors, Matrices, Rankings, Scalars, Systems, VectorPairs, Vectors,
+};
 pub use precision::Float;
 pub use ready::*;
 pub use report::Report;
 #[cfg(feature = "files")]
 pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
-pub use search::{Outcome, Search, search};
+pub use search::{Outcome, Search, Trial, search};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;
 pub use tolerance::{Measure, Tolerance};

@@ -19,7 +19,7 @@ use crate::error::require;
 use crate::metric::Scalar;
 use crate::metric::scalar::Sealed as _;
 use crate::number::Parts;
-use crate::{Error, Extended, Matrix, Rational, Real, Result, spectrum};
+use crate::{Error, Extended, Matrix, Rational, Real, Result, pulse, spectrum};
 
 /// Lists the other conventions under which the result is within a tolerance.
 type Conventions = dyn Fn(&Tolerance) -> Vec<String> + Send + Sync;
@@ -66,7 +66,7 @@ impl Report {
             conventions: None,
             inputs: Vec::new(),
         };
-        let stop = audit(&mut report).err();
+        let stop = pulse::while_busy(|| audit(&mut report)).err();
         report.findings.extend(stop);
         report
     }
@@ -151,7 +151,7 @@ impl Report {
     }
 
     fn make_postponed_comparison(&mut self) {
-        match self.postponed.take().map(|comparison| comparison()) {
+        match self.postponed.take().map(|comparison| pulse::while_busy(&*comparison)) {
             Some(Ok(comparison)) => self.comparisons.insert(0, comparison),
             Some(Err(finding)) => self.findings.push(finding),
             None => {}
@@ -244,7 +244,7 @@ impl Report {
         self.stability.as_ref().filter(|_| self.chosen_tolerance.is_none())
     }
 
-    /// About how many times over its tolerance a failed audit is. It only ranks failures.
+    /// About how many times its tolerance the error is. It ranks inputs, and decides no verdict.
     pub(super) fn excess(&self) -> f64 {
         let of_comparisons = || self.comparisons.iter().map(Comparison::excess).fold(0.0, f64::max);
         let excess = self.own_judgement().map_or_else(of_comparisons, |own| own.excess);

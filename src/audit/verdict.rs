@@ -56,7 +56,7 @@ pub(super) fn is_interruption(error: &Error) -> bool {
 pub(super) struct Finding {
     pub(super) verdict: Verdict,
     pub(super) reason: String,
-    /// About how many times over its threshold a failure is. A search looks for the largest.
+    /// About how many times its threshold the error is, on a pass too. A search looks for the largest.
     pub(super) excess: f64,
     pub(super) interruption: Option<Error>,
 }

@@ -11,6 +11,7 @@ const MODULES: &[&str] = &[
     "text",
     "limits",
     "error",
+    "pulse",
     "control",
     "number",
     "linalg",

@@ -6,7 +6,11 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::generator::{Generator, SMALL_INPUTS, checked_sizes, replaced, without, words};
+use super::domain::Domain;
+use super::generator::{Generator, SMALL_INPUTS, checked_sizes, replaced, widened, without, words};
+use super::matrix_entries;
+use super::moves::signed_unit;
+use super::shortening::shortened;
 use crate::audit::magnitude::ceiling;
 use crate::audit::precision::Float;
 use crate::{Matrix, Rational, spectrum};
@@ -19,6 +23,7 @@ enum Form {
     Tall,
     Square,
     Symmetric,
+    PositiveDefinite,
 }
 
 /// Matrices, as lists of rows.
@@ -36,6 +41,7 @@ pub struct Matrices<T> {
     cols: RangeInclusive<usize>,
     form: Form,
     largest_condition: Option<f64>,
+    is_wide: bool,
     float: PhantomData<T>,
 }
 
@@ -43,7 +49,14 @@ impl<T: Float> Matrices<T> {
     /// Matrices with this many rows and columns.
     pub fn new(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> Self {
         let (rows, cols) = (checked_sizes(rows), checked_sizes(cols));
-        Self { rows, cols, form: Form::Any, largest_condition: None, float: PhantomData }
+        Self {
+            rows,
+            cols,
+            form: Form::Any,
+            largest_condition: None,
+            is_wide: false,
+            float: PhantomData,
+        }
     }
 
     /// Matrices with no fewer rows than columns.
@@ -59,6 +72,25 @@ impl<T: Float> Matrices<T> {
     /// Symmetric matrices.
     pub fn symmetric(sides: RangeInclusive<usize>) -> Self {
         Self { form: Form::Symmetric, ..Self::tall(sides) }
+    }
+
+    /// Symmetric matrices whose floats are positive definite, exactly. They have the
+    /// [wide range](Self::with_wide_range). Some are so nearly singular that a sound Cholesky
+    /// routine refuses them.
+    pub fn positive_definite(sides: RangeInclusive<usize>) -> Self {
+        Self { form: Form::PositiveDefinite, ..Self::tall(sides).with_wide_range() }
+    }
+
+    /// Scales most hard inputs to anywhere from the subnormals to just short of where the sum of a
+    /// row overflows, and lets a search climb from them.
+    pub fn with_wide_range(self) -> Self {
+        Self { is_wide: true, ..self }
+    }
+
+    /// Keeps the entries far from overflow and underflow. That is the default, except for
+    /// [`positive_definite`](Self::positive_definite).
+    pub fn with_moderate_range(self) -> Self {
+        Self { is_wide: false, ..self }
     }
 
     /// Keeps to matrices of full rank whose exact condition number is below `limit`, for code that
@@ -77,26 +109,55 @@ impl<T: Float> Matrices<T> {
         Systems(self)
     }
 
-    fn has_shape(&self, rows: usize, cols: usize) -> bool {
+    #[cfg(feature = "complex")]
+    pub(super) fn is_wide(&self) -> bool {
+        self.is_wide
+    }
+
+    pub(super) fn is_symmetric(&self) -> bool {
+        matches!(self.form, Form::Symmetric | Form::PositiveDefinite)
+    }
+
+    pub(super) fn domain(&self) -> Domain<T> {
+        Domain::new().for_sums_of(2 * self.rows.end().max(self.cols.end()))
+    }
+
+    pub(super) fn has_shape(&self, rows: usize, cols: usize) -> bool {
         let fits_form = match self.form {
             Form::Any => true,
             Form::Tall => rows >= cols,
-            Form::Square | Form::Symmetric => rows == cols,
+            Form::Square | Form::Symmetric | Form::PositiveDefinite => rows == cols,
         };
         fits_form && self.rows.contains(&rows) && self.cols.contains(&cols)
     }
 
-    fn admits(&self, rows: &Rows<T>) -> bool {
-        let cols = rows.first().map_or(0, Vec::len);
+    /// Whether the matrix is definite, and well enough conditioned, if it must be.
+    pub(super) fn has_spectrum(
+        &self,
+        [rows, cols]: [usize; 2],
+        entry: impl Fn(usize, usize) -> f64,
+    ) -> bool {
+        let corner = |rows: usize, cols: usize| {
+            Matrix::from_fn(rows, cols, |i, j| Rational::try_from(entry(i, j)).unwrap_or_default())
+        };
+        let has_positive_minor =
+            |side| corner(side, side).and_then(|a| a.det()).is_ok_and(|det| det.is_positive());
         let is_conditioned = |limit: f64| {
-            let entry = |i: usize, j: usize| rows[i][j].exact().unwrap_or(Rational::ZERO);
-            let condition =
-                Matrix::from_fn(rows.len(), cols, entry).and_then(|a| spectrum::cond(&a));
-            condition.is_ok_and(|value| {
+            corner(rows, cols).and_then(|a| spectrum::cond(&a)).is_ok_and(|value| {
                 value.finite().is_some_and(|value| ceiling(value).to_f64() < limit)
             })
         };
-        self.has_shape(rows.len(), cols) && self.largest_condition.is_none_or(is_conditioned)
+        (self.form != Form::PositiveDefinite || (1..=rows).all(has_positive_minor))
+            && self.largest_condition.is_none_or(is_conditioned)
+    }
+
+    fn admits(&self, matrix: &Rows<T>) -> bool {
+        let rows = matrix.len();
+        let cols = matrix.first().map_or(0, Vec::len);
+        let is_in_range = || self.domain().admit_all(&self.floats(matrix)).is_some();
+        self.has_shape(rows, cols)
+            && is_in_range()
+            && self.has_spectrum([rows, cols], |i, j| matrix[i][j].into())
     }
 
     /// The matrix with these entries; a symmetric one takes its upper triangle.
@@ -108,64 +169,51 @@ impl<T: Float> Matrices<T> {
     ) -> Rows<T> {
         let mut matrix = vec![vec![T::nearest(0.0); cols]; rows];
         for (i, j) in iproduct!(0..rows, 0..cols) {
-            let is_mirrored = self.form == Form::Symmetric && j < i;
+            let is_mirrored = self.is_symmetric() && j < i;
             matrix[i][j] = if is_mirrored { matrix[j][i] } else { T::nearest(entry(i, j)) };
         }
         matrix
     }
 
     fn draw(&self, rng: &mut Rng, rows: usize, cols: usize) -> Rows<T> {
-        let bits = T::PRECISION.fraction_bits() as i32;
-        let tiny = 0.5_f64.powi(rng.i32(bits / 5..=bits));
-        let signed = |rng: &mut Rng| 2.0 * rng.f64() - 1.0;
-        let scale = |rng: &mut Rng| 10_f64.powi(rng.i32(-bits / 6..=bits / 6));
-        // A symmetric matrix keeps its structure only if rows and columns share their factors.
-        let offset = if self.form == Form::Symmetric { 0 } else { rows };
-        let scales = (0..rows + cols).map(|_| scale(rng)).collect_vec();
-        let rank = rng.usize(1..rows.min(cols).max(2));
-        let factors =
-            (0..rows + cols).map(|_| (0..rank).map(|_| signed(rng)).collect_vec()).collect_vec();
-        let low_rank = |i: usize, j: usize| -> f64 {
-            factors[i].iter().zip(&factors[offset + j]).map(|(a, b)| a * b).sum()
+        let mut entries = if self.form == Form::PositiveDefinite {
+            matrix_entries::definite(T::PRECISION, rows, rng)
+        } else {
+            matrix_entries::moderate(T::PRECISION, [rows, cols], self.is_symmetric(), rng)
         };
-        let family = rng.u8(..10);
-        self.build(rows, cols, |i, j| match family {
-            0 => signed(rng),
-            1 => rng.i32(-4..=4).into(),
-            2 => low_rank(i, j),
-            3 => low_rank(i, j) + tiny * signed(rng),
-            4 => 1.0 + tiny * f64::from(rng.i32(-2..=2)),
-            5 => f64::from(i == j) + tiny * signed(rng),
-            6 => scales[i] * signed(rng) * scales[offset + j],
-            7 => scales[i] * low_rank(i, j) * scales[offset + j] + tiny * signed(rng),
-            8 if i == j || rng.u8(..3) == 0 => scale(rng) * scale(rng) * signed(rng).signum(),
-            8 => 0.0,
-            _ => 1.0 / ((i + j + 1) as f64 + factors[0][0].abs()),
-        })
+        if self.is_wide {
+            entries = matrix_entries::wide(entries, T::PRECISION, [rows, cols], rng);
+        }
+        self.build(rows, cols, |i, j| entries(i, j, rng))
+    }
+
+    /// The matrix without a row, a column or both, each with the row that is gone, if any.
+    pub(super) fn minors<E: Clone>(
+        &self,
+        matrix: &[Vec<E>],
+    ) -> impl Iterator<Item = (Option<usize>, Rows<E>)> {
+        let or_none = |count: usize| (0..count).map(Some).chain([None]);
+        let cut = |at: Option<usize>| at.map_or(0..0, |at| at..at + 1);
+        iproduct!(or_none(matrix.len()), or_none(matrix.first().map_or(0, Vec::len)))
+            .filter(|&(row, col)| row.or(col).is_some() && (!self.is_symmetric() || row == col))
+            .map(move |(row, col)| {
+                let rows = without(matrix, cut(row));
+                (row, rows.iter().map(|entries| without(entries, cut(col))).collect())
+            })
+    }
+
+    /// How many of the ways of [`simplified`] apply. In the wide range, [`shortened`] serves.
+    fn efforts(&self) -> usize {
+        if self.is_wide { 0 } else { SIMPLIFICATIONS }
     }
 
     /// The matrices that are one step simpler, each with the row that the step removed, if any.
     fn steps(&self, matrix: &Rows<T>) -> Vec<(Option<usize>, Rows<T>)> {
         let (rows, cols) = (matrix.len(), matrix.first().map_or(0, Vec::len));
-        let or_none = |count: usize| (0..count).map(Some).chain([None]);
-        let cut = |at: Option<usize>| at.map_or(0..0, |at| at..at + 1);
-        let mut steps = iproduct!(or_none(rows), or_none(cols))
-            .filter(|&(row, col)| {
-                row.or(col).is_some() && (self.form != Form::Symmetric || row == col)
-            })
-            .map(|(row, col)| {
-                (
-                    row,
-                    without(matrix, cut(row))
-                        .iter()
-                        .map(|entries| without(entries, cut(col)))
-                        .collect(),
-                )
-            })
-            .collect_vec();
-        for effort in 0..SIMPLIFICATIONS {
-            for (row, col) in iproduct!(0..rows, 0..cols)
-                .filter(|(row, col)| self.form != Form::Symmetric || row <= col)
+        let mut steps = self.minors(matrix).collect_vec();
+        for effort in 0..self.efforts() {
+            for (row, col) in
+                iproduct!(0..rows, 0..cols).filter(|(row, col)| !self.is_symmetric() || row <= col)
             {
                 let Some(value) = simplified(matrix[row][col], effort) else { continue };
                 let entry = |i: usize, j: usize| {
@@ -203,8 +251,7 @@ impl<T: Float> Generator for Matrices<T> {
             .filter(|&(rows, cols)| self.has_shape(rows, cols))
             .sorted_by_key(|(rows, cols)| rows * cols)
         {
-            let free =
-                if self.form == Form::Symmetric { rows * (rows + 1) / 2 } else { rows * cols };
+            let free = if self.is_symmetric() { rows * (rows + 1) / 2 } else { rows * cols };
             let room = SMALL_INPUTS - inputs.len();
             let Some(words) =
                 words(&[0.0, 1.0, -1.0], free, room / 2).or_else(|| words(&[0.0, 1.0], free, room))
@@ -227,7 +274,7 @@ impl<T: Float> Generator for Matrices<T> {
             match (self.form, rng.usize(self.rows.clone()), rng.usize(self.cols.clone())) {
                 (Form::Any, rows, cols) => (rows, cols),
                 (Form::Tall, rows, cols) => (rows.max(cols), rows.min(cols)),
-                (Form::Square | Form::Symmetric, side, _) => (side, side),
+                (_, side, _) => (side, side),
             };
         let drawn =
             (0..100).map(|_| self.draw(&mut rng, rows, cols)).find(|matrix| self.admits(matrix));
@@ -235,7 +282,19 @@ impl<T: Float> Generator for Matrices<T> {
     }
 
     fn simpler(&self, matrix: &Rows<T>) -> Vec<Rows<T>> {
-        self.steps(matrix).into_iter().map(|(_, matrix)| matrix).collect()
+        let steps = self.steps(matrix).into_iter().map(|(_, matrix)| matrix);
+        steps.chain(shortened(self, matrix)).collect()
+    }
+
+    fn floats(&self, matrix: &Rows<T>) -> Vec<f64> {
+        if self.is_wide { widened(&matrix.concat()) } else { Vec::new() }
+    }
+
+    fn with_floats(&self, matrix: &Rows<T>, floats: &[f64]) -> Option<Rows<T>> {
+        let cols = matrix.first()?.len();
+        (floats.len() == matrix.len() * cols)
+            .then(|| self.build(matrix.len(), cols, |i, j| floats[i * cols + j]))
+            .filter(|matrix| self.admits(matrix))
     }
 }
 
@@ -256,26 +315,38 @@ impl<T: Float> Generator for Systems<T> {
     fn hard(&self, seed: u64) -> Self::Input {
         let (a, mut rng) = (self.0.hard(seed), Rng::with_seed(!seed));
         let is_in_span = rng.bool();
+        // Out of the span, it is of the matrix's own size, so that the solution stays in range.
+        let size = self.0.floats(&a).into_iter().map(f64::abs).reduce(f64::max).unwrap_or(1.0);
         let entry = |row: &Vec<T>| {
             T::nearest(if is_in_span {
                 row.iter().map(|&entry| entry.into()).sum()
             } else {
-                2.0 * rng.f64() - 1.0
+                size * signed_unit(&mut rng)
             })
         };
         let b = a.iter().map(entry).collect();
         (a, b)
     }
 
-    fn simpler(&self, (a, b): &Self::Input) -> Vec<Self::Input> {
+    fn simpler(&self, input @ (a, b): &Self::Input) -> Vec<Self::Input> {
         let rhs =
             |row: Option<usize>| row.map_or_else(|| b.clone(), |row| without(b, row..row + 1));
         let mut inputs = self.0.steps(a).into_iter().map(|(row, a)| (a, rhs(row))).collect_vec();
-        for (effort, row) in iproduct!(0..SIMPLIFICATIONS, 0..b.len()) {
+        for (effort, row) in iproduct!(0..self.0.efforts(), 0..b.len()) {
             inputs.extend(
                 simplified(b[row], effort).map(|value| (a.clone(), replaced(b, row, value))),
             );
         }
+        inputs.extend(shortened(self, input));
         inputs
+    }
+
+    fn floats(&self, (a, b): &Self::Input) -> Vec<f64> {
+        if self.0.is_wide { [self.0.floats(a), widened(b)].concat() } else { Vec::new() }
+    }
+
+    fn with_floats(&self, (a, b): &Self::Input, floats: &[f64]) -> Option<Self::Input> {
+        let (matrix, rhs) = floats.split_at_checked(floats.len().checked_sub(b.len())?)?;
+        self.0.with_floats(a, matrix).zip(Domain::new().admit_all(rhs))
     }
 }

@@ -97,6 +97,7 @@ impl<T: Float> Generator for Rankings<T> {
         };
         let (family, levels) = (rng.u8(..7), rng.u32(1..=6));
         let epsilon = 0.5_f64.powi(T::PRECISION.fraction_bits() as i32);
+        let reach = T::PRECISION.max_exponent().min(100) as i32;
         let mut score = |_| {
             let level = f64::from(rng.u32(..levels));
             T::nearest(match family {
@@ -105,7 +106,7 @@ impl<T: Float> Generator for Rankings<T> {
                 2 => 1.0 - level * epsilon,
                 3 => 0.7 + level * 1e-9,
                 4 => [0.0, -0.0, 1.0, -1.0][rng.usize(..4)],
-                5 => (rng.f64() - 0.5) * 2_f64.powi(rng.i32(-100..100)),
+                5 => (rng.f64() - 0.5) * 2_f64.powi(rng.i32(-reach..reach)),
                 _ => (rng.f64() * 200.0).round() / 100.0 - 1.0,
             })
         };

@@ -1,10 +1,13 @@
 //! Spectra, metrics, and audits of floating-point code.
 
 mod bounds;
+mod climbing;
 mod command;
 mod comparison;
 mod examples;
 mod formats;
+mod generators;
+mod hangs;
 mod large;
 mod metrics;
 mod public_data;
