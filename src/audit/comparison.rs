@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::array::{Array, Computed, Table};
 use super::entry::{Exact, Truth};
-use super::magnitude::{binary_exponents, ceiling, largest_error};
+use super::magnitude::{ceiling, largest_error};
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::{Finding, Verdict};
 use crate::number::Parts;
@@ -141,9 +141,10 @@ impl Comparison {
         if measure != Measure::Ulps {
             return sizes.collect();
         }
-        let spacing =
-            |exponent: i64| Rational::power_of_two(exponent - precision.fraction_bits()).into();
-        sizes.flat_map(|size| binary_exponents(&size)).dedup().map(spacing).collect()
+        let epsilon = Real::from(Rational::power_of_two(-precision.fraction_bits()));
+        let binades = sizes.flat_map(|size| size.binades());
+        let distinct = binades.dedup_by(|a, b| a.compare(b).is_ok_and(Ordering::is_eq));
+        distinct.map(|binade| binade * &epsilon).collect()
     }
 
     fn error_of(&self, gap: &Gap, measure: Measure) -> Result<Extended<Real>> {

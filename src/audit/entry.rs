@@ -73,7 +73,7 @@ impl Truth for Real {
 impl<T: Clone + Into<Real>> Truth for Extended<T> {
     fn truth(&self) -> Result<Parts<Extended<Real>>> {
         let value = self.clone().map(Into::into);
-        value.finite().map_or(Ok(()), Real::check_magnitude)?;
+        value.finite().map_or(Ok(()), Real::require_value)?;
         Ok(Parts::real(value))
     }
 }

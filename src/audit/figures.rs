@@ -40,7 +40,12 @@ pub(super) fn digits_to_exceed(value: &Real, limit: &Rational) -> Option<usize> 
 }
 
 pub(super) fn figure(value: &Real) -> String {
-    brief(&ceiling(value))
+    let bound = ceiling(value);
+    // The ceiling of a number that is far out of the range of floats may be far from it.
+    match bound.bits() > 4096 {
+        true if let Ok(decimal) = value.to_decimal(BRIEF_DIGITS) => trimmed(&decimal),
+        _ => brief(&bound),
+    }
 }
 
 pub(super) fn extended_figure(value: Extended<Real>) -> String {

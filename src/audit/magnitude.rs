@@ -9,14 +9,15 @@ use crate::{Extended, Matrix, Rational, Real};
 /// The working precision of figures that are shown or sorted, and of tolerances that are derived.
 const ESTIMATE_BITS: u64 = 128;
 
-/// A narrow interval with short ends that holds the number.
+/// A narrow interval with short ends around a number of ordinary size, such as an eigenvalue.
 pub(super) fn enclose(value: &Real) -> Enclosure {
     value.estimate(ESTIMATE_BITS).round_outward(ESTIMATE_BITS)
 }
 
-/// A short rational just above the number.
+/// A short rational just above the number. For an irrational past 2^±8192 it stops there, so it
+/// ranks errors and sizes tolerances, and no verdict on such a number may rest on it.
 pub(super) fn ceiling(value: &Real) -> Rational {
-    enclose(value).upper().clone()
+    value.saturated_ceiling(ESTIMATE_BITS)
 }
 
 /// A short rational just above the square root of a number that is not negative.
@@ -27,16 +28,6 @@ pub(super) fn root(square: Rational) -> Rational {
 /// An error over the size that it is relative to. Callers divide by 0 only when the error is 0.
 pub(super) fn share(error: &Rational, size: &Rational) -> Rational {
     if error.is_zero() { Rational::ZERO } else { error / size }
-}
-
-/// The least and the most that ⌊log₂ `size`⌋ may be. They differ if the size may be a power of two.
-/// Every enclosure of `size` must be positive.
-pub(super) fn binary_exponents(size: &Real) -> [i64; 2] {
-    let of_ends = |ends: &Enclosure| [ends.lower(), ends.upper()].map(Rational::binary_exponent);
-    let settled = |ends: &Enclosure| {
-        ends.lower().is_positive().then(|| of_ends(ends)).filter(|[low, high]| low == high)
-    };
-    size.estimate_until(32, settled).unwrap_or_else(|| of_ends(&size.estimate(ESTIMATE_BITS)))
 }
 
 /// The largest of errors that may be infinite.

@@ -26,6 +26,13 @@ pub(crate) enum Function {
     Softplus,
 }
 
+/// Whether f(−x) is f(x) or −f(x).
+#[derive(Clone, Copy)]
+pub(super) enum Parity {
+    Even,
+    Odd,
+}
+
 impl Function {
     /// What the language and messages call it.
     pub(crate) fn name(self) -> &'static str {
@@ -46,6 +53,16 @@ impl Function {
             Self::Tanh => "tanh",
             Self::Sigmoid => "sigmoid",
             Self::Softplus => "softplus",
+        }
+    }
+
+    pub(super) fn parity(self) -> Option<Parity> {
+        match self {
+            Self::Cos | Self::Cosh => Some(Parity::Even),
+            Self::Sin | Self::Tan | Self::Asin | Self::Atan | Self::Sinh | Self::Tanh => {
+                Some(Parity::Odd)
+            }
+            _ => None,
         }
     }
 
@@ -81,5 +98,91 @@ impl Function {
             Self::Sigmoid => x.sigmoid(bits),
             Self::Softplus => x.softplus(bits),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Function::*;
+    use super::*;
+    use crate::number::dyadic::{Direction, Dyadic};
+    use crate::number::{Integer, integer};
+
+    const ELEMENTARY: [Function; 16] = [
+        Exp, Expm1, Log, Log1p, Log2, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Sigmoid,
+        Softplus,
+    ];
+
+    /// A number near ±1, or with an exponent that is small, a double's, or far beyond any float's.
+    fn number(random: &mut fastrand::Rng) -> Dyadic {
+        let mantissa = Integer::from(random.i64(..) >> random.u32(..64));
+        let magnitude = match random.u32(..8) {
+            0 => {
+                let one = Dyadic::new(random.choice([-1, 1]).unwrap().into(), 0);
+                return one.add(&Dyadic::new(mantissa, -random.i64(64..200)), 300, Direction::Up);
+            }
+            1..=3 => random.i64(-6..8).into(),
+            4 => random.i64(-150..150).into(),
+            5 | 6 => random.i64(-1100..1100).into(),
+            _ => Integer::from(random.i64(..)) << random.u32(..100),
+        };
+        let exponent = magnitude - Integer::from(integer::bits(&mantissa));
+        Dyadic::new(mantissa, exponent)
+    }
+
+    fn enclose(function: Function, x: &Interval, bits: u64) -> Option<Interval> {
+        let is_outside = matches!(function, Asin | Acos) && *x.abs().ends()[1] > Dyadic::ONE;
+        if is_outside { None } else { function.enclose(x, bits).ok()? }
+    }
+
+    fn overlap(a: &Interval, b: &Interval) -> bool {
+        a.ends()[0] <= b.ends()[1] && b.ends()[0] <= a.ends()[1]
+    }
+
+    /// The two precisions often take different branches, so each checks the other's error bound.
+    #[test]
+    fn two_precisions_overlap_and_each_is_tight() {
+        let mut random = fastrand::Rng::with_seed(2017);
+        for function in ELEMENTARY {
+            let mut tested = 0;
+            for _ in 0..400 {
+                let x = Interval::point(number(&mut random));
+                let bits = random.u64(10..150);
+                let Some(coarse) = enclose(function, &x, bits) else { continue };
+                let fine = enclose(function, &x, bits + random.u64(50..1200)).unwrap();
+                assert!(overlap(&coarse, &fine), "{function:?} {x:?} at {bits}");
+                let allowed = coarse.ends()[0].exact_magnitude() - Integer::from(bits - 8);
+                assert!(
+                    coarse.is_narrower_than(allowed) || !x.is_smaller_than(4000),
+                    "{function:?} {x:?} at {bits} is {coarse:?}"
+                );
+                tested += 1;
+            }
+            assert!(tested > 100, "{function:?}");
+        }
+    }
+
+    #[test]
+    fn the_image_of_an_interval_holds_the_values_inside_it() {
+        let mut random = fastrand::Rng::with_seed(1966);
+        for function in ELEMENTARY {
+            let mut tested = 0;
+            for _ in 0..200 {
+                let start = number(&mut random);
+                let scale = start.exact_magnitude() + Integer::from(random.i64(-20..=0));
+                let at = |sixteenths: i64| {
+                    start.add(&Dyadic::new(sixteenths.into(), scale.clone()), 400, Direction::Up)
+                };
+                let x = Interval::between(at(0), at(16));
+                let Some(image) = enclose(function, &x, random.u64(10..100)) else { continue };
+                for inner in [0, random.i64(1..8), 8, random.i64(9..16), 16].map(at) {
+                    let Ok(value) = function.enclose(&Interval::point(inner), 300) else { continue };
+                    let value = value.expect("an interval with an image holds no pole");
+                    assert!(overlap(&image, &value), "{function:?} {x:?}");
+                }
+                tested += 1;
+            }
+            assert!(tested > 30, "{function:?}");
+        }
     }
 }

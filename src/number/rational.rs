@@ -9,6 +9,7 @@ use malachite_base::num::arithmetic::traits::{
     Abs, Ceiling, CheckedRoot, CheckedSqrt, Floor, Pow, PowerOf2, Sign,
 };
 use malachite_base::num::basic::traits::{One, Zero};
+use malachite_base::num::factorization::traits::ExpressAsPower;
 use malachite_base::num::logic::traits::SignificantBits;
 use malachite_nz::integer::Integer;
 use malachite_q::rational::arithmetic::traits::SimplestRationalInInterval;
@@ -144,6 +145,21 @@ impl Rational {
             return (*self == Self::ONE).then_some(Self::ONE);
         }
         (&self.0).checked_root(degree).map(Self)
+    }
+
+    /// A positive number as the highest power, by magnitude, of a rational that is at least 1.
+    pub(super) fn as_power(&self) -> (Self, i64) {
+        if *self < Self::ONE {
+            let (base, exponent) = (Self::ONE / self).as_power();
+            return (base, -exponent);
+        }
+        match self.0.express_as_power().filter(|_| *self != Self::ONE) {
+            Some((root, degree)) => {
+                let (base, exponent) = Self(root).as_power();
+                (base, exponent * degree as i64)
+            }
+            None => (self.clone(), 1),
+        }
     }
 
     /// The quotient, or [`Error::DivisionByZero`].

@@ -62,6 +62,7 @@ pub(super) enum Operation {
     Abs,
     /// Of an operand that is known not to be negative.
     Sqrt,
+    Square,
     Add,
     Multiply,
     Divide,
@@ -84,6 +85,7 @@ impl Operation {
             }
             (Self::Abs, [x]) => Some(x.abs()),
             (Self::Sqrt, [x]) => Some(x.sqrt(bits)),
+            (Self::Square, [x]) => Some(x.square(bits)),
             (Self::Add, [x, y]) => Some(x.add(y, bits)),
             (Self::Multiply, [x, y]) => Some(x.multiply(y, bits)),
             (Self::Divide, [_, y]) if y.sign() == Some(Ordering::Equal) => {
@@ -182,6 +184,10 @@ impl Operand {
     /// Whether the two were built in the same way. For large graphs the answer may be a false no.
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
         const MOST_PAIRS: usize = 1000;
+        let fingerprints = [self, other].map(|x| x.as_term().map(|term| term.fingerprint));
+        if fingerprints[0] != fingerprints[1] {
+            return false;
+        }
         let mut seen = HashSet::new();
         let mut pending = vec![(self, other)];
         while let Some(pair) = pending.pop() {

@@ -70,7 +70,11 @@ impl Real {
         }
         let exact = self.as_surd().zip(other.as_surd()).filter(|(a, b)| is_short_product(a, b));
         let exact = exact.and_then(|(a, b)| a.checked_mul(b));
-        exact.map_or_else(|| Self::term(Operation::Multiply, [self, other]), Self::from)
+        match exact {
+            Some(product) => product.into(),
+            None if self.0.is_copy_of(&other.0) => Self::term(Operation::Square, [self]),
+            None => Self::term(Operation::Multiply, [self, other]),
+        }
     }
 
     /// The quotient. If the divisor is zero, every question about it is an error.
@@ -108,6 +112,9 @@ impl Real {
     /// # Ok::<(), calibrex::Error>(())
     /// ```
     pub fn pow(&self, exponent: i64) -> Result<Self> {
+        if let Some(logarithm) = self.as_exponential() {
+            return logarithm.times(&Rational::from(exponent).into()).exp();
+        }
         let one = Self::from(Rational::ONE);
         let mut square = if exponent < 0 { one.checked_div(self)? } else { self.clone() };
         let mut remaining = exponent.unsigned_abs();
@@ -132,7 +139,12 @@ impl Real {
 
     /// The square root of a number that is not negative.
     pub fn sqrt(&self) -> Result<Self> {
-        require!(self.sign()?.is_ge(), "the square root of a negative number is not real");
+        let is_real = self.is_not_negative()?.ok_or_else(|| {
+            Error::Undecided(
+                "the argument of a square root is too close to 0 to tell its sign".into(),
+            )
+        })?;
+        require!(is_real, "the square root of a negative number is not real");
         Ok(match self.as_rational() {
             Some(value) => Surd::new(Rational::ZERO, Rational::ONE, value.clone()).into(),
             None => Self::term(Operation::Sqrt, [self]),

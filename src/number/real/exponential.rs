@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// A power is held exactly if that takes about this many bits or fewer.
 const EXACT_POWER_BITS: u64 = 1 << 16;
 
+/// A longer rational is not tested for being a power, which would take longer than its logarithm.
+const REDUCED_BITS: u64 = 1 << 11;
+
 impl Real {
     /// Whether the number is plainly less than 2^`exponent` from zero.
     pub(super) fn is_smaller_than(&self, exponent: i64) -> Result<bool> {
@@ -32,8 +35,11 @@ impl Real {
 
     /// The x, if the number was built as exp(x).
     pub(super) fn as_exponential(&self) -> Option<Self> {
-        self.argument_of(Function::Exp)
-            .or_else(|| (self - Self::one()).argument_of(Function::Expm1))
+        let form = self.as_affine();
+        match form.factor == Rational::ONE && form.offset == Rational::ONE {
+            true => form.core.argument_of(Function::Expm1),
+            false => self.argument_of(Function::Exp),
+        }
     }
 
     /// The x, if the number was built as log(x).
@@ -61,6 +67,18 @@ impl Real {
         if let Some(exponent) = self.as_exponential() {
             return Ok(exponent);
         }
+        // One form for the logarithms of all powers of a rational lets them be compared.
+        if let Some((value, exponent)) = self.as_root_of_rational()
+            && value.bits() <= REDUCED_BITS
+        {
+            let (base, power) = value.as_power();
+            let base = Self::from(base).unreduced_logarithm()?;
+            return Ok(base.affine(&(exponent * Rational::from(power)), &Rational::ZERO));
+        }
+        self.unreduced_logarithm()
+    }
+
+    fn unreduced_logarithm(&self) -> Result<Self> {
         let excess = self - Self::one();
         Ok(match excess.is_smaller_than(-1)? {
             _ if excess.is_zero() => excess,
@@ -75,10 +93,7 @@ impl Real {
         {
             return Ok((Rational::from(base.binary_exponent()) * exponent).into());
         }
-        if self.as_exponential().is_some() || (self - Self::one()).is_smaller_than(-1)? {
-            return Ok(self.logarithm()? / Self::from(Rational::from(2)).logarithm()?);
-        }
-        Ok(self.term_of(Function::Log2))
+        Ok(self.logarithm()? / Self::from(Rational::from(2)).logarithm()?)
     }
 
     /// A positive number as x or as √x, with a rational x: that x, and its exponent.

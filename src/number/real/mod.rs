@@ -3,6 +3,7 @@
 mod affine;
 mod angles;
 mod arithmetic;
+mod estimates;
 mod exponential;
 mod functions;
 mod operators;
@@ -11,7 +12,7 @@ mod rounding;
 
 use std::sync::Arc;
 
-use super::function::Function;
+use super::function::{Function, Parity};
 use super::term::{Algorithm, Operand, Operation};
 use super::{Enclosure, Rational, Surd};
 use crate::Result;
@@ -54,7 +55,13 @@ impl Real {
 
     /// The term for a function of a number that is known to be in its domain.
     fn term_of(&self, function: Function) -> Self {
-        Self::term(Operation::Function(function), [self])
+        // One form for f(x) and f(−x) lets the two be compared.
+        let is_negative = self.as_surd().is_some_and(|surd| surd.sign().is_lt());
+        match function.parity().filter(|_| is_negative) {
+            Some(Parity::Even) => self.negated().term_of(function),
+            Some(Parity::Odd) => self.negated().term_of(function).negated(),
+            None => Self::term(Operation::Function(function), [self]),
+        }
     }
 
     /// The x, if the number is the term for `function`(x).

@@ -7,19 +7,17 @@ use super::Real;
 use crate::number::dyadic::Dyadic;
 use crate::number::interval::Interval;
 use crate::number::term::Operand;
-use crate::number::{Enclosure, Rational};
+use crate::number::{Enclosure, Integer, Rational};
 use crate::{Error, Limit, Result, control, limits};
 
 /// Refinement gives up this many bits past the precision that was asked for.
-pub(super) const SPARE_BITS: u64 = 8192;
+const SPARE_BITS: u64 = 8192;
 
 /// Rational ends are as long as they are large or small. There is room for the quotient of two of
 /// the longest numbers.
 const ENCLOSURE_BITS: Limit = Limit::new("the bits of an enclosure", 1 << 25);
 
-const CHECKED: &str = "the number has a value of a size that can be written out";
-
-fn to_enclosure(interval: &Interval) -> Result<Enclosure> {
+pub(super) fn to_enclosure(interval: &Interval) -> Result<Enclosure> {
     let exponents = interval.ends().map(|end| end.magnitude().unsigned_abs());
     ENCLOSURE_BITS.check(exponents[0].max(exponents[1]))?;
     Ok(interval.to_enclosure())
@@ -63,38 +61,14 @@ impl Real {
         Ok(first.expect("the first interval is accepted"))
     }
 
-    /// An enclosure computed with a working precision of about `bits`. A rational is its own.
-    ///
-    /// Nothing stops it, and it is for numbers that passed [`check_magnitude`](Self::check_magnitude),
-    /// and for their sums and quotients.
-    pub(crate) fn estimate(&self, bits: u64) -> Enclosure {
-        match self.as_surd() {
-            Some(surd) => surd.enclosure_at(bits),
-            None => control::uninterrupted(|| to_enclosure(&self.interval(bits)?)).expect(CHECKED),
-        }
-    }
-
-    /// Refines an [`estimate`](Self::estimate) until `decide` has an answer, or gives up.
-    pub(crate) fn estimate_until<T>(
-        &self,
-        bits: u64,
-        decide: impl Fn(&Enclosure) -> Option<T>,
-    ) -> Option<T> {
-        if let Some(value) = self.as_rational() {
-            return decide(&Enclosure::point(value.clone()));
-        }
-        let refine = || self.refine(bits, |interval, _| Ok(decide(&to_enclosure(interval)?)));
-        control::uninterrupted(refine).expect(CHECKED)
-    }
-
-    /// Refuses a number that has no value, or that is too large or small for a rational to match.
-    pub(crate) fn check_magnitude(&self) -> Result<()> {
-        if self.as_surd().is_none() {
-            for end in self.interval(32)?.ends() {
-                limits::NUMBER_BITS.check(end.magnitude().unsigned_abs())?;
-            }
-        }
-        Ok(())
+    /// The first interval that is good to `bits` bits of the number, or the best that is found.
+    pub(super) fn tight_interval(&self, bits: u64) -> Result<Interval> {
+        let tight = self.refine(bits, |interval, _| {
+            let exponent = interval.ends()[0].exact_magnitude() - Integer::from(bits);
+            let is_tight = interval.sign().is_some() && interval.is_narrower_than(exponent);
+            Ok((is_tight || interval.has_underflowed()).then(|| interval.clone()))
+        })?;
+        tight.map_or_else(|| self.interval(SPARE_BITS), Ok)
     }
 
     /// An enclosure no wider than 2^−`bits`.

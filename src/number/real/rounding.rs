@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::Real;
-use super::refinement::SPARE_BITS;
 use crate::number::dyadic::Dyadic;
 use crate::number::interval::Interval;
 use crate::number::{Integer, Rational, integer};
@@ -11,10 +10,6 @@ use crate::{Error, Result, limits};
 
 /// Past 2^±this, every number rounds to the same float.
 const FLOAT_EXPONENT: i64 = 2048;
-
-fn near_a_boundary() -> Error {
-    Error::Undecided("a number is too close to a rounding boundary".into())
-}
 
 /// About log₁₀ |`value`|, for a number that is not zero.
 fn decimal_exponent(value: &Dyadic) -> Integer {
@@ -39,6 +34,26 @@ fn scientific_ends(interval: &Interval, bits: u64) -> [(Rational, Integer); 2] {
 }
 
 impl Real {
+    /// A rational that rounds as the number does, if that is a rational c ≠ 0 plus something so small
+    /// that intervals might not tell the two apart. It matters where c is a tie, or an integer.
+    ///
+    /// Let c have n bits. The boundaries near c, for floats, integers and decimals of `bits` bits,
+    /// have denominators below 2^(n + `bits` + 1100). So none but c is closer to c than `gap`.
+    fn stand_in(&self, bits: u64) -> Result<Option<Rational>> {
+        let offset = self.as_affine().offset;
+        if offset.is_zero() {
+            return Ok(None);
+        }
+        let gap = -((2 * offset.bits() + bits + 1100) as i64);
+        let rest = self - Self::from(offset.clone());
+        let Some(interval) = rest.0.interval_at(64)?.filter(|rest| rest.is_smaller_than(gap))
+        else {
+            return Ok(None);
+        };
+        let side = interval.sign().map(|sign| Rational::from(sign as i8));
+        Ok(side.map(|side| offset + side * Rational::power_of_two(gap - 1)))
+    }
+
     /// The common image of both ends of an interval under a monotone rounding.
     fn round<T: PartialEq>(
         &self,
@@ -49,7 +64,8 @@ impl Real {
             let [lower, upper] = round_ends(interval, bits);
             Ok((lower == upper).then_some(lower))
         })?;
-        common.ok_or_else(near_a_boundary)
+        common
+            .ok_or_else(|| Error::Undecided("a number is too close to a rounding boundary".into()))
     }
 
     /// Rounds in a way that does not tell apart the magnitudes past 2^±`most`.
@@ -62,6 +78,9 @@ impl Real {
         if let Some(value) = self.as_rational() {
             return Ok(rounding(value));
         }
+        if let Some(value) = self.stand_in(bits)? {
+            return Ok(rounding(&value));
+        }
         let round_end = |end: &Dyadic| rounding(&end.clamp_magnitude(most).to_rational());
         self.round(bits, |interval, _| interval.ends().map(round_end))
     }
@@ -72,7 +91,11 @@ impl Real {
         if let Some(value) = self.as_rational() {
             return Ok(value.to_decimal(digits));
         }
-        self.round(digits as u64 * 10 / 3, |interval, bits| {
+        let bits = digits as u64 * 10 / 3;
+        if let Some(value) = self.stand_in(bits)? {
+            return Ok(value.to_decimal(digits));
+        }
+        self.round(bits, |interval, bits| {
             scientific_ends(interval, bits).map(|(end, tens)| end.to_scaled_decimal(digits, &tens))
         })
     }
@@ -103,30 +126,7 @@ impl Real {
         }
         let whole_bits = self.interval(32)?.abs().ends()[1].magnitude().max(0);
         limits::NUMBER_BITS.check(whole_bits)?;
-        let below_both = self.refine(whole_bits as u64 + 32, |interval, _| {
-            let [lower, upper] = interval.ends().map(|end| end.clamp_magnitude(whole_bits + 2));
-            Ok((upper.floor() - lower.floor() <= 1).then(|| [lower.floor(), upper.floor()]))
-        })?;
-        let [lower, upper] = below_both.ok_or_else(near_a_boundary)?.map(Rational::integer);
-        if lower == upper {
-            return Ok(lower);
-        }
-        // A comparison tells 1 − 10⁻⁹⁹⁹⁹⁹ from 1, though no interval does.
-        match (self - Self::from(upper.clone())).is_not_negative()? {
-            Some(true) => Ok(upper),
-            Some(false) => Ok(lower),
-            None => Err(near_a_boundary()),
-        }
-    }
-
-    /// The first interval that is good to `bits` bits of the number, or the best that is found.
-    fn tight_interval(&self, bits: u64) -> Result<Interval> {
-        let tight = self.refine(bits, |interval, _| {
-            let exponent = interval.ends()[0].exact_magnitude() - Integer::from(bits);
-            let is_tight = interval.sign().is_some() && interval.is_narrower_than(exponent);
-            Ok(is_tight.then(|| interval.clone()))
-        })?;
-        tight.map_or_else(|| self.interval(SPARE_BITS), Ok)
+        self.round_within(whole_bits as u64 + 32, whole_bits + 2, Rational::floor)
     }
 
     /// A float near the number, for pictures and messages. It carries no guarantee, and is NaN if

@@ -5,6 +5,7 @@ mod climbing;
 mod command;
 mod comparison;
 mod examples;
+mod extremes;
 mod formats;
 mod generators;
 mod hangs;

@@ -1,5 +1,6 @@
 //! The exact core against naive code on num-rational, which shares no arithmetic with it.
 
+mod elementary;
 mod families;
 mod irrationals;
 mod matrices;

@@ -71,7 +71,7 @@ fn huge_and_tiny_powers_are_answered() {
     assert!(matches!(huge.floor(), Err(Error::Limit(_))));
     assert!(matches!(huge.try_enclose(0), Err(Error::Limit(_))));
     for exact in [huge, tiny] {
-        assert_eq!(audit::compare(1.0, exact).verdict(), Verdict::Invalid);
+        assert_eq!(audit::compare(1.0, exact).verdict(), Verdict::Fail);
     }
 }
 

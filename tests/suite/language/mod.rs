@@ -7,6 +7,7 @@ mod expressions;
 mod floats;
 mod functions;
 mod guards;
+mod real_functions;
 mod verdicts;
 
 use serde_json::Value as Json;
