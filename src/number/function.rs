@@ -176,7 +176,9 @@ mod tests {
                 let x = Interval::between(at(0), at(16));
                 let Some(image) = enclose(function, &x, random.u64(10..100)) else { continue };
                 for inner in [0, random.i64(1..8), 8, random.i64(9..16), 16].map(at) {
-                    let Ok(value) = function.enclose(&Interval::point(inner), 300) else { continue };
+                    let Ok(value) = function.enclose(&Interval::point(inner), 300) else {
+                        continue;
+                    };
                     let value = value.expect("an interval with an image holds no pole");
                     assert!(overlap(&image, &value), "{function:?} {x:?}");
                 }

@@ -75,7 +75,7 @@ fn a_refusal_names_its_cause() {
 
 #[test]
 fn a_function_of_a_variable_is_undecided() {
-    for check in ["exp(x) > 0", "sin(x) < 2", "2^x > 0", "x^(1/3) > 0", "x * pi > x", "x < pi"] {
+    for check in ["exp(x) > 0", "sin(x) < 2", "2^x > 0", "x^(1/3) > 0", "x * pi > x", "x > -pi"] {
         let (status, claim) = judge(&format!("forall x > 0 check {check}"));
         assert_eq!((status, claim["verdict"].as_str()), (3, Some("undecided")), "{check}: {claim}");
     }
