@@ -201,7 +201,7 @@ impl Comparison {
         }
     }
 
-    fn verdict_at(&self, at: usize, tolerance: &Tolerance) -> Verdict {
+    pub(super) fn verdict_at(&self, at: usize, tolerance: &Tolerance) -> Verdict {
         if tolerance.limits.is_err() {
             return Verdict::Invalid;
         }

@@ -7,13 +7,13 @@ use itertools::Itertools;
 use super::comparison::Comparison;
 use super::enclosed;
 use super::figures::{
-    BRIEF_DIGITS, FULL_DIGITS, digits_to_exceed, extended_figure, figure, in_full, short,
+    BRIEF_DIGITS, FULL_DIGITS, brief, digits_to_exceed, extended_figure, figure, in_full, short,
 };
 use super::magnitude::ceiling;
 use super::precision::Precision;
 use super::report::Report;
 use super::threshold::lapack_allowance;
-use super::tolerance::Measure;
+use super::tolerance::{Measure, Tolerance};
 use super::verdict::Verdict;
 use crate::{Extended, Rational, Real};
 
@@ -58,6 +58,20 @@ impl Comparison {
             && self.error(Measure::Normwise).is_ok_and(is_near)
     }
 
+    /// A remark on a 16-bit float that passes the default tolerance though it is more than 1 ULP
+    /// off. Such floats are usually computed in `f32`, and rounded once.
+    fn coarseness_at(&self, at: usize) -> Option<String> {
+        let precision = self.got.precision;
+        if precision.bits() > 16 || self.tolerance != Tolerance::default() {
+            return None;
+        }
+        let is_far = self.verdict_at(at, &Tolerance::ulps(1)) == Verdict::Fail;
+        let allowed = brief(&(precision.epsilon() * Rational::from(400)));
+        is_far.then(|| {
+            format!("4 ULPs of {precision} are up to {allowed}%; rounding once stays within 0.5")
+        })
+    }
+
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdicts = self.verdicts();
         let verdict = verdicts.iter().max().copied().unwrap_or(Verdict::Pass);
@@ -98,6 +112,9 @@ impl Comparison {
             line(f, "tolerance", self.tolerance.describe(digits))?;
         }
         self.write_borrowers(f)?;
+        if passed && let Some(note) = self.coarseness_at(at) {
+            line(f, "note", note)?;
+        }
         if !passed && self.looks_single() {
             line(f, "note", "the result fits in f32, and is about as accurate as f32 is")?;
         }

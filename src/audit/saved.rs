@@ -5,14 +5,15 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::array::{Array, Computed, Table};
+use super::array::{Array, Computed, Table, Unpack, Unpacked};
 use super::entry::{Exact, Truth};
-use super::precision::{Float, Precision};
+use super::precision::{Precision, Sealed as _};
 use super::ready::metric;
 use super::report::Report;
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::Verdict;
-use crate::io::{self, Floats, Loaded};
+use crate::error::require;
+use crate::io::{self, Floats, Loaded, Stored};
 use crate::metric::Metric;
 use crate::number::Parts;
 use crate::{Error, Extended, Rational, Real, Result};
@@ -28,7 +29,7 @@ enum Kind {
 }
 
 impl Expected {
-    /// A number, a vector or a matrix of exact values.
+    /// A number or an array of exact values, real or complex.
     pub fn values(exact: impl Array<Entry: Exact>) -> Result<Self> {
         let name = "the exact value";
         Ok(Self(Kind::Values(Table::read(name, exact)?.try_map(name, Truth::truth)?)))
@@ -36,8 +37,8 @@ impl Expected {
 
     /// The same, from a shape and the entries by rows.
     #[cfg(feature = "lang")]
-    pub(crate) fn table(shape: Vec<usize>, entries: Vec<Extended<Real>>) -> Self {
-        Self(Kind::Values(Table { shape, entries }.map(|entry| Parts::real(entry.clone()))))
+    pub(crate) fn table(shape: Vec<usize>, entries: Vec<Parts<Extended<Real>>>) -> Self {
+        Self(Kind::Values(Table { shape, entries }))
     }
 
     /// A metric's value. If the audit fails, it names the conventions under which it would pass.
@@ -73,17 +74,83 @@ impl SavedFloats {
         is_f32: bool,
     ) -> Result<Loaded<Self>> {
         let path = path.as_ref();
-        let Loaded { value: floats, warnings } = io::load_floats(path, options, is_f32)?;
-        let precision = match (floats.float_bytes, is_f32) {
-            (None, true) | (Some(4), _) => Precision::Single,
-            (None | Some(8), false) => Precision::Double,
-            (Some(bytes), _) => {
-                let wanted = if is_f32 { "--f32 asks for 32" } else { "an audit needs 32 or 64" };
-                let held = format!("{} holds floats of {} bits", path.display(), 8 * bytes);
-                return Err(Error::Invalid(format!("{held}, and {wanted}")));
-            }
-        };
+        let dtype = is_f32.then_some(Precision::Single);
+        let loaded = io::load_floats(path, options, dtype)?;
+        if let Stored::Floats(own) = loaded.value.stored {
+            require!(
+                !is_f32 || own == Precision::Single,
+                "{} holds floats of {} bits, and --f32 asks for 32",
+                path.display(),
+                own.bits()
+            );
+        }
+        Self::of(path, loaded, dtype)
+    }
+
+    /// Reads floats of the format `dtype`. They may be complex, and a `.npy` file may have any
+    /// number of axes.
+    ///
+    /// Text gives the nearest float of that format, by default `f64`. A `.npy` file gives its own
+    /// bits. It needs a `dtype` only for `bf16` as ml_dtypes saves it, or if its floats were widened
+    /// before they were saved: each must then fit `dtype` exactly.
+    pub fn load_as(
+        path: impl AsRef<Path>,
+        options: &io::Options,
+        dtype: Option<Precision>,
+    ) -> Result<Loaded<Self>> {
+        let path = path.as_ref();
+        Self::of(path, io::load_floats(path, options, dtype)?, dtype)
+    }
+
+    fn of(path: &Path, loaded: Loaded<Floats>, dtype: Option<Precision>) -> Result<Loaded<Self>> {
+        let Loaded { value: floats, warnings } = loaded;
+        let precision = (floats.precision(dtype))
+            .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
         Ok(Loaded { value: Self { floats, precision }, warnings })
+    }
+
+    /// The length of each axis. Delimited text always has two.
+    pub fn shape(&self) -> &[usize] {
+        &self.floats.shape
+    }
+
+    /// The format of the floats, or of their parts.
+    pub fn precision(&self) -> Precision {
+        self.precision
+    }
+
+    /// Whether the entries have imaginary parts.
+    pub fn is_complex(&self) -> bool {
+        self.floats.values.is_complex()
+    }
+
+    /// Whether the file is binary, and holds integers or booleans. They are not rounded.
+    pub fn holds_integers(&self) -> bool {
+        self.floats.stored == Stored::Integers
+    }
+
+    /// The values, laid out in a shape with as many entries.
+    pub(super) fn values(&self, shape: &[usize]) -> Parts<Table<f64>> {
+        let table = |part: &Vec<f64>| Table { shape: shape.to_vec(), entries: part.clone() };
+        self.floats.values.as_ref().map(table)
+    }
+
+    /// The values as a result that should have the shape `wanted`.
+    pub(super) fn fitted(&self, wanted: &[usize]) -> Result<Computed> {
+        let count = self.floats.values.re.len();
+        // Text has only rows and columns, so one row or one column may well mean a vector.
+        let is_line = matches!(self.floats.stored, Stored::Text | Stored::Integers)
+            && self.shape().len() <= 2
+            && self.shape().contains(&1);
+        let shape = match wanted {
+            [] if count == 1 => &[],
+            [_] if is_line => &[count][..],
+            _ => self.shape(),
+        };
+        match &self.floats.doubt {
+            Some(doubt) if shape != wanted => Err(doubt.clone()),
+            _ => Ok(Computed::new(self.precision, &self.values(shape))),
+        }
     }
 
     /// Compares the floats with what they should be, entry by entry. The report opens with
@@ -96,11 +163,7 @@ impl SavedFloats {
         expected: &Expected,
         tolerance: Tolerance,
     ) -> Result<Summary> {
-        let mut report = match self.precision {
-            Precision::Single => self.compare::<f32>(expected)?,
-            _ => self.compare::<f64>(expected)?,
-        }
-        .within(tolerance.clone());
+        let mut report = self.compare(expected)?.within(tolerance.clone());
         if let Some(error) = report.interruption() {
             return Err(error.clone());
         }
@@ -113,32 +176,32 @@ impl SavedFloats {
         }
     }
 
-    fn compare<T: Float>(&self, Expected(expected): &Expected) -> Result<Report> {
-        let entries: Vec<T> = self.floats.values.iter().map(|&value| T::nearest(value)).collect();
-        let exact = match (expected, &entries[..]) {
+    fn compare(&self, Expected(expected): &Expected) -> Result<Report> {
+        let values = &self.floats.values;
+        let exact = match (expected, &values.re[..]) {
             (Kind::Values(exact), _) => exact,
-            (Kind::Metric { metric: kind, labels, scores }, &[got]) => {
-                return Ok(metric(*kind, labels, scores, got));
+            (Kind::Metric { metric: kind, labels, scores }, &[got]) if !values.is_complex() => {
+                return Ok(match self.precision {
+                    Precision::Half => metric(*kind, labels, scores, half::f16::nearest(got)),
+                    Precision::BFloat => metric(*kind, labels, scores, half::bf16::nearest(got)),
+                    Precision::Single => metric(*kind, labels, scores, f32::nearest(got)),
+                    Precision::Double => metric(*kind, labels, scores, got),
+                });
             }
             (Kind::Metric { metric, labels, scores }, _) => &Table {
                 shape: Vec::new(),
                 entries: vec![metric.defined(labels, scores)?.truth()?],
             },
         };
-        // Text has only rows and columns, so one row or one column may well mean a vector.
-        let is_line = self.floats.float_bytes.is_none() && self.floats.shape.contains(&1);
-        let shape = match exact.shape[..] {
-            [] if entries.len() == 1 => Vec::new(),
-            [_] if is_line => vec![entries.len()],
-            _ => self.floats.shape.clone(),
-        };
-        if let Some(doubt) = self.floats.doubt.as_ref().filter(|_| shape != exact.shape) {
-            return Err(doubt.clone());
-        }
-        Ok(Report::of("comparison", |report| {
-            let got = Computed::read("the result", Table { shape, entries })?;
-            report.compare(&got, exact, Tolerance::default())
-        }))
+        let got = self.fitted(&exact.shape)?;
+        Ok(Report::of("comparison", |report| report.compare(&got, exact, Tolerance::default())))
+    }
+}
+
+/// Saved floats are a result for any audit.
+impl Unpack for &SavedFloats {
+    fn unpack(&self, _: &str) -> Result<Unpacked> {
+        Ok(Unpacked(Ok(self.fitted(self.shape())?)))
     }
 }
 
@@ -158,7 +221,7 @@ pub struct Summary {
     /// Whether the floats passed.
     #[serde(serialize_with = "as_text")]
     pub verdict: Verdict,
-    /// `"f32"` or `"f64"`.
+    /// `"f16"`, `"bf16"`, `"f32"` or `"f64"`.
     pub precision: String,
     /// The tolerance that was applied.
     #[serde(serialize_with = "as_text")]
@@ -168,6 +231,8 @@ pub struct Summary {
     pub largest_errors: Vec<(Measure, Option<Extended<Real>>)>,
     /// The entry that is furthest from passing.
     pub worst: Option<WorstEntry>,
+    /// The correctly rounded float at that entry, if the saved one is another.
+    pub correctly_rounded: Option<String>,
     /// See [`Report::matching_conventions`].
     pub matching_conventions: Vec<String>,
     /// See [`Report::borrows_scale`].
@@ -182,19 +247,24 @@ pub struct Summary {
 pub struct WorstEntry {
     /// Its indices, from 0.
     pub index: Vec<usize>,
-    /// The shortest text that reads back as the saved float.
+    /// Short text that reads back as the saved float; `1.0 - 2.0i` if it is complex.
     pub got: String,
-    /// What it should be.
+    /// What it should be, or the real part of that.
     #[serde(serialize_with = "as_text")]
     pub exact: Extended<Real>,
+    /// The imaginary part, if the exact value has one.
+    #[serde(serialize_with = "as_text_if_any", skip_serializing_if = "Option::is_none")]
+    pub exact_imaginary: Option<Extended<Real>>,
 }
 
 impl Summary {
     fn new(report: &Report, verdict: Verdict, precision: Precision, tolerance: &Tolerance) -> Self {
-        let worst = report.worst().map(|(comparison, at)| WorstEntry {
+        let place = report.worst();
+        let worst = place.map(|(comparison, at)| WorstEntry {
             index: comparison.got.table.index(at),
             got: comparison.got.text_at(at),
             exact: comparison.exact[at].re.clone(),
+            exact_imaginary: comparison.exact[at].im.clone(),
         });
         Self {
             verdict,
@@ -202,6 +272,7 @@ impl Summary {
             tolerance: tolerance.clone(),
             largest_errors: Measure::ALL.map(|measure| (measure, report.error(measure))).into(),
             worst,
+            correctly_rounded: place.and_then(|(comparison, at)| comparison.correction_at(at)),
             matching_conventions: report.matching_conventions(),
             borrows_scale: report.borrows_scale(),
             report: report.to_string(),
@@ -211,6 +282,13 @@ impl Summary {
 
 fn as_text<S: Serializer>(value: &impl ToString, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&value.to_string())
+}
+
+fn as_text_if_any<S: Serializer>(
+    value: &Option<impl ToString>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    value.as_ref().map(ToString::to_string).serialize(serializer)
 }
 
 /// A map from each measure to six digits of its error.

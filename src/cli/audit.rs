@@ -7,6 +7,7 @@ use super::output;
 use super::reading::Reading;
 use super::status::{Failure, Status};
 use crate::audit::{Measure, SavedFloats, Tolerance, Verdict};
+use crate::number::Precision;
 use crate::{Engine, Rational};
 
 #[derive(clap::Args)]
@@ -30,12 +31,19 @@ pub(super) struct Arguments {
     /// Allow each entry this absolute error, alone or beside another tolerance
     #[arg(long, value_name = "X", value_parser = limit, allow_negative_numbers = true)]
     abs: Option<Rational>,
+    /// Allow only the nearest float, ties to even
+    #[arg(long, group = "scaled")]
+    correctly_rounded: bool,
     /// Judge each entry alone: an exact 0 borrows no scale from the largest entry
     #[arg(long, conflicts_with = "normwise")]
     strict: bool,
     /// The text in FILE holds single-precision floats (a .npy file says so itself)
     #[arg(long)]
     f32: bool,
+    /// The format of floats given as text: f16, bf16, f32 or f64. A .npy file needs it only for
+    /// bf16, or if its floats were widened
+    #[arg(long, value_name = "FORMAT", conflicts_with = "f32")]
+    dtype: Option<Precision>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -50,14 +58,18 @@ impl Arguments {
         let limits = [&self.ulps, &self.rel, &self.abs, &self.normwise];
         let given = std::iter::zip(Measure::ALL, limits)
             .filter_map(|(measure, limit)| Some(Tolerance::new(measure, limit.as_ref()?)));
-        let tolerance = given.reduce(Tolerance::or).unwrap_or_default();
+        let rounding = self.correctly_rounded.then(Tolerance::correctly_rounded);
+        let tolerance = given.chain(rounding).reduce(Tolerance::or).unwrap_or_default();
         if self.strict { tolerance.strict() } else { tolerance }
     }
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
-    let saved =
-        SavedFloats::load(&arguments.got, &arguments.reading.clone().into(), arguments.f32)?;
+    let options = arguments.reading.clone().into();
+    let saved = match arguments.dtype {
+        None => SavedFloats::load(&arguments.got, &options, arguments.f32)?,
+        dtype => SavedFloats::load_as(&arguments.got, &options, dtype)?,
+    };
     saved.warnings.iter().for_each(output::warn);
     let summary = output::heed(Engine::new().audit(
         &arguments.expression,

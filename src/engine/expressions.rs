@@ -107,7 +107,8 @@ impl Engine {
             let expected = match expression.on_call(environment, |entry| entry.builtin.audit) {
                 Some(expected) => expected?,
                 None => {
-                    let Array { shape, entries } = expression.evaluate(environment)?.to()?;
+                    let Array { shape, entries } =
+                        Array::of_any_axes(&expression.evaluate(environment)?)?;
                     Expected::table(shape, entries)
                 }
             };

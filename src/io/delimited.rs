@@ -11,7 +11,7 @@ use super::grid::{Convert, Entry, Grid};
 use super::message::{fault, quoted, within};
 use super::names::{self, counts_from, has_quoted_names, is_hollow_square};
 use super::options::{Decimal, Delimiter, Options};
-use super::spelling::{is_grouped, is_integer, is_name, is_numeric, is_percent};
+use super::spelling::{is_complex, is_grouped, is_integer, is_name, is_numeric, is_percent};
 use crate::error::require;
 use crate::{Error, Result, control};
 
@@ -22,6 +22,7 @@ pub(super) fn read<T: Clone>(
     warnings: &mut Vec<String>,
 ) -> Result<Grid<T>> {
     let sheet = Sheet::split(text, options, warnings)?;
+    let options = &settled_by_complex_cells(&sheet.records, options);
     let width = usual_width(&sheet.records);
     let has_loose_commas = sheet.delimiter == Delimiter::Comma && options.delimiter.is_none();
     if has_loose_commas {
@@ -89,6 +90,21 @@ pub(super) fn read<T: Clone>(
         lines: body.iter().map(|record| record.line).collect(),
         ..Grid::new(vec![body.len(), columns.len()], entries.try_collect()?)
     })
+}
+
+/// A complex number among real ones may be a name, such as `2i`. Where all rows are complex, it is
+/// an entry.
+fn settled_by_complex_cells(records: &[Record], options: &Options) -> Options {
+    let is_complex_row = |record: &Record| record.cells(0).all(is_complex);
+    let top = &records[0];
+    let has_header = !top.cells(0).any(is_complex);
+    let body = &records[usize::from(has_header)..];
+    let mut options = options.clone();
+    if !body.is_empty() && body.iter().all(is_complex_row) {
+        options.row_names.get_or_insert(false);
+        options.header = options.header.or((!top.has_numbers()).then_some(has_header));
+    }
+    options
 }
 
 /// The number of fields on most of the lines that hold numbers; the largest, if that is a tie.

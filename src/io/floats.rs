@@ -2,56 +2,77 @@
 
 use std::path::Path;
 
-use super::grid::{Entry, Grid};
+use super::grid::{Entry, Grid, Stored, place};
+use super::message::fault;
 use super::options::Options;
 use super::source::{self, Loaded};
 use super::{formats, spelling};
 use crate::error::require;
+use crate::number::{Parts, Precision};
 use crate::{Error, Rational, Result};
 
-/// A scalar, a vector or a matrix of floats, NaN and infinities included.
+/// An array of floats, NaN and infinities included.
 #[derive(Clone, Debug)]
 pub(crate) struct Floats {
-    /// No sides for a scalar, one for a vector, two for a matrix. Delimited text always has two.
+    /// The length of each axis. Delimited text always has two.
     pub(crate) shape: Vec<usize>,
-    /// By rows. Narrower floats are widened, which is exact.
-    pub(crate) values: Vec<f64>,
-    /// The bytes of each float in a `.npy` file: 2, 4 or 8. Other files do not say.
-    pub(crate) float_bytes: Option<usize>,
+    /// With the last index running fastest. Narrower floats are widened, which is exact.
+    pub(crate) values: Parts<Vec<f64>>,
+    pub(crate) stored: Stored,
     /// Why the first line may be a header, though it was read as floats. If the shape turns out as
     /// expected, that settles it.
     pub(crate) doubt: Option<Error>,
 }
 
 /// The float nearest to a text, rounded once.
-fn nearest(text: &str, single: bool) -> Result<f64> {
+fn nearest(text: &str, precision: Precision) -> Result<f64> {
     if let Some(value) = spelling::non_finite(text) {
         return Ok(value);
     }
-    let decimal = if single { text.parse::<f32>().map(f64::from) } else { text.parse() };
-    decimal.or_else(|_| {
-        let fraction: Rational = text.parse().map_err(|_| spelling::not_a_number(text))?;
-        Ok(if single { fraction.to_f32().into() } else { fraction.to_f64() })
+    let decimal = match precision {
+        Precision::Double => text.parse().ok(),
+        Precision::Single => text.parse::<f32>().ok().map(f64::from),
+        // The text lies between the neighbours of its double, and they seldom round apart.
+        _ => text.parse::<f64>().ok().and_then(|double| {
+            let [low, high] = [double.next_down(), double.next_up()].map(|x| precision.nearest(x));
+            (low == high).then(|| precision.nearest(double))
+        }),
+    };
+    decimal.map_or_else(|| exactly(text).map(|value| precision.round_rational(&value)), Ok)
+}
+
+fn exactly(text: &str) -> Result<Rational> {
+    text.parse().map_err(|_| spelling::not_a_number(text))
+}
+
+fn convert(entry: Entry, dtype: Option<Precision>) -> Result<Parts<f64>> {
+    Ok(match entry {
+        Entry::Text(text) => spelling::parts(text)
+            .try_map(|part| nearest(part, dtype.unwrap_or(Precision::Double)))?,
+        Entry::Float(value) => value,
+        Entry::Integer(value) => {
+            require!(value as f64 as i128 == value, "no float holds the integer {value}");
+            Parts::real(value as f64)
+        }
     })
 }
 
-/// Reads floats from any format that `load` reads. Text gives the nearest `f32`
-/// if `single` is set, and the nearest `f64` otherwise; a `.npy` file gives its own bits.
-pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Result<Loaded<Floats>> {
-    let mut convert = |entry: Entry| match entry {
-        Entry::Text(text) => nearest(text, single),
-        Entry::Float(value) => Ok(value),
-        Entry::Integer(value) => {
-            require!(value as f64 as i128 == value, "no float holds the integer {value}");
-            Ok(value as f64)
-        }
-    };
+/// Reads floats from any format that `load` reads. Text gives the nearest float of the format
+/// `dtype`, by default `f64`. A `.npy` file gives its own bits: see [`Floats::precision`].
+pub(crate) fn load_floats(
+    path: &Path,
+    options: &Options,
+    dtype: Option<Precision>,
+) -> Result<Loaded<Floats>> {
     source::read(path, |bytes, warnings| {
         let mut read = |options: &Options, doubt: Option<Error>| {
             warnings.clear();
-            let Grid { shape, entries, float_bytes, .. } =
-                formats::read(bytes, options, &mut convert, warnings)?;
-            Ok(Floats { shape, values: entries, float_bytes, doubt })
+            let Grid { shape, entries, stored, .. } =
+                formats::read(bytes, options, &mut |entry| convert(entry, dtype), warnings)?;
+            let re = entries.iter().map(|entry| entry.re).collect();
+            let im = (entries.iter().any(Parts::is_complex))
+                .then(|| entries.iter().map(|entry| entry.im.unwrap_or(0.0)).collect());
+            Ok(Floats { shape, values: Parts { re, im }, stored, doubt })
         };
         match read(options, None) {
             Err(Error::Invalid(reason)) if options.header.is_none() => {
@@ -66,4 +87,27 @@ pub(crate) fn load_floats(path: &Path, options: &Options, single: bool) -> Resul
             result => result,
         }
     })
+}
+
+impl Floats {
+    /// The format of floats that were loaded with this `dtype`. A binary file may hold them in a
+    /// wider format, if each fits `dtype` exactly.
+    pub(crate) fn precision(&self, dtype: Option<Precision>) -> Result<Precision> {
+        self.stored.require_known(dtype)?;
+        let (own, wanted) = match (self.stored, dtype) {
+            (Stored::Floats(own), Some(wanted)) if own != wanted => (own, wanted),
+            (Stored::Floats(own), _) => return Ok(own),
+            _ => return Ok(dtype.unwrap_or(Precision::Double)),
+        };
+        require!(own.bits() > wanted.bits(), "the file holds {own}, but `dtype` is {wanted}");
+        let is_misfit = |value: &f64| !value.is_nan() && wanted.nearest(*value) != *value;
+        for part in self.values.iter() {
+            if let Some(at) = part.iter().position(is_misfit) {
+                let value = own.spell(part[at]);
+                let cause = format!("`dtype` is {wanted}, which does not hold the {own} {value}");
+                return Err(fault(place(&self.shape, at), cause));
+            }
+        }
+        Ok(wanted)
+    }
 }

@@ -26,14 +26,19 @@ mod rounding;
 mod source;
 mod spelling;
 mod table;
+#[cfg(feature = "lang")]
+mod tensor;
 mod trees;
 
 #[cfg(feature = "cli")]
 pub(crate) use either::load_either;
 pub(crate) use floats::{Floats, load_floats};
+pub(crate) use grid::Stored;
 pub use options::{Axis, Decimal, Delimiter, Layout, Options, ParentColumn};
 pub use source::Loaded;
 #[cfg(feature = "lang")]
 pub(crate) use source::decode;
 pub use table::{Table, load};
+#[cfg(feature = "lang")]
+pub(crate) use tensor::{Tensor, load_array, load_held};
 pub use trees::load_tree;

@@ -1,13 +1,17 @@
-//! NumPy's `.npy` format: floats of 2, 4 or 8 bytes, integers and booleans, in either byte order.
+//! NumPy's `.npy` format: real and complex floats, integers and booleans, in either byte order.
 
 use itertools::Itertools;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr};
 
-use super::grid::{Convert, Entry, Grid};
+use super::grid::{Convert, Entry, Grid, Stored, indices, place};
 use super::limits::FILE_ENTRIES;
 use super::message::within;
 use crate::error::require;
+use crate::number::{Parts, Precision};
 use crate::{Error, Result};
+
+/// NumPy's own limit.
+const MOST_AXES: usize = 64;
 
 pub(super) fn recognizes(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x93NUMPY")
@@ -37,7 +41,7 @@ fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
         .map(str::parse)
         .try_collect()
         .map_err(|_| Error::Invalid("the .npy header has no valid shape".into()))?;
-    require!(sides.len() <= 2, "the array has {} axes, but a matrix has two", sides.len());
+    require!(sides.len() <= MOST_AXES, "the array has more than {MOST_AXES} axes");
     require!(!sides.contains(&0), "the array has no entries");
     FILE_ENTRIES.check_product(sides)?;
     let parsed = NpyHeader::from_reader(&[&bytes[..start], &header].concat()[..])
@@ -45,58 +49,89 @@ fn split_header(bytes: &[u8]) -> Result<(NpyHeader, &[u8])> {
     Ok((parsed, &bytes[start + header.len()..]))
 }
 
-/// The value of an IEEE 754 binary16.
-fn half(bits: u16) -> f64 {
-    let fraction = f64::from(bits & 0x3ff);
-    let magnitude = match bits >> 10 & 0x1f {
-        0x1f if fraction == 0.0 => f64::INFINITY,
-        0x1f => f64::NAN,
-        0 => fraction / f64::from(1 << 24),
-        exponent => (1024.0 + fraction) * f64::from(1 << exponent) / f64::from(1 << 25),
+/// Refuses an array that is complex, or has more axes than a matrix.
+pub(super) fn require_real_matrix(bytes: &[u8]) -> Result<()> {
+    let (header, _) = split_header(bytes)?;
+    let axes = header.shape().len();
+    require!(axes <= 2, "the array has {axes} axes, but a matrix has two");
+    require!(
+        !matches!(header.dtype(), DType::Plain(kind) if kind.type_char() == TypeChar::Complex),
+        "the array has the complex type {}, and must be real",
+        header.dtype().descr()
+    );
+    Ok(())
+}
+
+fn stored(kind: &TypeStr) -> Option<Stored> {
+    Some(match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 2) => Stored::Floats(Precision::Half),
+        (TypeChar::Float, 4) | (TypeChar::Complex, 8) => Stored::Floats(Precision::Single),
+        (TypeChar::Float, 8) | (TypeChar::Complex, 16) => Stored::Floats(Precision::Double),
+        (TypeChar::RawData, 2) => Stored::BytePairs,
+        (TypeChar::Bool, 1) | (TypeChar::Uint | TypeChar::Int, 1 | 2 | 4 | 8) => Stored::Integers,
+        _ => return None,
+    })
+}
+
+fn decode(bytes: &[u8], kind: &TypeStr, stored: Stored) -> Entry<'static> {
+    let bits = |bytes: &[u8]| {
+        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        match kind.endianness() {
+            Endianness::Big => bytes.iter().fold(0, append),
+            _ => bytes.iter().rfold(0, append),
+        }
     };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
+    match (stored, kind.type_char()) {
+        (Stored::Floats(precision), _) => {
+            let (re, im) = bytes.split_at(precision.bits() as usize / 8);
+            let parts = Parts { re, im: Some(im).filter(|im| !im.is_empty()) };
+            Entry::Float(parts.map(|part| precision.decode(bits(part))))
+        }
+        (Stored::BytePairs, _) => Entry::Float(Parts::real(Precision::BFloat.decode(bits(bytes)))),
+        (_, TypeChar::Bool) => Entry::Integer((bits(bytes) != 0).into()),
+        (_, TypeChar::Int) => {
+            let spare = 128 - 8 * bytes.len();
+            Entry::Integer(i128::from(bits(bytes)) << spare >> spare)
+        }
+        _ => Entry::Integer(bits(bytes).into()),
+    }
+}
+
+/// Where a file in Fortran's order, with the first index running fastest, holds an entry.
+fn fortran_position(shape: &[usize], at: usize) -> usize {
+    let mut position = 0;
+    let mut stride = 1;
+    for (index, length) in indices(shape, at).zip(shape) {
+        position += index * stride;
+        stride *= length;
+    }
+    position
 }
 
 pub(super) fn read<T: Clone>(bytes: &[u8], convert: Convert<T>) -> Result<Grid<T>> {
     let (header, data) = split_header(bytes)?;
     let unsupported = || {
         let kind = header.dtype().descr();
-        Error::Invalid(format!("the array has the type {kind}: save it as float64 or as integers"))
+        Error::Invalid(format!(
+            "the array has the type {kind}: save it as float64, as complex128 or as integers"
+        ))
     };
     let DType::Plain(kind) = header.dtype() else { return Err(unsupported()) };
+    let stored = stored(&kind).ok_or_else(unsupported)?;
     let size = kind.size_field() as usize;
-    let decode: fn(u64, usize) -> Entry<'static> = match (kind.type_char(), size) {
-        (TypeChar::Float, 8) => |bits, _| Entry::Float(f64::from_bits(bits)),
-        (TypeChar::Float, 4) => |bits, _| Entry::Float(f32::from_bits(bits as u32).into()),
-        (TypeChar::Float, 2) => |bits, _| Entry::Float(half(bits as u16)),
-        (TypeChar::Bool, 1) => |bits, _| Entry::Integer((bits != 0).into()),
-        (TypeChar::Uint, 1 | 2 | 4 | 8) => |bits, _| Entry::Integer(bits.into()),
-        (TypeChar::Int, 1 | 2 | 4 | 8) => |bits, size| {
-            let spare = 128 - 8 * size;
-            Entry::Integer(i128::from(bits) << spare >> spare)
-        },
-        _ => return Err(unsupported()),
-    };
     let shape = header.shape().iter().map(|&side| side as usize).collect_vec();
-    let mut grid = Grid::new(shape, Vec::new());
-    let (rows, cols) = grid.sides();
+    let count: usize = shape.iter().product();
     require!(
-        data.len() == rows * cols * size,
+        data.len() == count * size,
         "the header promises {} bytes of data, but {} follow it",
-        rows * cols * size,
+        count * size,
         data.len()
     );
-    for (row, col) in (0..rows).cartesian_product(0..cols) {
-        let index = if header.order() == Order::C { row * cols + col } else { col * rows + row };
-        let stored = data[index * size..][..size].iter();
-        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits = match kind.endianness() {
-            Endianness::Big => stored.fold(0, append),
-            _ => stored.rfold(0, append),
-        };
-        let at_place = |error| within(format_args!("row {}, column {}", row + 1, col + 1), error);
-        grid.entries.push(convert(decode(bits, size)).map_err(at_place)?);
-    }
-    grid.float_bytes = (kind.type_char() == TypeChar::Float).then_some(size);
-    Ok(grid)
+    let entries = (0..count).map(|at| {
+        let position = if header.order() == Order::C { at } else { fortran_position(&shape, at) };
+        let entry = decode(&data[position * size..][..size], &kind, stored);
+        convert(entry).map_err(|error| within(place(&shape, at), error))
+    });
+    let entries = entries.try_collect()?;
+    Ok(Grid { stored, ..Grid::new(shape, entries) })
 }

@@ -6,6 +6,7 @@ use super::limits::FILE_BITS;
 use super::message::quoted;
 use super::options::Decimal;
 use crate::error::require;
+use crate::number::Parts;
 use crate::{Error, Rational, Result};
 
 /// The unbreakable spaces with which spreadsheets group thousands.
@@ -96,6 +97,32 @@ pub(super) fn is_numeric(text: &str) -> bool {
         || Decimal::Comma.spells(text)
         || non_finite(text).is_some()
         || FAILED_CELLS.contains(&text)
+}
+
+/// The parts of a complex number as Python writes it, `(1+2j)` or `2j`, as R does, `1+2i`, or as we
+/// do, `complex(1, 2)`. Any other text is one real part.
+pub(super) fn parts(text: &str) -> Parts<&str> {
+    let is_real = |part: &&str| Decimal::Point.spells(part) || non_finite(part).is_some();
+    let parts = split_complex(text).map(|(re, im)| Parts::complex(re.trim(), im.trim()));
+    parts.filter(|parts| parts.iter().all(is_real)).unwrap_or(Parts::real(text))
+}
+
+fn split_complex(text: &str) -> Option<(&str, &str)> {
+    if let Some(arguments) = text.strip_prefix("complex(") {
+        return arguments.strip_suffix(')')?.split_once(',');
+    }
+    let bare = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    let sum = bare.strip_suffix(['j', 'i'])?;
+    let mut signs = sum.match_indices(['+', '-']).map(|(at, _)| at);
+    Some(match signs.find(|&at| at > 0 && !sum[..at].ends_with(['e', 'E'])) {
+        // Old versions of NumPy write `1+-2j`.
+        Some(at) => (&sum[..at], sum[at..].strip_prefix('+').unwrap_or(&sum[at..])),
+        None => ("0", sum),
+    })
+}
+
+pub(super) fn is_complex(text: &str) -> bool {
+    parts(text).is_complex()
 }
 
 pub(super) fn is_percent(text: &str) -> bool {

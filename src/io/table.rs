@@ -8,10 +8,11 @@ use super::grid::{Entry, Grid};
 use super::message::{fault, quoted};
 use super::options::Options;
 use super::source::{self, Loaded};
-use super::spelling::ExactReader;
-use super::{formats, rounding};
+use super::spelling::{self, ExactReader};
+use super::{formats, npy, rounding};
 use crate::error::require;
 use crate::loss::Loss;
+use crate::number::Parts;
 use crate::{Matrix, Rational, Result};
 
 /// Reads a matrix from CSV, TSV, whitespace text, Matrix Market, JSON or `.npy`.
@@ -28,6 +29,23 @@ use crate::{Matrix, Rational, Result};
 pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded<Table>> {
     let path = path.as_ref();
     source::read(path, |bytes, warnings| Table::read(path, bytes, options, warnings))
+}
+
+/// Gives each entry's exact value, or the fraction that `snap` asks for.
+pub(super) fn exact_reader(
+    options: &Options,
+) -> Result<impl FnMut(Entry) -> Result<Parts<Rational>>> {
+    let snap = options.snap.as_ref();
+    require!(!snap.is_some_and(Rational::is_negative), "the option `snap` must not be negative");
+    let mut reader = ExactReader::default();
+    Ok(move |entry: Entry| {
+        let exact = match entry {
+            Entry::Text(text) => spelling::parts(text).try_map(|part| reader.read(part))?,
+            Entry::Float(value) => value.try_map(Rational::try_from)?,
+            Entry::Integer(value) => Parts::real(value.into()),
+        };
+        Ok(exact.map(|part| snap.map(|tolerance| part.simplest_within(tolerance)).unwrap_or(part)))
+    })
 }
 
 /// A matrix from a file, with the names of its rows and columns if the file has them. A vector
@@ -52,25 +70,17 @@ impl Table {
         options: &Options,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let snap = options.snap.as_ref();
-        require!(
-            !snap.is_some_and(Rational::is_negative),
-            "the option `snap` must not be negative"
-        );
-        let mut reader = ExactReader::default();
-        let mut convert = |entry: Entry| {
-            let exact = match entry {
-                Entry::Text(text) => reader.read(text)?,
-                Entry::Float(value) => value.try_into()?,
-                Entry::Integer(value) => value.into(),
-            };
-            Ok(snap.map(|tolerance| exact.simplest_within(tolerance)).unwrap_or(exact))
-        };
+        if npy::recognizes(bytes) {
+            npy::require_real_matrix(bytes)?;
+        }
+        let mut exact = exact_reader(options)?;
+        let mut convert = |entry: Entry| exact(entry)?.into_real("the entry");
         let grid = formats::read(bytes, options, &mut convert, warnings)?;
+        grid.stored.require_known(None)?;
         let (rows, cols) = grid.sides();
         let Grid { shape, entries, row_names, column_names, lines, .. } = grid;
         let matrix = Matrix::new(rows, cols, &entries)?;
-        if snap.is_none() {
+        if options.snap.is_none() {
             warnings.extend(rounding::rank_warning(&matrix, &entries)?);
         }
         let table =

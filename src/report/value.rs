@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use num_complex::Complex;
 use serde::{Serialize, Serializer};
 
 use crate::calibration::Curve;
 use crate::lang::value::{self as language, Written};
 use crate::loss::{Loss, Tree};
+use crate::number::Parts;
 use crate::{Extended, Matrix, Rational, Real, Result};
 
 /// A result, and what its user should be told about it. In JSON it is `{"value": …}`.
@@ -58,6 +60,12 @@ impl Value {
     /// The number, which may be irrational or infinite.
     pub fn to_real(&self) -> Result<Extended<Real>> {
         self.exact.to()
+    }
+
+    /// The number, which may be complex.
+    pub fn to_complex(&self) -> Result<Complex<Extended<Real>>> {
+        let Parts { re, im } = self.exact.to()?;
+        Ok(Complex::new(re, im.unwrap_or_else(|| Real::from(Rational::ZERO).into())))
     }
 
     /// The string.

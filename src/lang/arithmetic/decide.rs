@@ -85,6 +85,11 @@ impl Arithmetic {
     ) -> Result<bool> {
         control::poll()?;
         match (left, right) {
+            (Scalar::Complex(_), _) | (_, Scalar::Complex(_))
+                if matches!(relation, Relation::Equal | Relation::NotEqual) =>
+            {
+                self.decide_parts(left, relation, right, is_stated)
+            }
             (Scalar::Symbolic(symbol), Scalar::Real(real)) if let Some(surd) = real.as_surd() => {
                 self.decide_against_surd(symbol, relation, surd)
             }
@@ -104,6 +109,27 @@ impl Arithmetic {
         }
     }
 
+    /// `==` or `!=` on complex numbers. One part that differs settles it, even if the other is
+    /// undecided.
+    fn decide_parts(
+        &self,
+        left: &Scalar,
+        relation: Relation,
+        right: &Scalar,
+        is_stated: bool,
+    ) -> Result<bool> {
+        let if_different = relation == Relation::NotEqual;
+        let mut otherwise = Ok(!if_different);
+        for (left, right) in left.parts().iter().zip(&right.parts()) {
+            match self.decide_scalars(left, relation, right, is_stated) {
+                Ok(truth) if truth != if_different => {}
+                doubt @ Err(Error::Undecided(_)) => otherwise = doubt,
+                settled => return settled,
+            }
+        }
+        otherwise
+    }
+
     fn decide_symbols(
         &self,
         left: &RationalFunction,
@@ -116,6 +142,10 @@ impl Arithmetic {
     }
 
     pub(super) fn divide(&self, dividend: &Number, divisor: &Number) -> Result<Number> {
+        if divisor.is_complex() && divisor.is_symbolic() {
+            return self
+                .divide(&dividend.times(&divisor.conjugate())?, &divisor.squared_modulus()?);
+        }
         if divisor.is_symbolic() && self.holds(divisor, Relation::Equal, &Rational::ZERO.into())? {
             return Err(Error::DivisionByZero);
         }
@@ -130,7 +160,7 @@ impl Arithmetic {
         let Some(whole) = whole else { return base.powf(exponent) };
         match self.integer_power(base, whole) {
             // A power such as (1 + 10⁻⁹)^(10⁹) is too long to write but not too large.
-            Err(Error::Limit(NUMBER_BITS)) if !base.is_symbolic() => {
+            Err(Error::Limit(NUMBER_BITS)) if !base.is_symbolic() && !base.is_complex() => {
                 let power = base.powf(exponent)?;
                 if power.exact.real()?.is_plainly_beyond(NUMBER_BITS.most() as i64 / 2)? {
                     return Err(Error::Limit(NUMBER_BITS));
@@ -185,6 +215,9 @@ impl Arithmetic {
     }
 
     pub(crate) fn abs(&self, number: &Number) -> Result<Number> {
+        if number.is_complex() {
+            return number.modulus();
+        }
         self.max(number, &number.negated())
     }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::decide::Arithmetic;
 use crate::error::require;
 use crate::lang::syntax::Operator;
-use crate::lang::value::{Number, Value};
+use crate::lang::value::{ComplexVector, Number, Value};
 use crate::{Error, Matrix, Rational, Result};
 
 pub(crate) fn negate(value: &Value) -> Result<Value> {
@@ -26,6 +26,14 @@ fn misfit(left: &Value, operator: Operator, right: &Value) -> Error {
         Operator::Divide | Operator::Remainder => format!("cannot divide {left} by {right}"),
         Operator::Power => format!("cannot raise {left} to the power of {right}"),
     })
+}
+
+/// Whether two lists have one shape. Past two axes, their items are left to be checked in turn.
+fn are_alike(left: &Value, right: &Value) -> bool {
+    match left.shape_rank() {
+        ..=2 => left.shape().is_some() && left.shape() == right.shape(),
+        axes => axes == right.shape_rank(),
+    }
 }
 
 /// The result, if the exact core can compute it.
@@ -74,7 +82,7 @@ impl Arithmetic {
             (_, Operator::Power, _) => Err(misfit(left, operator, right)),
             (Some(_), Operator::Multiply, Some(_)) => self.matrix_product(left, right),
             (Some(a), Operator::Add | Operator::Subtract, Some(b))
-                if a == b && left.shape() == right.shape() && left.shape().is_some() =>
+                if a == b && are_alike(left, right) =>
             {
                 let pairs = left.items()?.zip_eq(right.items()?);
                 Value::try_list(pairs.map(|(a, b)| self.apply(&a, operator, &b)))
@@ -114,22 +122,22 @@ impl Arithmetic {
     }
 
     fn matrix_product(&self, left: &Value, right: &Value) -> Result<Value> {
-        let against = |vector: &[Number], rows: &[Vec<Number>]| {
-            Value::try_list(rows.iter().map(|row| self.dot(vector, row).map(Value::from)))
+        let against = |vector: &ComplexVector, rows: &[ComplexVector]| {
+            Value::try_list(rows.iter().map(|row| self.dot(&vector.0, &row.0).map(Value::from)))
         };
         match (left.shape().as_deref(), right.shape().as_deref()) {
             (Some([_, inner]), Some([length])) if inner == length => {
-                against(&right.to::<Vec<_>>()?, &left.to::<Vec<_>>()?)
+                against(&right.to()?, &left.to::<Vec<_>>()?)
             }
             (Some([length]), Some([inner, _])) if inner == length => {
-                against(&left.to::<Vec<_>>()?, &right.transposed()?.to::<Vec<_>>()?)
+                against(&left.to()?, &right.transposed()?.to::<Vec<_>>()?)
             }
             (Some([0, cols]), Some(&[rows, width])) if *cols == rows => {
                 Ok(Matrix::new(0, width, &[])?.into())
             }
             (Some([_, cols]), Some([rows, _])) if cols == rows => {
-                let columns: Vec<Vec<Number>> = right.transposed()?.to()?;
-                Value::try_list(left.items()?.map(|row| against(&row.to::<Vec<_>>()?, &columns)))
+                let columns: Vec<ComplexVector> = right.transposed()?.to()?;
+                Value::try_list(left.items()?.map(|row| against(&row.to()?, &columns)))
             }
             (Some([_]), Some([_])) => Err(Error::Shape(
                 "cannot multiply two vectors; `dot` gives their inner product".into(),

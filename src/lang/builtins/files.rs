@@ -1,16 +1,19 @@
 //! Matrices and trees from files.
 
+use itertools::Either;
+
 use super::call::Call;
 use super::record::{Builtin, builtin};
 use crate::Result;
-use crate::io::{self, Loaded, Options};
-use crate::lang::value::Value;
+use crate::io::{self, Loaded, Options, Tensor};
+use crate::lang::value::{Number, Value};
 
 pub(super) const TABLE: &[Builtin] = &[
     builtin(
-        "load(path, header?, row_names?, delimiter?, decimal?, skip?, keys?, snap?, comments?, skip_empty?)",
+        "load(path, header?, row_names?, delimiter?, decimal?, skip?, keys?, snap?, comments?, skip_empty?, dtype?)",
         "The matrix in a CSV, TSV, text, Matrix Market, JSON or .npy file, exactly, with \
-            its names. The options settle an ambiguous file; `snap=1e-6` reads 0.333333 as 1/3.",
+            its names. The options settle an ambiguous file; `snap=1e-6` reads 0.333333 as 1/3, \
+            and `dtype=\"bf16\"` reads floats of that format. Entries may be complex, and more than two axes give nested lists.",
         "load(\"examples/data/triage.csv\")[1] == [1/10, 0, 2/5, 4/5]",
         load,
     ),
@@ -46,10 +49,23 @@ fn heed<T>(call: &Call, loaded: Loaded<T>) -> T {
 }
 
 fn load(call: &Call) -> Result<Value> {
-    let table = heed(call, io::load(call.path("path")?, &options(call)?)?);
+    let path = call.path("path")?;
+    let options = options(call)?;
+    if let Some(dtype) = call.parsed("dtype")? {
+        return nested(heed(call, io::load_held(&path, &options, dtype)?));
+    }
+    let table = match heed(call, io::load_array(&path, &options)?) {
+        Either::Left(table) => table,
+        Either::Right(tensor) => return nested(tensor),
+    };
     Ok(match table.axes {
         0 => table.matrix().get(0, 0).into(),
         1 => table.matrix().column(0).into(),
         _ => table.into_named()?.into(),
     })
+}
+
+fn nested(Tensor { shape, entries }: Tensor) -> Result<Value> {
+    let numbers = entries.into_iter().map(|entry| Number::of_parts(entry.map(Number::from)));
+    Value::nested(&shape, &mut numbers.map(Value::from))
 }

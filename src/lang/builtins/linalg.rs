@@ -4,8 +4,8 @@ use super::call::Call;
 use super::record::{Builtin, builtin};
 use super::twin::{Accuracy, Twin, decomposition_work, has_entries, product, rounded, unit_of};
 use crate::error::require;
-use crate::lang::value::{Array, Number, Value};
-use crate::number::{Order, Relation};
+use crate::lang::value::{Array, ComplexVector, Number, Value};
+use crate::number::{Order, Parts, Relation};
 use crate::poly::RationalFunction;
 use crate::{Error, Matrix, Rational, Result, certificate, float, linalg};
 
@@ -113,23 +113,35 @@ pub(super) const TABLE: &[Builtin] = &[
     })
     .in_floats(projection_in_floats)
     .certified_by(|call| certificate::project(&call.get("F")?, &columns(call, "x")?)),
-    builtin("dot(x, y)", "The inner product.", "dot([1, 2], [3, 4]) == 11", |call| {
-        Ok(call.arithmetic().dot(&call.get::<Vec<_>>("x")?, &call.get::<Vec<_>>("y")?)?.into())
-    }),
+    builtin(
+        "dot(x, y)",
+        "The inner product. It conjugates nothing: for complex vectors, write `dot(conj(x), y)`.",
+        "dot([1, 2], [3, 4]) == 11",
+        |call| {
+            let ComplexVector(x) = call.get("x")?;
+            let ComplexVector(y) = call.get("y")?;
+            Ok(call.arithmetic().dot(&x, &y)?.into())
+        },
+    ),
     builtin(
         "norm_sq(x)",
-        "The sum of the squares of the entries of a vector or a matrix.",
+        "The sum of the squared magnitudes of the entries of a vector or a matrix.",
         "norm_sq([3, 4]) == 25",
         |call| {
-            let entries = call.get::<Array<Number>>("x")?.entries;
-            Ok(call.arithmetic().dot(&entries, &entries)?.into())
+            let entries = call.get::<Array<Parts<Number>>>("x")?.entries;
+            let parts: Vec<_> = entries.iter().flat_map(Parts::iter).cloned().collect();
+            Ok(call.arithmetic().dot(&parts, &parts)?.into())
         },
     ),
     builtin(
         "norm_inf(x)",
         "The largest magnitude in a vector, or 0 if it is empty.",
         "norm_inf([3, -4]) == 4",
-        |call| Ok(call.arithmetic().norm_inf(&call.get::<Vec<_>>("x")?)?.into()),
+        |call| {
+            let ComplexVector(x) = call.get("x")?;
+            let real = x.into_iter().map(|x| if x.is_complex() { x.modulus() } else { Ok(x) });
+            Ok(call.arithmetic().norm_inf(&real.collect::<Result<Vec<_>>>()?)?.into())
+        },
     ),
 ];
 
@@ -240,7 +252,7 @@ fn hcat(call: &Call) -> Result<Value> {
 }
 
 fn diag(call: &Call) -> Result<Value> {
-    let entries: Vec<Number> = call.get("x")?;
+    let ComplexVector(entries) = call.get("x")?;
     let size = entries.len();
     crate::lang::limits::VALUE_SIZE.check_product([size, size])?;
     let entry =
@@ -251,5 +263,5 @@ fn diag(call: &Call) -> Result<Value> {
 fn trace(call: &Call) -> Result<Value> {
     let (matrix, [rows, cols]): (Value, _) = (call.get("A")?, sides(call)?);
     require!(rows == cols, Shape: "a trace needs a square matrix, not {rows}×{cols}");
-    Ok(Number::sum((0..rows).map(|at| matrix.entry(at, at).to()))?.into())
+    Ok(Number::sum((0..rows).map(|at| matrix.entry(at, at).to().map(Number::of_parts)))?.into())
 }

@@ -10,6 +10,7 @@ mod cross_check;
 mod environment;
 mod families;
 mod files;
+mod formats;
 mod hinges;
 mod linalg;
 mod lists;

@@ -5,7 +5,7 @@ use super::record::{Builtin, builtin};
 use crate::error::require;
 use crate::lang::arithmetic::Arithmetic;
 use crate::lang::value::{Array, Number, Value};
-use crate::{Extended, Limit, Rational, Result};
+use crate::{Limit, Rational, Result};
 
 const FACTORIAL: Limit = Limit::new("the argument of a factorial or a binomial", 100_000);
 
@@ -76,18 +76,6 @@ pub(super) const TABLE: &[Builtin] = &[
         "indicator(2 > 1) == 1",
         |call| Ok(usize::from(call.get::<bool>("condition")?).into()),
     ),
-    builtin(
-        "f64(x)",
-        "The exact value of the nearest double, entry by entry.",
-        "f64(0.1) == 3602879701896397 / 2^55",
-        |call| to_float(call, |x| x.to_f64()),
-    ),
-    builtin(
-        "f32(x)",
-        "The exact value of the nearest single, entry by entry.",
-        "f32(0.1) == 13421773 / 2^27",
-        |call| to_float(call, |x| x.to_f32().map(f64::from)),
-    ),
 ];
 
 fn each(call: &Call, function: impl Fn(&Number) -> Result<Number>) -> Result<Value> {
@@ -113,11 +101,4 @@ fn extreme(call: &Call, pick: fn(&Arithmetic, &[Number]) -> Result<Number>) -> R
     };
     require!(!numbers.is_empty(), "an empty list has no least or largest entry");
     pick(call.arithmetic(), &numbers).map(Value::Number)
-}
-
-fn to_float(call: &Call, nearest: fn(&crate::Real) -> Result<f64>) -> Result<Value> {
-    each(call, |x| match x.exact.extended()? {
-        Extended::Finite(real) => Ok(Extended::<Rational>::try_from(nearest(&real)?)?.into()),
-        infinite => Ok(infinite.into()),
-    })
 }

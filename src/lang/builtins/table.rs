@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use super::record::{Builtin, Entry};
 use super::{
-    calibration, families, files, hinges, linalg, lists, metric, numbers, random, real, spectrum,
-    trees,
+    calibration, families, files, formats, hinges, linalg, lists, metric, numbers, random, real,
+    spectrum, trees,
 };
 
 /// Tables with one heading are listed together.
-pub(super) const GROUPS: [(&str, &[&[Builtin]]); 10] = [
+pub(super) const GROUPS: [(&str, &[&[Builtin]]); 11] = [
     ("Losses, scores and closed forms", &[families::TABLE]),
     ("Trees", &[trees::TABLE]),
     ("Calibration", &[calibration::TABLE, hinges::TABLE]),
@@ -19,6 +19,7 @@ pub(super) const GROUPS: [(&str, &[&[Builtin]]); 10] = [
     ("Files", &[files::TABLE]),
     ("Numbers", &[numbers::TABLE]),
     ("Real functions, entry by entry", &[real::TABLE]),
+    ("Formats and complex numbers, entry by entry", &[formats::TABLE]),
     ("Lists", &[lists::TABLE]),
     ("Seeded random values", &[random::TABLE]),
 ];

@@ -7,6 +7,7 @@ use super::number::{Number, Scalar};
 use crate::calibration::{Curve, Piece};
 use crate::error::require;
 use crate::loss::{Loss, Tree};
+use crate::number::Parts;
 use crate::poly::RationalFunction;
 use crate::{Error, Extended, Limit, Matrix, Rational, Real, Result, control};
 
@@ -82,7 +83,6 @@ macro_rules! from_value {
 
 from_value! {
     bool, "true or false": Value::Bool(truth) => Ok(*truth);
-    Number, "a number": Value::Number(number) => Ok(number.clone());
     Real, "a number": Value::Number(number) => number.exact.real();
     Extended<Real>, "a number": Value::Number(number) => number.exact.extended();
     Rational, "a rational number":
@@ -96,6 +96,39 @@ from_value! {
 impl FromValue for Value {
     fn from_value(value: &Value) -> Result<Self> {
         Ok(value.clone())
+    }
+}
+
+/// Only a real one, so that no formula for the reals is applied to a complex number by mistake.
+impl FromValue for Number {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Number(number) if number.is_complex() => Err(value.mismatch("a real number")),
+            Value::Number(number) => Ok(number.clone()),
+            _ => Err(value.mismatch("a number")),
+        }
+    }
+}
+
+impl<T: FromValue> FromValue for Parts<T> {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Number(number) => number.parts().try_map(|part| Value::from(part).to()),
+            _ => Err(value.mismatch("a number")),
+        }
+    }
+}
+
+/// A vector whose entries may be complex.
+pub(crate) struct ComplexVector(pub(crate) Vec<Number>);
+
+impl FromValue for ComplexVector {
+    fn from_value(value: &Value) -> Result<Self> {
+        let entry = |item: Value| match item {
+            Value::Number(number) => control::poll().map(|()| number),
+            other => Err(other.mismatch("a number")),
+        };
+        value.items()?.map(entry).collect::<Result<_>>().map(Self)
     }
 }
 
@@ -173,7 +206,40 @@ impl<T: FromValue> FromValue for Array<T> {
     }
 }
 
+impl<T: FromValue> Array<T> {
+    /// The same for lists that are nested to any depth.
+    pub(crate) fn of_any_axes(value: &Value) -> Result<Self> {
+        if value.shape_rank() <= 2 {
+            return value.to();
+        }
+        let mut whole = Self::of_any_axes(&value.item(0))?;
+        for (index, item) in value.items()?.enumerate().skip(1) {
+            let Self { shape, entries } = Self::of_any_axes(&item)?;
+            require!(
+                shape == whole.shape,
+                Shape: "item {index} has the shape {shape:?}, but item 0 has {:?}", whole.shape
+            );
+            whole.entries.extend(entries);
+        }
+        whole.shape.insert(0, value.items()?.len());
+        Ok(whole)
+    }
+}
+
 impl Value {
+    /// Lists nested in this shape, from as many entries, with the last index running fastest.
+    pub(crate) fn nested(
+        shape: &[usize],
+        entries: &mut impl Iterator<Item = Self>,
+    ) -> Result<Self> {
+        match shape.split_first() {
+            None => entries.next().ok_or_else(|| Error::Bug("too few entries for a shape".into())),
+            Some((&length, inner)) => {
+                Self::try_list((0..length).map(|_| Self::nested(inner, entries)))
+            }
+        }
+    }
+
     pub(crate) fn to<T: FromValue>(&self) -> Result<T> {
         T::from_value(self)
     }

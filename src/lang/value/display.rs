@@ -62,6 +62,9 @@ impl Value {
             Self::Number(Number { exact: Scalar::Real(real), .. }) => {
                 real.to_decimal(digits).map(drop)
             }
+            Self::Number(number) if number.is_complex() => {
+                number.parts().map(Self::from).iter().try_for_each(|part| part.check_digits(digits))
+            }
             Self::List(list) => list.items.iter().try_for_each(|item| item.check_digits(digits)),
             Self::Record(fields) => {
                 fields.iter().try_for_each(|(_, value)| value.check_digits(digits))
@@ -97,6 +100,10 @@ impl fmt::Display for Written<'_> {
                     if let Ok(decimal) = value.to_decimal(digits) =>
                 {
                     f.write_str(&decimal)
+                }
+                (Scalar::Complex(_), _) => {
+                    let parts = number.parts().map(Value::from);
+                    write!(f, "complex({})", parts.iter().map(|part| self.part(part)).format(", "))
                 }
                 (exact, _) => exact.fmt(f),
             },

@@ -26,6 +26,7 @@ impl Scalar {
                 let limit = function.limit(&self.extended()?);
                 limit.map(Self::from).ok_or_else(|| undefined(&format!("{name}({self})")))
             }
+            Self::Complex(_) => self.complex_apply(function),
             finite => Self::from(finite.real()?.apply(function)?).within_limits(),
         }
     }

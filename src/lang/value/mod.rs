@@ -2,13 +2,14 @@
 //!
 //! Build one with `.into()`, and take one apart with [`Value::to`]: `convert.rs` lists the types.
 
+mod complex;
 mod convert;
 mod display;
 mod functions;
 mod kinds;
 mod number;
 
-pub(crate) use convert::{Array, FromValue};
+pub(crate) use convert::{Array, ComplexVector, FromValue};
 pub(crate) use display::Written;
 pub(super) use kinds::ListBuilder;
 pub(crate) use kinds::Value;

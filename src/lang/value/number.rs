@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::number::Field;
 use crate::poly::RationalFunction;
@@ -24,6 +25,8 @@ pub(crate) enum Scalar {
     Infinite {
         positive: bool,
     },
+    /// The real and the imaginary part. Make it with [`Scalar::complex`].
+    Complex(Arc<[Scalar; 2]>),
 }
 
 impl From<RationalFunction> for Scalar {
@@ -69,6 +72,9 @@ impl Scalar {
         match self {
             Self::Rational(value) => Ok(value.clone().into()),
             Self::Real(value) => Ok(value.clone()),
+            Self::Complex(_) => {
+                Err(Error::Invalid(format!("expected a real number, found {self}")))
+            }
             _ => Err(Error::Invalid(format!("expected a finite number, found {self}"))),
         }
     }
@@ -88,12 +94,12 @@ impl Scalar {
         matches!(self, Self::Infinite { positive: true })
     }
 
-    /// NaN for a symbol, which has none.
+    /// NaN for a symbol or a complex number, which has none.
     pub(crate) fn nearest_float(&self) -> f64 {
         match self {
             Self::Rational(value) => value.to_f64(),
             Self::Real(value) => value.approximate(),
-            Self::Symbolic(_) => f64::NAN,
+            Self::Symbolic(_) | Self::Complex(_) => f64::NAN,
             Self::Infinite { positive: true } => f64::INFINITY,
             Self::Infinite { positive: false } => f64::NEG_INFINITY,
         }
@@ -111,6 +117,11 @@ impl Scalar {
         let side = |positive: bool| if positive { Ordering::Greater } else { Ordering::Less };
         match (self, other) {
             (Self::Rational(a), Self::Rational(b)) => Ok(a.cmp(b)),
+            (complex @ Self::Complex(_), _) | (_, complex @ Self::Complex(_)) => {
+                Err(Error::Invalid(format!(
+                    "complex numbers such as {complex} are not ordered: compare `abs` or `real`"
+                )))
+            }
             (Self::Infinite { positive: a }, Self::Infinite { positive: b }) => Ok(a.cmp(b)),
             (Self::Infinite { positive }, _) => Ok(side(*positive)),
             (_, Self::Infinite { positive }) => Ok(side(!positive)),
@@ -123,7 +134,7 @@ impl Scalar {
             Self::Rational(ref value) => limits::NUMBER_BITS.check(value.bits()).map(|()| self),
             Self::Real(value) => value.within_limits().map(Self::Real),
             Self::Symbolic(value) => value.within_limits().map(Self::Symbolic),
-            Self::Infinite { .. } => Ok(self),
+            Self::Infinite { .. } | Self::Complex(_) => Ok(self),
         }
     }
 
@@ -133,12 +144,14 @@ impl Scalar {
             Self::Real(value) => Self::Real(-value),
             Self::Symbolic(value) => Self::Symbolic(-value),
             Self::Infinite { positive } => Self::Infinite { positive: !positive },
+            Self::Complex(parts) => Self::Complex(Arc::new(parts.each_ref().map(Self::negated))),
         }
     }
 
-    fn plus(&self, other: &Self) -> Result<Self> {
+    pub(super) fn plus(&self, other: &Self) -> Result<Self> {
         match (self, other) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a + b),
+            (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_plus(other)?,
             (Self::Infinite { positive: a }, Self::Infinite { positive: b }) if a != b => {
                 return Err(undefined("inf - inf"));
             }
@@ -153,9 +166,10 @@ impl Scalar {
         .within_limits()
     }
 
-    fn times(&self, other: &Self) -> Result<Self> {
+    pub(super) fn times(&self, other: &Self) -> Result<Self> {
         match (self, other) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a * b),
+            (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_times(other)?,
             (Self::Infinite { positive }, factor) | (factor, Self::Infinite { positive }) => {
                 match factor.compare(&Rational::ZERO.into())? {
                     Ordering::Equal => return Err(undefined("0 * inf")),
@@ -170,9 +184,10 @@ impl Scalar {
         .within_limits()
     }
 
-    fn over(&self, divisor: &Self) -> Result<Self> {
+    pub(super) fn over(&self, divisor: &Self) -> Result<Self> {
         match (self, divisor) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a.checked_div(b)?),
+            (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_over(divisor)?,
             (Self::Infinite { .. }, Self::Infinite { .. }) => return Err(undefined("inf / inf")),
             (_, Self::Infinite { .. }) => Rational::ZERO.into(),
             (Self::Infinite { .. }, _) => self.times(&Self::from(Rational::ONE).over(divisor)?)?,
@@ -215,11 +230,16 @@ impl Number {
                 terms.map(|(_, coefficient)| size(coefficient)).sum::<u64>().max(4)
             }
             Scalar::Infinite { .. } => 1,
+            Scalar::Complex(_) => self.parts().iter().map(|part| part.size(unit_bits)).sum(),
         }
     }
 
     pub(crate) fn is_symbolic(&self) -> bool {
-        matches!(self.exact, Scalar::Symbolic(_))
+        let is_symbolic = |scalar: &Scalar| matches!(scalar, Scalar::Symbolic(_));
+        match &self.exact {
+            Scalar::Complex(parts) => parts.iter().any(is_symbolic),
+            scalar => is_symbolic(scalar),
+        }
     }
 
     pub(crate) fn rational(&self) -> Option<&Rational> {
@@ -279,6 +299,9 @@ impl Number {
     }
 
     pub(crate) fn sqrt(&self) -> Result<Self> {
+        if self.is_complex() {
+            return self.exact.complex_sqrt().map(Self::from);
+        }
         let root = self.exact.real()?.sqrt()?.within_limits()?;
         Ok(self.joined(self, root.into(), |a, _| a.sqrt()))
     }
@@ -306,6 +329,7 @@ impl fmt::Display for Scalar {
             Self::Real(value) => value.fmt(f),
             Self::Symbolic(_) => f.write_str("a symbol"),
             Self::Infinite { positive } => f.write_str(if *positive { "inf" } else { "-inf" }),
+            Self::Complex(parts) => write!(f, "complex({}, {})", parts[0], parts[1]),
         }
     }
 }

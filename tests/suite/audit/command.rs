@@ -4,19 +4,19 @@ use std::fs;
 
 use crate::support::{Run, calibrex_in};
 
-fn audit(expression: &str, file: impl AsRef<[u8]>, options: &[&str]) -> Run {
+pub(super) fn audit(expression: &str, file: impl AsRef<[u8]>, options: &[&str]) -> Run {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("got"), file).unwrap();
     calibrex_in(folder.path(), &[&["audit", expression, "--got", "got"], options].concat())
 }
 
 #[track_caller]
-fn assert_ends(run: &Run, status: i32, phrase: &str) {
+pub(super) fn assert_ends(run: &Run, status: i32, phrase: &str) {
     let text = if status == 2 { &run.err } else { &run.out };
     assert!(run.status == status && text.contains(phrase), "{run:?}");
 }
 
-fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub(super) fn npy(dtype: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}, }}");
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:<117}\n").as_bytes(), data].concat()
 }
@@ -92,11 +92,13 @@ fn json_gives_the_worst_entry() {
         report["worst"],
         serde_json::json!({"index": [1, 1], "got": "0.25", "exact": "1/3"})
     );
+    assert_eq!(report["correctly_rounded"], "0.3333333333333333");
     assert_eq!(report["largest_errors"]["relative"], "0.250000");
     let fields: Vec<_> = report.as_object().unwrap().keys().map(String::as_str).collect();
     assert_eq!(
         fields.join(" "),
-        "verdict precision tolerance largest_errors worst matching_conventions borrows_scale report"
+        "verdict precision tolerance largest_errors worst correctly_rounded \
+         matching_conventions borrows_scale report"
     );
     let misshapen = audit("[1, 2, 3]", "1\n2\n", &["--json", "--f32"]).json();
     assert!(misshapen["worst"].is_null() && misshapen["largest_errors"]["ulps"].is_null());

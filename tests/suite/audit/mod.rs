@@ -14,6 +14,7 @@ mod metrics;
 mod public_data;
 mod ready;
 mod reported_faults;
+mod saved_formats;
 mod search;
 mod spectrum;
 mod thresholds;

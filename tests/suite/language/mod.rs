@@ -1,6 +1,7 @@
 //! The claim language and its commands, as a user meets them.
 
 mod commands;
+mod complex;
 mod engine;
 mod errors;
 mod expressions;
