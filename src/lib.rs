@@ -80,4 +80,5 @@ pub use number::{Extended, Rational, Real};
 
 #[cfg(all(doctest, feature = "lang"))]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/real-functions.md")]
 struct ExamplesOfTheManual;

@@ -153,11 +153,10 @@ impl Rational {
             let (base, exponent) = (Self::ONE / self).as_power();
             return (base, -exponent);
         }
-        match self.0.express_as_power().filter(|_| *self != Self::ONE) {
-            Some((root, degree)) => {
-                let (base, exponent) = Self(root).as_power();
-                (base, exponent * degree as i64)
-            }
+        // The denominator is the shorter part, and mostly shows at once that there is no root.
+        let may_be_power = *self != Self::ONE && self.denom().express_as_power().is_some();
+        match may_be_power.then(|| self.0.express_as_power()).flatten() {
+            Some((root, degree)) => (Self(root), degree as i64),
             None => (self.clone(), 1),
         }
     }

@@ -158,7 +158,11 @@ impl Drop for Term {
 }
 
 impl Operand {
-    pub(super) fn term(operation: Operation, operands: Vec<Self>) -> Self {
+    pub(super) fn term(operation: Operation, mut operands: Vec<Self>) -> Self {
+        if matches!(operation, Operation::Add | Operation::Multiply | Operation::Max) {
+            // So that s + t and t + s are copies.
+            operands.sort_by_key(Self::fingerprint);
+        }
         let mut hasher = DefaultHasher::new();
         operation.hash(&mut hasher);
         for operand in &operands {
@@ -184,8 +188,7 @@ impl Operand {
     /// Whether the two were built in the same way. For large graphs the answer may be a false no.
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
         const MOST_PAIRS: usize = 1000;
-        let fingerprints = [self, other].map(|x| x.as_term().map(|term| term.fingerprint));
-        if fingerprints[0] != fingerprints[1] {
+        if self.fingerprint() != other.fingerprint() {
             return false;
         }
         let mut seen = HashSet::new();
@@ -248,6 +251,10 @@ impl Operand {
             }
         }
         Ok(results.pop())
+    }
+
+    fn fingerprint(&self) -> Option<u64> {
+        self.as_term().map(|term| term.fingerprint)
     }
 
     fn as_term(&self) -> Option<&Arc<Term>> {

@@ -97,7 +97,7 @@ impl Arithmetic {
                 self.decide_against_surd(&-symbol, relation, &-surd)
             }
             (Scalar::Symbolic(_), Scalar::Real(_)) | (Scalar::Real(_), Scalar::Symbolic(_)) => {
-                Err(Error::Undecided(
+                Err(Error::Invalid(
                     "of the irrationals, only a + b√c can be compared with a variable".into(),
                 ))
             }
@@ -162,7 +162,7 @@ impl Arithmetic {
             // A power such as (1 + 10⁻⁹)^(10⁹) is too long to write but not too large.
             Err(Error::Limit(NUMBER_BITS)) if !base.is_symbolic() && !base.is_complex() => {
                 let power = base.powf(exponent)?;
-                if power.exact.real()?.is_plainly_beyond(NUMBER_BITS.most() as i64 / 2)? {
+                if power.exact.real()?.is_plainly_beyond(NUMBER_BITS.most() as i64 - 1)? {
                     return Err(Error::Limit(NUMBER_BITS));
                 }
                 Ok(power)

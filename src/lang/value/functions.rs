@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::number::{Number, Scalar, undefined};
+use crate::error::require;
 use crate::number::Function;
 use crate::{Error, Rational, Result};
 
@@ -41,7 +42,8 @@ impl Scalar {
         // The limit of exp(y log x), where y log x has one.
         let zero = Self::from(Rational::ZERO);
         let signs = [base.compare(&Rational::ONE.into())?, exponent.compare(&zero)?];
-        if base.compare(&zero)?.is_lt() || signs.contains(&Ordering::Equal) {
+        require!(base.compare(&zero)?.is_ge(), "a power with a negative base has no limit at inf");
+        if signs.contains(&Ordering::Equal) {
             return Err(undefined(&format!("({base})^({exponent})")));
         }
         Ok(if signs[0] == signs[1] { Self::Infinite { positive: true } } else { zero })

@@ -83,9 +83,6 @@ impl Scalar {
         match self {
             Self::Rational(value) => Ok(value.clone().into()),
             Self::Symbolic(value) => Ok(value.clone()),
-            Self::Real(value) if value.as_surd().is_none() => Err(Error::Undecided(format!(
-                "proofs do not yet support an irrational number ({self}) beside a `forall` variable"
-            ))),
             _ => Err(Error::Invalid(format!("expected a rational number, found {self}"))),
         }
     }

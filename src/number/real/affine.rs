@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use super::Real;
 use crate::number::Rational;
+use crate::number::elementary::ANGLE_BITS;
 use crate::number::term::Operation;
 
 /// A longer a or b is not merged with the next, or a long iteration would lengthen it without end.
@@ -20,8 +21,10 @@ pub(super) struct Affine {
 }
 
 impl Affine {
+    /// A multiple of π may be as long as any angle, since its sine may be exact.
     fn is_short(&self) -> bool {
-        self.factor.bits().max(self.offset.bits()) <= MERGED_BITS
+        let most = if self.core.is_pi() { ANGLE_BITS.most() } else { MERGED_BITS };
+        self.factor.bits().max(self.offset.bits()) <= most
     }
 
     fn build(self) -> Real {
@@ -53,10 +56,10 @@ impl Real {
         Affine { factor: Rational::ONE, core: self.clone(), offset: Rational::ZERO }
     }
 
-    /// The form to compute with. Multiples of π are always merged, since their sines may be exact.
+    /// The form to compute with.
     fn mergeable(&self) -> Affine {
         let form = self.as_affine();
-        if form.is_short() || form.core.is_pi() { form } else { self.whole() }
+        if form.is_short() { form } else { self.whole() }
     }
 
     pub(super) fn is_pi(&self) -> bool {
@@ -89,6 +92,16 @@ impl Real {
         };
         let terms = [without_offset(self, left), without_offset(other, right)];
         Self::term(Operation::Add, terms.each_ref()).affine(&Rational::ONE, &offset)
+    }
+
+    /// The product of two multiples of √π, which are what Γ is at half-integers.
+    pub(super) fn product_of_roots_of_pi(&self, other: &Self) -> Option<Self> {
+        let multiple = |value: &Self| {
+            let form = value.as_affine();
+            let (Operation::Sqrt, [radicand]) = form.core.0.parts()? else { return None };
+            (Self(radicand.clone()).is_pi() && form.offset.is_zero()).then_some(form.factor)
+        };
+        Some(Self::pi_times(&(multiple(self)? * multiple(other)?)))
     }
 
     /// The quotient, if it is plainly rational and the divisor plainly not zero.

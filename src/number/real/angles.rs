@@ -86,11 +86,10 @@ impl Real {
         let rest = Self::from(rest);
         let sine = sine_of_multiple(&multiple);
         let cosine = sine_of_multiple(&(multiple + half()));
-        Ok(match () {
-            () if sine.is_zero() => Some(cosine * rest.sin()?),
-            () if cosine.is_zero() => Some(sine * rest.cos()?),
-            () => None,
-        })
+        if sine.is_zero() {
+            return Ok(Some(cosine * rest.sin()?));
+        }
+        Ok(if cosine.is_zero() { Some(sine * rest.cos()?) } else { None })
     }
 
     pub(super) fn sine(&self) -> Result<Self> {
@@ -121,20 +120,27 @@ impl Real {
     /// The angle in units of π, if an odd function with this table takes the number as a value.
     fn angle_in(&self, table: &Table) -> Option<Rational> {
         let surd = self.as_surd()?;
-        let negative = -surd;
-        rows(table).find_map(|(angle, value)| match () {
-            () if value == *surd => Some(angle),
-            () => (value == negative).then(|| -angle),
-        })
+        if surd.sign().is_lt() {
+            return self.negated().angle_in(table).map(|angle| -angle);
+        }
+        // Equal surds have equal rational parts, which are much quicker to compare.
+        let is_equal = |value: &Surd| value.parts().0 == surd.parts().0 && value == surd;
+        rows(table).find(|(_, value)| is_equal(value)).map(|(angle, _)| angle)
     }
 
     /// asin, acos or atan, of a number in its domain.
-    pub(super) fn inverse_circular(&self, function: Function) -> Self {
+    pub(super) fn inverse_circular(&self, function: Function) -> Result<Self> {
+        let gap = Self::one() - self;
+        if function == Function::Acos && gap.is_smaller_than(-32)? {
+            // acos x = 2 asin √((1 − x)/2) keeps its digits however close x is to 1.
+            let sine = gap.affine(&half(), &Rational::ZERO).sqrt()?;
+            return Ok(sine.asin()?.affine(&2.into(), &Rational::ZERO));
+        }
         let multiple = match function {
             Function::Atan => self.angle_in(TANGENTS),
             Function::Acos => self.angle_in(SINES).map(|angle| half() - angle),
             _ => self.angle_in(SINES),
         };
-        multiple.map_or_else(|| self.term_of(function), |multiple| Self::pi_times(&multiple))
+        Ok(multiple.map_or_else(|| self.term_of(function), |multiple| Self::pi_times(&multiple)))
     }
 }

@@ -72,6 +72,7 @@ impl Real {
         let exact = exact.and_then(|(a, b)| a.checked_mul(b));
         match exact {
             Some(product) => product.into(),
+            None if let Some(product) = self.product_of_roots_of_pi(other) => product,
             None if self.0.is_copy_of(&other.0) => Self::term(Operation::Square, [self]),
             None => Self::term(Operation::Multiply, [self, other]),
         }

@@ -46,9 +46,9 @@ impl Real {
                 for gap in [Self::one() - self, Self::one() + self] {
                     self.require(function, gap.is_not_negative(), "between -1 and 1")?;
                 }
-                Ok(self.inverse_circular(function))
+                self.inverse_circular(function)
             }
-            Atan => Ok(self.inverse_circular(function)),
+            Atan => self.inverse_circular(function),
             Sinh | Tanh if self.is_zero() => Ok(Self::zero()),
             Cosh if self.is_smaller_than(-32)? => {
                 // 1 + 2 sinh²(x/2) keeps the distance from 1.

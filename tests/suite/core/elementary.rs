@@ -135,6 +135,7 @@ fn tails_keep_their_digits() -> Result<()> {
         tiny.atan()?,
         tiny.sinh()?,
         tiny.tanh()?,
+        tiny.cos()?.acos()?,
         tiny.exp()? - &one,
         (&one + &tiny).log()?,
         -real("1e9").sigmoid()?.log()?,

@@ -23,6 +23,8 @@ fn what_is_exact_stays_exact() {
         "all(log(exp(x)) == x and exp(log(x)) == x for x in [1e-30, 1/3, 1, 5/4, 4/9, 1000])",
         "log(1/4) == -2 * log(2) and log(1000) / log(10) == 3 and exp(-2 * log(3)) == 1/9",
         "exp(2) - exp(2) == 0 and sin(exp(1) + sqrt(2)) == sin(exp(1) + sqrt(2))",
+        "exp(1) + pi == pi + exp(1) and pi * sqrt(2) == sqrt(2) * pi and (sqrt(pi) / 2)^2 == pi / 4",
+        "acos(1) == 0 and acos(-1/2) == 2 * pi / 3 and atan(sqrt(3) - 2) == -pi / 12",
         "sin(-1) == -sin(1) and cos(-1) == cos(1) and sigmoid(3) + sigmoid(-3) == 1",
         "exp([[0, 1]]) == [[1, exp(1)]] and map(cos, [0, pi]) == [1, -1]",
     ]);
@@ -59,6 +61,7 @@ fn a_refusal_names_its_cause() {
         ("sin(inf)", "sin(inf) is undefined"),
         ("log(-inf)", "log(-inf) is undefined"),
         ("1^inf", "undefined"),
+        ("(-2)^inf", "a negative base"),
         ("(-8)^(1/3)", "a negative base needs an integer exponent"),
         ("(-8)^pi", "a negative base needs an integer exponent"),
         ("0^-0.5", "division by zero"),
