@@ -21,7 +21,8 @@
 //! | To | Start at |
 //! |---|---|
 //! | Compute a calibration function, its level or Theorem 3's bound | [`calibration`], with [`loss`] and [`polyhedral`] |
-//! | Test floating-point code | [`audit`], with [`metric`] and [`spectrum`] |
+//! | Test floating-point code | [`audit`], with [`formula`], [`metric`] and [`spectrum`] |
+//! | Get the exact value or gradient of a formula | [`formula`] and [`Real`] |
 //! | Do exact linear algebra, LP and QP | [`Matrix`], [`optimize`] and [`number`] |
 //! | Write and check certificates | [`certificate`] and [`check`] |
 //! | Get a whole report on a loss | `analysis`, with the feature `files`; its pictures need `plots` |
@@ -45,6 +46,7 @@ pub mod engine;
 mod error;
 #[cfg(feature = "lang")]
 mod float;
+pub mod formula;
 #[cfg(feature = "files")]
 pub mod io;
 #[cfg(feature = "lang")]

@@ -43,7 +43,7 @@ macro_rules! numbers {
     )+};
 }
 numbers!(f32, f64, bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
-numbers!(Rational, Real, Extended, Extended<Real>);
+numbers!(Rational, Real, Extended, Extended<Real>, crate::formula::Traced);
 #[cfg(feature = "half")]
 numbers!(half::f16, half::bf16);
 #[cfg(feature = "complex")]
@@ -270,6 +270,14 @@ pub trait Unpack {
 /// The floats that were returned, or the refusal as text.
 pub struct Unpacked(pub(super) Result<Computed, String>);
 
+impl Unpacked {
+    pub(super) fn expect_value(self, name: &str) -> Result<Computed, Finding> {
+        self.0.map_err(|refusal| {
+            Finding::fault(format!("{name} is a refusal, {refusal}, but a value exists"))
+        })
+    }
+}
+
 impl<A: Array<Entry: Numeric<Part: Float>>> Unpack for A {
     fn unpack(&self, name: &str) -> Result<Unpacked> {
         let parts = Table::read(name, self)?.split();
@@ -324,9 +332,7 @@ impl Computed {
 
     /// Reads a result where a value exists, so a refusal is a fault. It may be complex.
     pub(super) fn read_complex(name: &str, got: impl Returned) -> Result<Self, Finding> {
-        got.unpack(name).map_err(Finding::blame)?.0.map_err(|refusal| {
-            Finding::fault(format!("{name} is a refusal, {refusal}, but a value exists"))
-        })
+        got.unpack(name).map_err(Finding::blame)?.expect_value(name)
     }
 
     /// The same for an audit that handles only real numbers.

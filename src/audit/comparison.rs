@@ -23,6 +23,8 @@ pub(super) struct Comparison {
     pub(super) scale: Real,
     /// A verdict on the matrix as a whole, which replaces those on its entries.
     pub(super) as_a_whole: Option<Finding>,
+    /// The entry that this verdict is about, if it is not the one with the largest error.
+    pub(super) blamed: Option<usize>,
 }
 
 /// An error that is judged as one: that of an entry, or of one part of it.
@@ -62,7 +64,15 @@ impl Comparison {
             Parts { re, im: None } => re,
         };
         let scale = Real::largest_magnitude(&exact.iter().map(size).collect_vec());
-        Ok(Self { name: None, got: got.clone(), exact, tolerance, scale, as_a_whole: None })
+        Ok(Self {
+            name: None,
+            got: got.clone(),
+            exact,
+            tolerance,
+            scale,
+            as_a_whole: None,
+            blamed: None,
+        })
     }
 
     /// The result and the exact value, part by part. If only one of them is complex, the other has
@@ -262,6 +272,9 @@ impl Comparison {
 
     /// Among the entries with the worst of their `verdicts`, the first with the largest error.
     pub(super) fn worst(&self, verdicts: &[Verdict]) -> Option<usize> {
+        if self.as_a_whole.is_some() && self.blamed.is_some() {
+            return self.blamed;
+        }
         let measure = self.tolerance.bounds().next().map_or(Measure::Ulps, |(measure, _)| measure);
         let worst = verdicts.iter().max()?;
         verdicts.iter().positions(|verdict| verdict == worst).max_by_key(|&at| {

@@ -86,7 +86,7 @@ impl Comparison {
             return line(f, "note", "there are no entries");
         };
         let index = self.got.table.index(at);
-        if self.as_a_whole.is_some() {
+        if self.as_a_whole.is_some() && !index.is_empty() {
             line(f, "worst", format!("entry {index:?}"))?;
         } else if !index.is_empty() {
             let beyond = verdicts.iter().filter(|&&verdict| verdict != Verdict::Pass).count();

@@ -30,6 +30,7 @@ mod report;
 #[cfg(feature = "files")]
 mod saved;
 mod search;
+mod stable;
 #[cfg(feature = "proptest")]
 mod strategy;
 mod threshold;
@@ -49,6 +50,7 @@ pub use report::Report;
 #[cfg(feature = "files")]
 pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
 pub use search::{Outcome, Search, Trial, search};
+pub use stable::{TracedEntry, stable, strictly_stable};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;
 pub use tolerance::{Measure, Tolerance};

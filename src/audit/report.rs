@@ -110,7 +110,6 @@ impl Report {
     }
 
     /// Whether a result is a refusal, or has NaN in some entry.
-    #[allow(dead_code)]
     pub(super) fn is_refusal_or_nan(got: &impl Returned) -> bool {
         let has_nan = |got: Computed| got.values().any(Option::is_none);
         got.unpack("the result").is_ok_and(|got| got.0.map_or(true, has_nan))
@@ -118,7 +117,6 @@ impl Report {
 
     /// Judges a result where no value exists, for the reason `because`. A refusal passes, and so
     /// does NaN in any entry. Anything else fails.
-    #[allow(dead_code)]
     pub(super) fn expect_no_value(
         &mut self,
         because: impl Display,

@@ -25,7 +25,6 @@ pub(crate) trait Field:
     }
 
     /// Adds as a balanced tree, so that the terms stay short for as long as they can.
-    #[cfg(feature = "lang")]
     fn total(terms: impl Iterator<Item = Self>) -> Self {
         itertools::Itertools::tree_reduce(terms, Self::add).unwrap_or_else(|| Self::constant(0))
     }

@@ -27,7 +27,7 @@ pub(crate) use forward::forward_by_value;
 #[cfg_attr(not(feature = "lang"), allow(unused_imports))]
 pub(crate) use function::Function;
 pub(crate) use integer::Integer;
-pub(crate) use order::{Order, Rationals, Relation};
+pub(crate) use order::{Order, Rationals, Relation, argsort};
 pub(crate) use parts::Parts;
 pub use precision::Precision;
 pub use rational::Rational;

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::field::Field;
 use super::rational::Rational;
 use super::surd::Surd;
@@ -139,4 +141,29 @@ impl Order for Rationals {
     fn show(number: &Rational) -> String {
         number.to_string()
     }
+}
+
+/// The indices below `length` in increasing order of their items. Equal items keep their order.
+///
+/// It is a merge sort, since the standard ones take no comparison that can fail.
+pub(crate) fn argsort(
+    length: usize,
+    is_less: impl Fn(usize, usize) -> Result<bool>,
+) -> Result<Vec<usize>> {
+    let merge = |left: Vec<usize>, right: Vec<usize>| {
+        let mut merged = Vec::new();
+        let mut right = right.into_iter().peekable();
+        for index in left {
+            while let Some(&next) = right.peek()
+                && is_less(next, index)?
+            {
+                merged.extend(right.next());
+            }
+            merged.push(index);
+        }
+        merged.extend(right);
+        Ok(merged)
+    };
+    let runs = (0..length).map(|index| Ok(vec![index]));
+    runs.tree_reduce(|left, right| merge(left?, right?)).unwrap_or(Ok(Vec::new()))
 }

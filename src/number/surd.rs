@@ -55,7 +55,7 @@ impl Surd {
     }
 
     /// The length of the longest part.
-    pub(super) fn bits(&self) -> u64 {
+    pub(crate) fn bits(&self) -> u64 {
         self.rational.bits().max(self.coefficient.bits()).max(self.radicand.bits())
     }
 

@@ -20,6 +20,7 @@ const MODULES: &[&str] = &[
     "spectrum",
     "loss",
     "metric",
+    "formula",
     "polyhedral",
     "calibration",
     "certificate",

@@ -8,7 +8,7 @@ use crate::error::require;
 use crate::lang::limits::VALUE_SIZE;
 use crate::lang::syntax::Operator;
 use crate::lang::value::{Number, Value};
-use crate::number::Relation;
+use crate::number::{Relation, argsort};
 use crate::{Error, Result, loss};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -173,24 +173,9 @@ fn first_extreme(call: &Call, beats: Relation) -> Result<Value> {
     Ok(best.into())
 }
 
-/// A merge sort, since the standard ones take no comparison that can fail.
 fn order(call: &Call) -> Result<Vec<usize>> {
     let entries: Vec<Number> = call.get("x")?;
-    let merge = |left: Vec<usize>, right: Vec<usize>| {
-        let (mut merged, mut right) = (Vec::new(), right.into_iter().peekable());
-        for index in left {
-            while let Some(&next) = right.peek()
-                && call.arithmetic().holds(&entries[next], Relation::Less, &entries[index])?
-            {
-                merged.extend(right.next());
-            }
-            merged.push(index);
-        }
-        merged.extend(right);
-        Ok(merged)
-    };
-    let runs = (0..entries.len()).map(|index| Ok(vec![index]));
-    runs.tree_reduce(|left, right| merge(left?, right?)).unwrap_or(Ok(Vec::new()))
+    argsort(entries.len(), |a, b| call.arithmetic().holds(&entries[a], Relation::Less, &entries[b]))
 }
 
 fn index_of(call: &Call) -> Result<Value> {

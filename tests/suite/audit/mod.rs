@@ -17,6 +17,7 @@ mod reported_faults;
 mod saved_formats;
 mod search;
 mod spectrum;
+mod stable;
 mod thresholds;
 
 use calibrex::audit::{Report, Verdict};

@@ -2,6 +2,7 @@
 
 mod elementary;
 mod families;
+mod formulas;
 mod irrationals;
 mod matrices;
 mod naive;
