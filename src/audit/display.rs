@@ -39,23 +39,26 @@ impl Comparison {
         Some(rounded.map(|float| precision.spell(float)).joined())
     }
 
-    /// Whether doubles hold what looks like the output of a computation in single precision.
-    fn looks_single(&self) -> bool {
-        let is_single = |entry: &Option<Extended>| {
-            entry
-                .as_ref()
-                .and_then(Extended::finite)
-                .and_then(|value| Precision::Single.literal(value))
-                .is_some()
+    /// A shorter format in which the result seems to have been computed, before it was widened.
+    fn shorter_format(&self) -> Option<Precision> {
+        let suspects = match self.got.precision {
+            Precision::Double => vec![(Precision::Single, lapack_allowance(Precision::Single, 1))],
+            Precision::Single => {
+                [Precision::BFloat, Precision::Half].map(|format| (format, format.epsilon())).into()
+            }
+            _ => return None,
         };
-        let is_near = |error: Extended<Real>| {
-            error
-                .finite()
-                .is_some_and(|error| ceiling(error) <= lapack_allowance(Precision::Single, 1))
+        let explains = |(format, allowed): &(Precision, Rational)| {
+            let fits = |part: &Option<Extended>| {
+                part.as_ref()
+                    .and_then(Extended::finite)
+                    .is_some_and(|x| format.literal(x).is_some())
+            };
+            let is_near =
+                |error: Extended<Real>| error.finite().is_some_and(|x| ceiling(x) <= *allowed);
+            self.got.values().all(fits) && self.error(Measure::Normwise).is_ok_and(is_near)
         };
-        self.got.precision == Precision::Double
-            && self.got.values().all(is_single)
-            && self.error(Measure::Normwise).is_ok_and(is_near)
+        suspects.into_iter().find(explains).map(|(format, _)| format)
     }
 
     /// A remark on a 16-bit float that passes the default tolerance though it is more than 1 ULP
@@ -115,8 +118,10 @@ impl Comparison {
         if passed && let Some(note) = self.coarseness_at(at) {
             line(f, "note", note)?;
         }
-        if !passed && self.looks_single() {
-            line(f, "note", "the result fits in f32, and is about as accurate as f32 is")?;
+        if !passed && let Some(format) = self.shorter_format() {
+            let note =
+                format!("the result fits in {format}, and is about as accurate as {format} is");
+            line(f, "note", note)?;
         }
         Ok(())
     }

@@ -128,6 +128,10 @@ fn in_case_of(
 
 fn substituted(value: &Value, point: &[Rational]) -> Value {
     match value {
+        Value::Number(number) if number.is_complex() => {
+            let parts = number.parts().map(|part| substituted(&part.into(), point).to().unwrap());
+            Number::of_parts(parts).into()
+        }
         Value::Number(number) if number.is_symbolic() => value
             .to::<RationalFunction>()
             .unwrap()

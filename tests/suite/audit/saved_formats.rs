@@ -54,7 +54,7 @@ fn bf16_has_to_be_named() {
     {
         assert_ends(&run, 2, "--dtype bf16");
     }
-    assert_ends(&audit("[1/3, -5/2]", &widened, &[]), 1, "(f32)");
+    assert_ends(&audit("[1/3, -5/2]", &widened, &[]), 1, "the result fits in bf16");
 
     let single = npy("<f4", "(2,)", &[1_f32, 0.1].map(f32::to_le_bytes).concat());
     let misfit = "row 2, column 1: `dtype` is bf16, which does not hold the f32 0.1";
