@@ -50,6 +50,8 @@ pub use report::Report;
 #[cfg(feature = "files")]
 pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
 pub use search::{Outcome, Search, Trial, search};
+#[cfg(feature = "lang")]
+pub(crate) use stable::{Outputs, stable_call};
 pub use stable::{TracedEntry, stable, strictly_stable};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;

@@ -47,3 +47,9 @@ pub(crate) use slopes::{slopes, tangents};
 pub use statistics::{correlation, covariance, mean, quantile, variance};
 pub(crate) use tape::{has_branched, record, values_so_far};
 pub use traced::Traced;
+#[cfg(feature = "lang")]
+pub(crate) use {
+    gradient::try_gradient,
+    learning::project_on_simplex,
+    statistics::{covariance_of, mean_of, quantile_of, variance_of},
+};

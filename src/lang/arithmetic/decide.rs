@@ -183,6 +183,9 @@ impl Arithmetic {
 
     fn max(&self, a: &Number, b: &Number) -> Result<Number> {
         let exact = match (&a.exact, &b.exact) {
+            (Scalar::Traced(_), _) | (_, Scalar::Traced(_)) => {
+                a.exact.traced()?.max(b.exact.traced()?).into()
+            }
             // Irrationals may be equal, which no refinement shows.
             (Scalar::Real(_), Scalar::Real(_) | Scalar::Rational(_))
             | (Scalar::Rational(_), Scalar::Real(_)) => {

@@ -89,6 +89,10 @@ impl<'a> Call<'a> {
         self.arguments.iter().any(|(_, value)| value.is_symbolic())
     }
 
+    pub(super) fn is_traced(&self) -> bool {
+        self.arguments.iter().any(|(_, value)| value.is_traced())
+    }
+
     /// A required path, which starts from the folder of the claim file.
     pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
         Ok(self.environment.folder.join(self.get::<String>(name)?))

@@ -11,6 +11,7 @@ mod environment;
 mod families;
 mod files;
 mod formats;
+mod formulas;
 mod hinges;
 mod linalg;
 mod lists;
@@ -29,6 +30,7 @@ mod twin;
 
 pub(crate) use call::Call;
 pub(crate) use environment::{Environment, Wanted};
+pub(crate) use formulas::gradient;
 pub(crate) use record::{Entry, OnGenerator};
 pub(crate) use settings::RecentSettings;
 pub(crate) use table::{entries, find, names};

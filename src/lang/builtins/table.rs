@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use super::record::{Builtin, Entry};
 use super::{
-    calibration, families, files, formats, hinges, linalg, lists, metric, numbers, random, real,
-    spectrum, trees,
+    calibration, families, files, formats, formulas, hinges, linalg, lists, metric, numbers,
+    random, real, spectrum, trees,
 };
 
 /// Tables with one heading are listed together.
-pub(super) const GROUPS: [(&str, &[&[Builtin]]); 11] = [
+pub(super) const GROUPS: [(&str, &[&[Builtin]]); 13] = [
     ("Losses, scores and closed forms", &[families::TABLE]),
     ("Trees", &[trees::TABLE]),
     ("Calibration", &[calibration::TABLE, hinges::TABLE]),
@@ -20,6 +20,8 @@ pub(super) const GROUPS: [(&str, &[&[Builtin]]); 11] = [
     ("Numbers", &[numbers::TABLE]),
     ("Real functions, entry by entry", &[real::TABLE]),
     ("Formats and complex numbers, entry by entry", &[formats::TABLE]),
+    ("Learning, and gradients", &[formulas::LEARNING]),
+    ("Statistics", &[formulas::STATISTICS]),
     ("Lists", &[lists::TABLE]),
     ("Seeded random values", &[random::TABLE]),
 ];

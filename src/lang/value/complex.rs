@@ -83,6 +83,9 @@ impl Scalar {
 
     /// The root whose real part is not negative. Its larger part is found first, so nothing cancels.
     pub(super) fn complex_sqrt(&self) -> Result<Self> {
+        if self.is_traced() {
+            return self.as_complex(|z| z.sqrt());
+        }
         let [re, im] = self.real_parts()?;
         let two = Real::from(Rational::from(2));
         let is_left = sign_if_known(&re)? == Some(Ordering::Less);
@@ -102,6 +105,8 @@ impl Scalar {
     pub(super) fn complex_apply(&self, function: Function) -> Result<Self> {
         let half = Real::from(Rational::new(1, 2));
         match function {
+            Function::Exp if self.is_traced() => self.as_complex(|z| z.exp()),
+            Function::Log if self.is_traced() => self.as_complex(|z| z.ln()),
             Function::Exp => {
                 let [re, im] = self.real_parts()?;
                 let size = re.exp()?;

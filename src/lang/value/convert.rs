@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::kinds::Value;
-use super::number::{Number, Scalar};
+use super::number::{Number, Scalar, no_slope};
 use crate::calibration::{Curve, Piece};
 use crate::error::require;
 use crate::loss::{Loss, Tree};
@@ -86,7 +86,8 @@ from_value! {
     Real, "a number": Value::Number(number) => number.exact.real();
     Extended<Real>, "a number": Value::Number(number) => number.exact.extended();
     Rational, "a rational number":
-        Value::Number(Number { exact: Scalar::Rational(number), .. }) => Ok(number.clone());
+        Value::Number(Number { exact: Scalar::Rational(number), .. }) => Ok(number.clone()),
+        Value::Number(Number { exact: Scalar::Traced(_), .. }) => Err(no_slope());
     RationalFunction, "a rational number": Value::Number(number) => number.exact.symbolic();
     String, "a string": Value::Text(text) => Ok(text.to_string());
     Curve, "a curve": Value::Curve(curve) => Ok(curve.clone());
@@ -134,6 +135,9 @@ impl FromValue for ComplexVector {
 
 impl FromValue for i64 {
     fn from_value(value: &Value) -> Result<Self> {
+        if let Value::Number(Number { exact: Scalar::Traced(traced), .. }) = value {
+            return Value::from(traced.to_constant()?).to();
+        }
         let number: Rational = value.to()?;
         if !number.is_integer() {
             return Err(value.mismatch("an integer"));

@@ -28,6 +28,7 @@ impl Scalar {
                 limit.map(Self::from).ok_or_else(|| undefined(&format!("{name}({self})")))
             }
             Self::Complex(_) => self.complex_apply(function),
+            Self::Traced(value) => Ok(value.apply(function).into()),
             finite => Self::from(finite.real()?.apply(function)?).within_limits(),
         }
     }
@@ -36,6 +37,9 @@ impl Scalar {
         let base = self.without_symbols().ok_or_else(|| not_for_symbols("such a power of"))?;
         let exponent =
             exponent.without_symbols().ok_or_else(|| not_for_symbols("an exponent that holds"))?;
+        if base.is_traced() || exponent.is_traced() {
+            return Ok(base.traced()?.powf(exponent.traced()?).into());
+        }
         if ![&base, &exponent].iter().any(|x| matches!(x, Self::Infinite { .. })) {
             return Self::from(base.real()?.powf(&exponent.real()?)?).within_limits();
         }

@@ -8,6 +8,7 @@ mod display;
 mod functions;
 mod kinds;
 mod number;
+mod traced;
 
 pub(crate) use convert::{Array, ComplexVector, FromValue};
 pub(crate) use display::Written;

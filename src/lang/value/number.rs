@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::formula::Traced;
 use crate::number::Field;
 use crate::poly::RationalFunction;
 use crate::{Error, Extended, Rational, Real, Result, control, limits};
@@ -22,6 +23,8 @@ pub(crate) enum Scalar {
     Real(Real),
     /// A function of the `forall` variables.
     Symbolic(RationalFunction),
+    /// A function of the variables of a gradient or an audit.
+    Traced(Traced),
     Infinite {
         positive: bool,
     },
@@ -67,11 +70,16 @@ pub(super) fn undefined(form: &str) -> Error {
     Error::Invalid(format!("{form} is undefined"))
 }
 
+pub(super) fn no_slope() -> Error {
+    Error::Invalid("this function cannot be differentiated, as `gradient` and `--op` need".into())
+}
+
 impl Scalar {
     pub(crate) fn real(&self) -> Result<Real> {
         match self {
             Self::Rational(value) => Ok(value.clone().into()),
             Self::Real(value) => Ok(value.clone()),
+            Self::Traced(_) => Err(no_slope()),
             Self::Complex(_) => {
                 Err(Error::Invalid(format!("expected a real number, found {self}")))
             }
@@ -96,7 +104,7 @@ impl Scalar {
         match self {
             Self::Rational(value) => value.to_f64(),
             Self::Real(value) => value.approximate(),
-            Self::Symbolic(_) | Self::Complex(_) => f64::NAN,
+            Self::Symbolic(_) | Self::Traced(_) | Self::Complex(_) => f64::NAN,
             Self::Infinite { positive: true } => f64::INFINITY,
             Self::Infinite { positive: false } => f64::NEG_INFINITY,
         }
@@ -119,6 +127,7 @@ impl Scalar {
                     "complex numbers such as {complex} are not ordered: compare `abs` or `real`"
                 )))
             }
+            (Self::Traced(_), _) | (_, Self::Traced(_)) => self.traced()?.compare(other.traced()?),
             (Self::Infinite { positive: a }, Self::Infinite { positive: b }) => Ok(a.cmp(b)),
             (Self::Infinite { positive }, _) => Ok(side(*positive)),
             (_, Self::Infinite { positive }) => Ok(side(!positive)),
@@ -131,7 +140,7 @@ impl Scalar {
             Self::Rational(ref value) => limits::NUMBER_BITS.check(value.bits()).map(|()| self),
             Self::Real(value) => value.within_limits().map(Self::Real),
             Self::Symbolic(value) => value.within_limits().map(Self::Symbolic),
-            Self::Infinite { .. } | Self::Complex(_) => Ok(self),
+            Self::Traced(_) | Self::Infinite { .. } | Self::Complex(_) => Ok(self),
         }
     }
 
@@ -140,6 +149,7 @@ impl Scalar {
             Self::Rational(value) => Self::Rational(-value),
             Self::Real(value) => Self::Real(-value),
             Self::Symbolic(value) => Self::Symbolic(-value),
+            Self::Traced(value) => Self::Traced(-*value),
             Self::Infinite { positive } => Self::Infinite { positive: !positive },
             Self::Complex(parts) => Self::Complex(Arc::new(parts.each_ref().map(Self::negated))),
         }
@@ -149,6 +159,9 @@ impl Scalar {
         match (self, other) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a + b),
             (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_plus(other)?,
+            (Self::Traced(_), _) | (_, Self::Traced(_)) => {
+                (self.traced()? + other.traced()?).into()
+            }
             (Self::Infinite { positive: a }, Self::Infinite { positive: b }) if a != b => {
                 return Err(undefined("inf - inf"));
             }
@@ -167,6 +180,9 @@ impl Scalar {
         match (self, other) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a * b),
             (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_times(other)?,
+            (Self::Traced(_), _) | (_, Self::Traced(_)) => {
+                (self.traced()? * other.traced()?).into()
+            }
             (Self::Infinite { positive }, factor) | (factor, Self::Infinite { positive }) => {
                 match factor.compare(&Rational::ZERO.into())? {
                     Ordering::Equal => return Err(undefined("0 * inf")),
@@ -185,6 +201,9 @@ impl Scalar {
         match (self, divisor) {
             (Self::Rational(a), Self::Rational(b)) => Self::Rational(a.checked_div(b)?),
             (Self::Complex(_), _) | (_, Self::Complex(_)) => self.complex_over(divisor)?,
+            (Self::Traced(_), _) | (_, Self::Traced(_)) => {
+                (self.traced()? / divisor.traced()?).into()
+            }
             (Self::Infinite { .. }, Self::Infinite { .. }) => return Err(undefined("inf / inf")),
             (_, Self::Infinite { .. }) => Rational::ZERO.into(),
             (Self::Infinite { .. }, _) => self.times(&Self::from(Rational::ONE).over(divisor)?)?,
@@ -198,6 +217,7 @@ impl Scalar {
 
     fn power(&self, exponent: u64) -> Result<Self> {
         match (self, i64::try_from(exponent)) {
+            (Self::Traced(base), _) => Ok(base.powf(Rational::from(exponent)).into()),
             (_, Ok(0)) => Ok(Rational::ONE.into()),
             (_, Ok(1)) => Ok(self.clone()),
             (Self::Symbolic(base), Ok(exponent)) => base.pow(exponent).map(Self::Symbolic),
@@ -226,7 +246,7 @@ impl Number {
                 });
                 terms.map(|(_, coefficient)| size(coefficient)).sum::<u64>().max(4)
             }
-            Scalar::Infinite { .. } => 1,
+            Scalar::Traced(_) | Scalar::Infinite { .. } => 1,
             Scalar::Complex(_) => self.parts().iter().map(|part| part.size(unit_bits)).sum(),
         }
     }
@@ -296,6 +316,9 @@ impl Number {
     }
 
     pub(crate) fn sqrt(&self) -> Result<Self> {
+        if let Scalar::Traced(value) = self.exact {
+            return Ok(value.sqrt().into());
+        }
         if self.is_complex() {
             return self.exact.complex_sqrt().map(Self::from);
         }
@@ -304,6 +327,9 @@ impl Number {
     }
 
     pub(crate) fn floor(&self) -> Result<Self> {
+        if let Scalar::Traced(value) = self.exact {
+            return Ok(value.floor().into());
+        }
         Ok(self
             .rational()
             .map_or_else(|| self.exact.real()?.floor(), |value| Ok(value.floor()))?
@@ -325,6 +351,7 @@ impl fmt::Display for Scalar {
             Self::Rational(value) => value.fmt(f),
             Self::Real(value) => value.fmt(f),
             Self::Symbolic(_) => f.write_str("a symbol"),
+            Self::Traced(value) => value.fmt(f),
             Self::Infinite { positive } => f.write_str(if *positive { "inf" } else { "-inf" }),
             Self::Complex(parts) => write!(f, "complex({}, {})", parts[0], parts[1]),
         }

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::fs;
 
+use calibrex::audit::{self, Verdict};
+use calibrex::formula;
 use calibrex::metric::{Metric, Ties, Undefined};
 use calibrex::{Matrix, Rational};
 use itertools::Itertools;
@@ -15,6 +17,36 @@ fn read(path: &str) -> String {
 
 fn fields(text: &str) -> impl Iterator<Item = Vec<&str>> {
     text.lines().map(|line| line.split_whitespace().collect_vec()).filter(|line| !line.is_empty())
+}
+
+#[test]
+#[ignore = "reads public data from beside the repository"]
+fn the_univariate_sets_of_nist_have_their_certified_means_and_deviations() {
+    for set in "Lew Lottery Mavro Michelso NumAcc1 NumAcc2 NumAcc3 NumAcc4 PiDigits".split(' ') {
+        let text = read(&format!("data/nist-univariate/{set}.txt"));
+        let (header, data) = text.rsplit_once("-----").unwrap();
+        let certified =
+            |name| q(header.rsplit_once(name).unwrap().1.split_whitespace().next().unwrap());
+        let sample = data.split_whitespace().map(q).collect_vec();
+        let deviation = |x: &[_]| formula::variance(x, 1).sqrt();
+        let exact = formula::values(&sample, |x| [formula::mean(x), deviation(x)]).unwrap();
+        for (exact, name) in exact.iter().zip_eq(["ybar:", " s:"]) {
+            let digits = exact.finite().unwrap().to_decimal(15).unwrap();
+            assert_eq!(q(&digits), certified(name), "{name} of {set}");
+        }
+
+        let floats = sample.iter().map(Rational::to_f64).collect_vec();
+        let count = floats.len() as f64;
+        let mean = floats.iter().sum::<f64>() / count;
+        let two_pass = floats.iter().map(|x| (x - mean).powi(2)).sum::<f64>();
+        let textbook = floats.iter().map(|x| x * x).sum::<f64>() - count * mean * mean;
+        let judge =
+            |squares: f64| audit::stable(&floats, (squares / (count - 1.0)).sqrt(), deviation);
+        assert_eq!(judge(two_pass).verdict(), Verdict::Pass, "{set}");
+        if ["NumAcc3", "NumAcc4"].contains(&set) {
+            assert_eq!(judge(textbook).verdict(), Verdict::Fail, "{set}");
+        }
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod engine;
 mod errors;
 mod expressions;
 mod floats;
+mod formulas;
 mod functions;
 mod guards;
 mod real_functions;

@@ -24,7 +24,7 @@ This page is generated from the constants in the source.
 const SECTIONS: [(&str, &[&str]); 6] = [
     (
         "Numbers, matrices and losses",
-        &["limits.rs", "number", "linalg", "optimize", "spectrum", "loss"],
+        &["limits.rs", "number", "linalg", "optimize", "spectrum", "loss", "formula"],
     ),
     ("The claim language", &["lang"]),
     ("Proofs", &["poly", "prove"]),
