@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::builtins::{self, Call, Entry, Environment, RecentSettings, Wanted};
-use super::eval::Expression;
+use super::eval::{Bindings, Expression};
 use super::syntax::Operator;
 use super::value::{Number, Scalar, Value};
 use crate::poly::RationalFunction;
@@ -53,7 +53,7 @@ fn example_arguments(entry: &Entry) -> Arguments {
     let mut calls =
         rest.match_indices(')').map(|(end, _)| Expression::parse(&rest[..=end], Vec::new()));
     let call = calls.find_map(Result::ok).unwrap();
-    let copy: fn(&Call) -> Result<Vec<(String, Value)>> = |call| {
+    let copy: fn(&Call) -> Result<Bindings> = |call| {
         Ok(call.arguments().iter().map(|(name, value)| (name.to_string(), value.clone())).collect())
     };
     let arguments = call.on_call(&environment(&Arc::default()), |_| Some(copy)).unwrap().unwrap();
