@@ -264,6 +264,9 @@ impl<T: Unpack> Returned for T {}
 
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a float result that can be audited")]
 pub trait Unpack {
+    /// The format that a refusal would have had.
+    const PRECISION: Precision = Precision::Double;
+
     fn unpack(&self, name: &str) -> Result<Unpacked>;
 }
 
@@ -279,22 +282,28 @@ impl Unpacked {
 }
 
 impl<A: Array<Entry: Numeric<Part: Float>>> Unpack for A {
+    const PRECISION: Precision = <A::Entry as Numeric>::Part::PRECISION;
+
     fn unpack(&self, name: &str) -> Result<Unpacked> {
         let parts = Table::read(name, self)?.split();
         let floats = parts.map(|part| part.map(|&float| float.into()));
-        Ok(Unpacked(Ok(Computed::new(<A::Entry as Numeric>::Part::PRECISION, &floats))))
+        Ok(Unpacked(Ok(Computed::new(<A as Unpack>::PRECISION, &floats))))
     }
 }
 
 macro_rules! refusals {
     ($($reference:tt)?) => {
         impl<A: Unpack> Unpack for $($reference)? Option<A> {
+            const PRECISION: Precision = A::PRECISION;
+
             fn unpack(&self, name: &str) -> Result<Unpacked> {
                 self.as_ref().map_or(Ok(Unpacked(Err("None".into()))), |value| value.unpack(name))
             }
         }
 
         impl<A: Unpack, E: Debug> Unpack for $($reference)? Result<A, E> {
+            const PRECISION: Precision = A::PRECISION;
+
             fn unpack(&self, name: &str) -> Result<Unpacked> {
                 match self {
                     Ok(value) => value.unpack(name),
@@ -349,11 +358,7 @@ impl Computed {
 
     /// A matrix that was worked out exactly from results of this precision, such as a product of
     /// computed factors.
-    pub(super) fn derived(precision: Precision, matrix: &Matrix) -> Self {
-        Self::derived_parts(precision, Parts::real(matrix))
-    }
-
-    pub(super) fn derived_parts(precision: Precision, matrix: Parts<&Matrix>) -> Self {
+    pub(super) fn derived(precision: Precision, matrix: Parts<&Matrix>) -> Self {
         let Parts { re, im } = matrix.map(|part| Table {
             shape: vec![part.rows(), part.cols()],
             entries: part.entries().map(|entry| Some(entry.into())).collect(),

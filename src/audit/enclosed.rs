@@ -18,6 +18,9 @@ const GUESSED_SIDE: Limit =
     Limit::new("the shorter side of a matrix whose spectrum is audited", 2000);
 /// Up to this shorter side, exact spectra and inverses take under a second.
 const EXACT_SIDE: usize = 50;
+/// That needs side² × bits within this, which entries of very different or extreme sizes exceed.
+const EXACT_BITS: u64 = 400_000;
+const ALWAYS_EXACT_SIDE: usize = 8;
 /// Past this shorter side, a report is printed without a condition number.
 const SHOWN_CONDITION_SIDE: usize = 500;
 /// A guessed unit vector is rounded to this many binary places, which keeps exact products short.
@@ -25,7 +28,9 @@ const PLACES: u32 = 51;
 
 /// Whether the exact spectrum and the exact inverse are cheap enough to work out unasked.
 pub(super) fn is_small(a: &Matrix) -> bool {
-    a.rows().min(a.cols()) <= EXACT_SIDE || a.numerators().is_diagonal()
+    let side = a.rows().min(a.cols());
+    let is_short = side <= ALWAYS_EXACT_SIDE || (side * side) as u64 * a.bits() <= EXACT_BITS;
+    (side <= EXACT_SIDE && is_short) || a.numerators().is_diagonal()
 }
 
 pub(super) fn singular_values(a: &Matrix) -> Result<Vec<Enclosure>> {
@@ -89,9 +94,13 @@ fn distortion(rows: &Matrix) -> Result<Rational> {
 /// Let AV = UD + E, with D diagonal. The singular values of UD are those of D, each times a factor
 /// within U's distortion of 1. Those of AV differ from them by at most ‖E‖ (Weyl's inequality), and
 /// are those of A, each times a factor within V's distortion of 1.
-fn from_guess(a: &Matrix) -> Result<Vec<Enclosure>> {
+pub(super) fn from_guess(a: &Matrix) -> Result<Vec<Enclosure>> {
     GUESSED_SIDE.check(a.rows().min(a.cols()))?;
-    let unit = Rational::power_of_two(largest_entry(a).binary_exponent());
+    let largest = largest_entry(a);
+    if largest.is_zero() {
+        return Ok(vec![Enclosure::point(largest); a.rows().min(a.cols())]);
+    }
+    let unit = Rational::power_of_two(largest.binary_exponent());
     let wide = if a.rows() > a.cols() { a.transpose() } else { a.clone() };
     let wide = wide.scale(&(Rational::ONE / &unit));
 

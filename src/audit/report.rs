@@ -89,12 +89,13 @@ impl Report {
     pub(super) fn compare_number(
         &mut self,
         got: &Computed,
-        exact: Real,
+        exact: impl Array<Entry: Exact>,
         tolerance: Tolerance,
     ) -> Result<(), Finding> {
-        let comparison = self.comparisons.push_mut(Comparison::new(got, &exact, tolerance)?);
+        let comparison = self.comparisons.push_mut(Comparison::new(got, exact, tolerance)?);
         // An exact 0 has no digits to get right.
-        if comparison.verdict() != Verdict::Pass || exact.as_rational() == Some(&Rational::ZERO) {
+        let is_zero = comparison.scale.as_rational() == Some(&Rational::ZERO);
+        if comparison.verdict() != Verdict::Pass || is_zero {
             return Ok(());
         }
         let error = comparison.error(Measure::Relative)?.finite().map(ceiling).unwrap_or_default();
@@ -146,6 +147,11 @@ impl Report {
         comparison: impl Fn() -> Result<Comparison, Finding> + Send + Sync + 'static,
     ) {
         self.postponed = Some(Arc::new(comparison));
+    }
+
+    pub(super) fn forget_comparisons(&mut self) {
+        self.comparisons.clear();
+        self.postponed = None;
     }
 
     fn make_postponed_comparison(&mut self) {

@@ -3,6 +3,9 @@
 //! LAPACK's tests accept a relative residual of 30ε in a linear system, and of 30nε elsewhere. They
 //! run on small matrices. In `f32` at n = 400, 30nε is more than the error of a 16-bit float, so
 //! the thresholds here stop growing before they reach that.
+//!
+//! In the 16-bit formats themselves, 30ε is 3% or 23%. There a result passes only within 2ε, as a
+//! correctly rounded one is, and what sound 16-bit arithmetic can lose beyond that is undecided.
 
 use super::array::Computed;
 use super::figures::brief;
@@ -17,14 +20,22 @@ const LAPACK_RATIO: usize = 30;
 /// The thresholds are tested on matrices up to this size.
 const TESTED_SIZE: usize = 400;
 
-/// 30nε.
+/// 30nε. In a 16-bit format it is (8 + 4√n)ε, and at most 1/4.
 pub(super) fn lapack_allowance(precision: Precision, size: usize) -> Rational {
-    precision.epsilon() * Rational::from(LAPACK_RATIO * size.max(1))
+    if precision.is_short() {
+        return epsilons(precision, 8 + 4 * size.isqrt()).min(Rational::new(1, 4));
+    }
+    epsilons(precision, LAPACK_RATIO * size.max(1))
+}
+
+fn epsilons(precision: Precision, count: usize) -> Rational {
+    precision.epsilon() * Rational::from(count)
 }
 
 /// A relative error of 2⁻¹⁵, about a sixth of what rounding to a 16-bit float leaves on average.
-pub(super) fn beyond_half_precision() -> Rational {
-    Rational::power_of_two(-15)
+/// For a result in such a format, it is 2ε.
+pub(super) fn near_enough(precision: Precision) -> Rational {
+    Rational::power_of_two(-15).max(epsilons(precision, 2))
 }
 
 /// The relative error past which no ill-conditioning makes a vector or a matrix right.
@@ -42,9 +53,10 @@ pub(super) fn three_digits() -> Rational {
 /// `is_tight`: even two digits, if the entries are longer than those of a 16-bit float.
 pub(super) fn is_accurate(got: &Computed, relative_error: &Rational, is_tight: bool) -> bool {
     let limit = match (is_tight, got.precision) {
+        (true, format) if format.is_short() => two_digits().max(near_enough(format)),
         (true, _) if !got.has_half_precision() => two_digits(),
         (false, Precision::Double) => Rational::power_of_two(-28),
-        _ => beyond_half_precision(),
+        (_, format) => near_enough(format),
     };
     *relative_error <= limit
 }
@@ -52,7 +64,9 @@ pub(super) fn is_accurate(got: &Computed, relative_error: &Rational, is_tight: b
 /// Whether numbers that have no residual are accurate enough to pass. Three digits would let 16-bit
 /// floats through, so values as short as those must be nearly exact.
 pub(super) fn has_enough_digits(got: &Computed, relative_error: &Rational) -> bool {
-    let limit = if got.has_half_precision() {
+    let limit = if got.precision.is_short() {
+        near_enough(got.precision)
+    } else if got.has_half_precision() {
         lapack_allowance(Precision::Single, 1)
     } else {
         three_digits()
@@ -61,9 +75,10 @@ pub(super) fn has_enough_digits(got: &Computed, relative_error: &Rational) -> bo
 }
 
 /// The share of the largest singular value below which a routine may take another for zero. It
-/// covers the default cut-off of NumPy and MATLAB, nε.
+/// covers the default cut-off of NumPy and MATLAB, nε, except in 16 bits, where that can be everything.
 pub(super) fn noise_level(precision: Precision, size: usize) -> Rational {
-    Threshold::for_factors(precision, size).limit.max(precision.epsilon() * Rational::from(size))
+    let cut_off = epsilons(precision, if precision.is_short() { size.min(4) } else { size });
+    Threshold::for_factors(precision, size).limit.max(cut_off)
 }
 
 /// The error that a stable algorithm stays within.
@@ -81,14 +96,24 @@ impl Threshold {
         Self { doubt: &limit * growth, limit }
     }
 
+    fn in_16_bits(precision: Precision, size: usize) -> Self {
+        Self { limit: near_enough(precision), doubt: lapack_allowance(precision, size) }
+    }
+
     /// 30ε, for the backward error of a linear system.
     pub(super) fn for_solving(precision: Precision, size: usize) -> Self {
+        if precision.is_short() {
+            return Self::in_16_bits(precision, 0);
+        }
         Self::new(lapack_allowance(precision, 1), size)
     }
 
     /// 30nε, but at most 30ε of `f32`. It is for a residual over a product of norms, such as
     /// ‖XA − I‖ / ‖X‖‖A‖, in which the errors of a 16-bit float shrink by √n.
     pub(super) fn for_residuals(precision: Precision, size: usize) -> Self {
+        if precision.is_short() {
+            return Self::in_16_bits(precision, 0);
+        }
         let cap = lapack_allowance(Precision::Single, 1);
         Self::new(lapack_allowance(precision, size).min(cap), size)
     }
@@ -96,7 +121,53 @@ impl Threshold {
     /// 30nε, but at most 2⁻¹⁴. It is for the relative error of a product of factors, or of values.
     /// At n = 400, stable routines reach about a third of that, and 16-bit floats three times it.
     pub(super) fn for_factors(precision: Precision, size: usize) -> Self {
+        if precision.is_short() {
+            return Self::in_16_bits(precision, size);
+        }
         Self::new(lapack_allowance(precision, size).min(Rational::power_of_two(-14)), size)
+    }
+
+    /// 30nε, for the error of one entry of a product of factors, relative to the largest.
+    pub(super) fn for_entries(precision: Precision, size: usize) -> Self {
+        let allowance = lapack_allowance(precision, size);
+        if precision.is_short() {
+            return Self { limit: epsilons(precision, 4), doubt: allowance };
+        }
+        Self::exactly(allowance)
+    }
+
+    /// For a sum of k products, relative to their magnitudes. Errors of random sign stay well within
+    /// (8 + 2√k)ε, and no order of summation loses more than kε/2 (Higham 2002, section 3.1).
+    pub(super) fn for_sums(precision: Precision, terms: usize) -> Self {
+        if precision.is_short() {
+            return Self { limit: epsilons(precision, 1), doubt: epsilons(precision, 4) };
+        }
+        let limit = epsilons(precision, (8 + 2 * terms.isqrt()).min(terms + 2));
+        let limit = limit.min(near_enough(precision));
+        Self { doubt: epsilons(precision, terms / 2 + 2).max(limit.clone()), limit }
+    }
+
+    /// 4(1 + log₂ n)ε, for a Fourier transform in the 2-norm (Higham 2002, Theorem 24.2). Plain sums
+    /// of equal terms can lose nε/4.
+    pub(super) fn for_transforms(precision: Precision, length: usize) -> Self {
+        let stages = length.next_power_of_two().ilog2() as usize;
+        if precision.is_short() {
+            return Self::in_16_bits(precision, stages);
+        }
+        let limit = epsilons(precision, 4 * (1 + stages));
+        let sums = epsilons(precision, length / 4).min(Rational::power_of_two(-14));
+        Self { doubt: sums.max(limit.clone()), limit }
+    }
+
+    /// The error beyond which a result fails.
+    pub(super) fn doubt(&self) -> &Rational {
+        &self.doubt
+    }
+
+    /// The limit for a test that has no undecided range, and leaves passing to another. In 16 bits,
+    /// sound arithmetic often exceeds the usual limit.
+    pub(super) fn lenient(self, precision: Precision) -> Rational {
+        if precision.is_short() { self.doubt } else { self.limit }
     }
 
     /// A threshold with no doubt beyond it.

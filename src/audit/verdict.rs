@@ -83,6 +83,11 @@ impl Finding {
     pub(super) fn or_worse(self, other: Self) -> Self {
         if (other.verdict, other.excess) > (self.verdict, self.excess) { other } else { self }
     }
+
+    /// The opposite choice.
+    pub(super) fn or_better(self, other: Self) -> Self {
+        if (other.verdict, other.excess) < (self.verdict, self.excess) { other } else { self }
+    }
 }
 
 impl From<Error> for Finding {

@@ -60,6 +60,11 @@ impl Precision {
         (1 + self.encoding().exponent_bits + self.fraction_bits()) as u32
     }
 
+    /// Whether this is one of the two 16-bit formats.
+    pub(crate) const fn is_short(self) -> bool {
+        self.bits() == 16
+    }
+
     /// The bits after the binary point.
     pub const fn fraction_bits(self) -> i64 {
         self.encoding().fraction_bits

@@ -32,7 +32,7 @@ impl Univariate {
         Self::new(coefficients.iter().map(scaled).collect())
     }
 
-    pub(super) fn coefficients(&self) -> &[Integer] {
+    pub(crate) fn coefficients(&self) -> &[Integer] {
         &self.0
     }
 
@@ -146,7 +146,7 @@ impl Univariate {
     /// The greatest common divisor of two polynomials that are not zero, from its images modulo
     /// primes (Brown 1971). An image never has too low a degree, so a candidate that divides both
     /// is right.
-    pub(super) fn gcd(&self, other: &Self, work: &Work) -> Option<Self> {
+    pub(crate) fn gcd(&self, other: &Self, work: &Work) -> Option<Self> {
         let own_lead = self.0.last()?;
         // A multiple of the divisor's leading coefficient, which each image is scaled to have.
         let lead = integer::gcd([own_lead, other.0.last()?]);

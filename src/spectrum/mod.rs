@@ -8,18 +8,13 @@ mod roots;
 
 use itertools::Itertools;
 
-use self::characteristic::characteristic_polynomial;
+pub(crate) use self::characteristic::characteristic_terms;
 use self::roots::{Spectrum, real_roots};
 use crate::control::{poll, poll_after};
 use crate::error::require;
-use crate::number::Surd;
-use crate::poly::Work;
-use crate::{Extended, Limit, Matrix, Rational, Real, Result, limits};
-
-const POLYNOMIAL_BITS: Limit =
-    Limit::new("side × bits of a matrix whose eigenvalues are needed", 1 << 18);
-const POLYNOMIAL_STEPS: Limit =
-    Limit::new("side⁴ × bits of a matrix whose eigenvalues are needed", 200_000_000_000);
+use crate::number::{Parts, Surd};
+use crate::poly::{Univariate, Work};
+use crate::{Extended, Matrix, Rational, Real, Result, limits};
 
 /// The eigenvalues of a symmetric matrix, largest first, each as often as it occurs.
 ///
@@ -99,11 +94,8 @@ fn distinct_eigenvalues(symmetric: &Matrix) -> Result<Spectrum> {
     if integers.is_diagonal() {
         return Ok(tally((0..side).map(|at| symmetric.get(at, at))));
     }
-    let bits = (integers.bits() + u64::from(side.ilog2()) + 1) as usize;
-    POLYNOMIAL_BITS.check_product([side, bits])?;
-    POLYNOMIAL_STEPS.check_product([side, side, side, side, bits])?;
     let unit = Rational::ONE / Rational::integer(symmetric.denominator().clone());
-    let polynomial = characteristic_polynomial(integers)?;
+    let polynomial = Univariate::new(characteristic_terms(Parts::real(integers))?.re);
     Work::unlimited(|work| real_roots(&polynomial, &unit, work))
 }
 

@@ -5,9 +5,7 @@ use crate::audit::figures::brief;
 use crate::audit::magnitude::{ceiling, largest_entry, share};
 use crate::audit::precision::Float;
 use crate::audit::report::Report;
-use crate::audit::threshold::{
-    beyond_half_precision, has_enough_digits, lapack_allowance, three_digits,
-};
+use crate::audit::threshold::{has_enough_digits, lapack_allowance, near_enough, three_digits};
 use crate::audit::tolerance::Tolerance;
 use crate::audit::verdict::{Finding, Verdict};
 use crate::calibration::Setting;
@@ -22,7 +20,8 @@ fn setting_scales(setting: &Setting, got: &Computed) -> Result<(Rational, Ration
     let scores = setting.scores();
     let condition =
         if scores.rank()? == 0 { Rational::ONE } else { ceiling(&spectrum::cond_on_span(scores)?) };
-    let allowed = (lapack_allowance(got.precision, loss.rows()) * condition).min(three_digits());
+    let most = three_digits().max(near_enough(got.precision));
+    let allowed = (lapack_allowance(got.precision, loss.rows()) * condition).min(most);
     Ok((allowed, largest_entry(loss)))
 }
 
@@ -39,7 +38,7 @@ pub fn xi(setting: &Setting, i: usize, j: usize, v: impl Scalar, got: impl Float
         if exact.abs() <= got.precision.epsilon() * &scale {
             return report.compare(&got, exact, Tolerance::absolute(allowed * scale));
         }
-        report.compare_number(&got, exact.into(), Tolerance::absolute(allowed * scale))
+        report.compare_number(&got, exact, Tolerance::absolute(allowed * scale))
     })
 }
 
@@ -135,7 +134,7 @@ fn tree_distance(
         let alpha = tree_inputs(report, branching, alpha)?;
         let got = Computed::scalar(got);
         let tolerance = Tolerance::relative(lapack_allowance(got.precision, alpha.len()));
-        report.compare_number(&got, closed_form(branching, &alpha, s0)?.into(), tolerance)
+        report.compare_number(&got, closed_form(branching, &alpha, s0)?, tolerance)
     })
 }
 
@@ -164,7 +163,7 @@ fn increasing(
     report.compare(
         got,
         &exact,
-        Tolerance::relative(allowed.clone().min(beyond_half_precision())),
+        Tolerance::relative(allowed.clone().min(near_enough(got.precision))),
     )?;
     let Some(value) = got.table.entries[0].as_ref().filter(|_| report.verdict() != Verdict::Pass)
     else {
@@ -184,7 +183,7 @@ fn increasing(
             Ok(has_enough_digits(got, &share(&(value - exact).abs(), exact)))
         }
         // One of them is 0 or infinite: a jump lies between, and it must be very near.
-        _ => is_explained_by(&allowed.clone().min(beyond_half_precision())),
+        _ => is_explained_by(&allowed.clone().min(near_enough(got.precision))),
     };
     let within = format!("ε within {} of this one", brief(&(allowed * scale)));
     report.stability = Some(if !is_explained_by(allowed)? {

@@ -1,68 +1,93 @@
-//! Audits of factorisations, by their exact residuals. No factor is compared with a "true" one, so
+//! Audits of factorisations with orthonormal factors. No factor is compared with a "true" one, so
 //! signs, the order of the values and the basis of a repeated value are all free.
-//!
-//! Each equation must hold to 30nε of its largest entry, in every entry. It must also hold to 30nε,
-//! but at most 2⁻¹⁴, in the Frobenius norm, where many small errors add up.
 
-use super::spectral::{blame_negatives, compare_in_order};
-use crate::audit::array::{Array, Computed, describe};
-use crate::audit::comparison::Comparison;
-use crate::audit::magnitude::{ceiling, column_lengths, frobenius, largest_entry};
-use crate::audit::precision::{Float, Precision};
+use super::blank::read_finite;
+use super::complex::Complex;
+use super::factors::Factors;
+use super::operand::Operand;
+use super::spectral::{Spectrum, blame_negatives, compare_in_order, require_hermitian};
+use crate::audit::array::{Array, Computed, Returned};
+use crate::audit::entry::Numeric;
+use crate::audit::magnitude::ceiling;
+use crate::audit::precision::Float;
 use crate::audit::report::Report;
-use crate::audit::threshold::{Threshold, has_enough_digits, lapack_allowance};
-use crate::audit::tolerance::Tolerance;
-use crate::audit::verdict::{Finding, Verdict};
-use crate::metric::Scalar;
-use crate::{Matrix, Rational, Result, spectrum};
+use crate::audit::threshold::{Threshold, has_enough_digits};
+use crate::{Rational, Result};
 
 /// Audits A = U·diag(values)·Vᵀ, thin or full: the values, the product and the orthogonality of
-/// both factors, each to 30nε (at most 2⁻¹⁴). Note that the last argument is Vᵀ.
+/// both factors, each to 30nε (at most 2⁻¹⁴). Note that the last argument is Vᵀ, or for a complex
+/// matrix the conjugate transpose.
 pub fn svd<T: Float>(
-    a: impl Array<Entry: Scalar>,
-    u: impl Array<Entry = T>,
+    a: impl Array<Entry: Numeric>,
+    u: impl Array<Entry: Numeric<Part = T>>,
     values: impl Array<Entry = T>,
-    v_t: impl Array<Entry = T>,
+    v_t: impl Array<Entry: Numeric<Part = T>>,
+) -> Report {
+    svd_of(a, u, values, v_t)
+}
+
+/// [`svd`], for results whose format is known only at run time.
+pub(in crate::audit) fn svd_of(
+    a: impl Array<Entry: Numeric>,
+    u: impl Returned,
+    values: impl Returned,
+    v_t: impl Returned,
 ) -> Report {
     Report::of("svd", |report| {
-        let a = report.input_matrix(a)?;
-        let got = Computed::read("values", values)?;
-        compare_in_order(report, Some("the singular values"), &a, &got, spectrum::singular_values)?;
+        let a = Operand::conditioned(report, a)?;
+        let norm = a.frobenius();
+        let got = read_finite("values", &values, &norm)?;
         let values = got.finite("values")?.entries;
+        compare_in_order(report, Some("the singular values"), &a, &got, Spectrum::Singular)?;
         let [rows, cols] = [a.rows(), a.cols()];
-        let u = factor("u", u, &[[rows, values.len()], [rows, rows]])?;
-        let v_t = factor("v_t", v_t, &[[values.len(), cols], [cols, cols]])?;
-        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
-        audit.product("UΣVᵀ = A", &u.times(&diagonal_times(u.cols(), &values, &v_t)?)?)?;
-        audit.orthonormal("UᵀU = I", &u)?;
-        audit.orthonormal("VᵀV = I", &v_t.transpose())?;
-        audit.doubt_short_values(&got);
+        let u = read_finite("u", &u, &norm)?;
+        let u = Operand::result("u", u, &[[rows, values.len()], [rows, rows]])?;
+        let v_t = read_finite("v_t", &v_t, &norm)?;
+        let v_t = Operand::result("v_t", v_t, &[[values.len(), cols], [cols, cols]])?;
+        let mut audit = Factors::new(report, &a, got.precision);
+        let name = if v_t.is_complex() { "UΣVᴴ = A" } else { "UΣVᵀ = A" };
+        audit.product(name, &u.times(&diagonal_times(u.cols(), &values, &v_t)?)?)?;
+        audit.orthonormal(["UᵀU = I", "UᴴU = I"], &u)?;
+        audit.orthonormal(["VᵀV = I", "VᴴV = I"], &v_t.adjoint())?;
+        doubt_short_values(&mut audit, &got);
         blame_negatives(report, &got);
         Ok(())
     })
 }
 
-/// Audits A = V·diag(values)·Vᵀ for a symmetric A, with an eigenvector in each column of V: the
-/// values, the product and the orthogonality of V, each to 30nε (at most 2⁻¹⁴).
+/// Audits A = V·diag(values)·Vᵀ for a symmetric or Hermitian A, with an eigenvector in each column
+/// of V: the values, the product and the orthogonality of V, each to 30nε (at most 2⁻¹⁴).
 pub fn symmetric_eigen<T: Float>(
-    a: impl Array<Entry: Scalar>,
+    a: impl Array<Entry: Numeric>,
     values: impl Array<Entry = T>,
-    vectors: impl Array<Entry = T>,
+    vectors: impl Array<Entry: Numeric<Part = T>>,
+) -> Report {
+    symmetric_eigen_of(a, values, vectors)
+}
+
+/// [`symmetric_eigen`], for results whose format is known only at run time.
+pub(in crate::audit) fn symmetric_eigen_of(
+    a: impl Array<Entry: Numeric>,
+    values: impl Returned,
+    vectors: impl Returned,
 ) -> Report {
     Report::of("symmetric_eigen", |report| {
-        let a = report.input_matrix(a)?;
-        spectrum::require_symmetric(&a)?;
-        let got = Computed::read("values", values)?;
-        compare_in_order(report, Some("the eigenvalues"), &a, &got, spectrum::eigenvalues)?;
+        let a = Operand::conditioned(report, a)?;
+        require_hermitian(&a)?;
+        let norm = a.frobenius();
+        let got = read_finite("values", &values, &norm)?;
         let values = got.finite("values")?.entries;
+        compare_in_order(report, Some("the eigenvalues"), &a, &got, Spectrum::Hermitian)?;
         let side = values.len();
-        let v = factor("vectors", vectors, &[[side, side]])?;
-        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
-        audit.product("VΛVᵀ = A", &v.times(&diagonal_times(side, &values, &v.transpose())?)?)?;
+        let v = read_finite("vectors", &vectors, &norm)?;
+        let v = Operand::result("vectors", v, &[[side, side]])?;
+        let mut audit = Factors::new(report, &a, got.precision);
+        let name = if v.is_complex() { "VΛVᴴ = A" } else { "VΛVᵀ = A" };
+        audit.product(name, &v.times(&diagonal_times(side, &values, &v.adjoint())?)?)?;
         // LAPACK's own MRRR driver, SciPy's default, can miss its ratio severalfold on close values.
-        audit.doubt = Threshold::for_factors(T::PRECISION, 10 * side).limit;
-        audit.orthonormal("VᵀV = I", &v)?;
-        audit.doubt_short_values(&got);
+        audit.doubt = Threshold::for_factors(got.precision, 10 * side).limit;
+        audit.orthonormal(["VᵀV = I", "VᴴV = I"], &v)?;
+        doubt_short_values(&mut audit, &got);
         Ok(())
     })
 }
@@ -71,126 +96,64 @@ pub fn symmetric_eigen<T: Float>(
 /// 30nε (at most 2⁻¹⁴). A column that is wrong, but too short to show in the norm, makes the
 /// verdict undecided. For a pivoted factorisation, give A with its columns permuted.
 pub fn qr<T: Float>(
-    a: impl Array<Entry: Scalar>,
-    q: impl Array<Entry = T>,
-    r: impl Array<Entry = T>,
+    a: impl Array<Entry: Numeric>,
+    q: impl Array<Entry: Numeric<Part = T>>,
+    r: impl Array<Entry: Numeric<Part = T>>,
 ) -> Report {
-    Report::of("qr", |report| {
-        let a = report.input_matrix(a)?;
-        let [rows, cols] = [a.rows(), a.cols()];
-        let q = factor("q", q, &[[rows, rows.min(cols)], [rows, rows]])?;
-        let r = factor("r", r, &[[q.cols(), cols]])?;
-        let upper = |row, col| if row <= col { r.get(row, col) } else { Rational::ZERO };
-        let upper = Matrix::from_fn(r.rows(), cols, upper)?;
-        let mut audit = Factors { report, a, precision: T::PRECISION, doubt: Rational::ZERO };
-        let product = q.times(&r)?;
-        audit.product("QR = A", &product)?;
-        audit.orthonormal("QᵀQ = I", &q)?;
-        audit.equation("R is upper triangular", &r, &upper)?;
-        let product = if upper == r { product } else { q.times(&upper)? };
-        Ok(audit.each_column(&product)?)
-    })
+    qr_of(a, q, r)
 }
 
-/// A factor, which must be finite and have one of the `shapes`.
-fn factor(
-    name: &str,
-    got: impl Array<Entry: Float>,
-    shapes: &[[usize; 2]],
-) -> Result<Matrix, Finding> {
-    let table = Computed::read(name, got)?.finite(name)?;
-    if !shapes.iter().any(|shape| table.shape == shape) {
-        let [got, due] = [&table.shape[..], &shapes[0]].map(describe);
-        return Err(Finding::fault(format!("{name} is {got}, where {due} is due")));
-    }
-    Ok(table.to_matrix()?)
+/// [`qr`], for results whose format is known only at run time.
+pub(in crate::audit) fn qr_of(
+    a: impl Array<Entry: Numeric>,
+    q: impl Returned,
+    r: impl Returned,
+) -> Report {
+    Report::of("qr", |report| {
+        let a = Operand::conditioned(report, a)?;
+        let [rows, cols] = [a.rows(), a.cols()];
+        let norm = a.frobenius();
+        let got = read_finite("q", &q, &norm)?;
+        let q = Operand::result("q", &got, &[[rows, rows.min(cols)], [rows, rows]])?;
+        let r = Operand::result("r", read_finite("r", &r, &norm)?, &[[q.cols(), cols]])?;
+        let upper = |row, col| if row <= col { r.get(row, col) } else { Complex::default() };
+        let upper = Operand::from_fn(r.rows(), cols, upper)?.widened(r.is_complex());
+        let mut audit = Factors::new(report, &a, got.precision);
+        let product = q.times(&r)?;
+        audit.product("QR = A", &product)?;
+        audit.orthonormal(["QᵀQ = I", "QᴴQ = I"], &q)?;
+        audit.equation("R is upper triangular", &r, &upper)?;
+        let product = if upper == r { product } else { q.times(&upper)? };
+        Ok(doubt_short_columns(&mut audit, &product)?)
+    })
 }
 
 /// The matrix with this many `rows` and these `values` on its diagonal, times `matrix`.
-fn diagonal_times(rows: usize, values: &[Rational], matrix: &Matrix) -> Result<Matrix> {
-    Matrix::from_fn(rows, matrix.cols(), |row, col| {
-        values.get(row).map_or(Rational::ZERO, |value| value * matrix.get(row, col))
+fn diagonal_times(rows: usize, values: &[Rational], matrix: &Operand) -> Result<Operand> {
+    Operand::from_fn(rows, matrix.cols(), |row, col| {
+        values.get(row).map(|value| matrix.get(row, col).scale(value)).unwrap_or_default()
     })
 }
 
-/// An audit of factors of `a`, under way.
-struct Factors<'a> {
-    report: &'a mut Report,
-    a: Matrix,
-    precision: Precision,
-    /// An error beyond its threshold, but within this, is undecided.
-    doubt: Rational,
+/// If one value dwarfs the rest and happens to round well, values that were rounded to 16 bits are
+/// within the threshold of a longer format.
+fn doubt_short_values(audit: &mut Factors, values: &Computed) {
+    let error = audit.report.backward_error.as_ref().map(ceiling).unwrap_or_default();
+    let is_shortened = !values.precision.is_short() && values.has_half_precision();
+    if is_shortened && !has_enough_digits(values, &error) {
+        audit.doubt("the values fit in 16 bits, and may have been rounded to them");
+    }
 }
 
-impl Factors<'_> {
-    fn size(&self) -> usize {
-        self.a.rows().max(self.a.cols())
+/// The usual QR algorithms get each column right relative to its own length. LAPACK's tests do not
+/// ask for that, so a result that falls short is undecided rather than wrong.
+fn doubt_short_columns(audit: &mut Factors, product: &Operand) -> Result<()> {
+    let limit = audit.threshold().limit;
+    let floor = audit.precision.smallest_normal() * Rational::from(audit.a.rows().isqrt() + 1);
+    let errors = product.minus(audit.a)?.column_lengths();
+    let is_off = |(error, length): (Rational, Rational)| error > &limit * length.max(floor.clone());
+    if let Some(col) = errors.into_iter().zip(audit.a.column_lengths()).position(is_off) {
+        audit.doubt(format!("column {col} of QR is right only relative to longer columns of A"));
     }
-
-    /// Judges one equation, and gives its largest error over its largest entry.
-    fn equation(
-        &mut self,
-        name: &'static str,
-        got: &Matrix,
-        exact: &Matrix,
-    ) -> Result<Rational, Finding> {
-        let residual = got.minus(exact)?;
-        let floor = self.precision.smallest_normal();
-        let relative =
-            |norm: fn(&Matrix) -> Rational| norm(&residual) / norm(exact).max(floor.clone());
-        let largest_error = relative(largest_entry);
-        let allowance = lapack_allowance(self.precision, self.size());
-        let in_norm = Threshold::for_factors(self.precision, self.size())
-            .doubting(&self.doubt)
-            .judge("relative residual", &relative(frobenius));
-        let in_entries = Threshold::exactly(allowance.clone())
-            .doubting(&self.doubt)
-            .judge("normwise error", &largest_error);
-
-        let got = Computed::derived(self.precision, got);
-        let comparison = Comparison::new(&got, exact, Tolerance::normwise(allowance))?;
-        let as_a_whole = Some(in_norm.or_worse(in_entries));
-        self.report.comparisons.push(Comparison { name: Some(name), as_a_whole, ..comparison });
-        Ok(largest_error)
-    }
-
-    /// The factors are exact for their own product, so its distance from A is the backward error.
-    fn product(&mut self, name: &'static str, product: &Matrix) -> Result<(), Finding> {
-        let error = self.equation(name, product, &self.a.clone())?;
-        self.report.backward_error = Some(error.into());
-        Ok(())
-    }
-
-    fn orthonormal(&mut self, name: &'static str, columns: &Matrix) -> Result<(), Finding> {
-        let [gram] = columns.transposed_times([columns])?;
-        self.equation(name, &gram, &Matrix::identity(columns.cols())?).map(drop)
-    }
-
-    /// If one value dwarfs the rest and happens to round well, 16-bit values are within the
-    /// threshold.
-    fn doubt_short_values(&mut self, values: &Computed) {
-        let error = self.report.backward_error.as_ref().map(ceiling).unwrap_or_default();
-        let is_doubtful = values.has_half_precision() && !has_enough_digits(values, &error);
-        if is_doubtful && self.report.accuracy() == Verdict::Pass {
-            let reason = "the values fit in 16 bits, and may have been rounded to them";
-            self.report.stability = Some(Finding::new(Verdict::Undecided, reason));
-        }
-    }
-
-    /// The usual QR algorithms get each column right relative to its own length. LAPACK's tests do
-    /// not ask for that, so a result that falls short is undecided rather than wrong.
-    fn each_column(&mut self, product: &Matrix) -> Result<()> {
-        let limit = Threshold::for_factors(self.precision, self.size()).limit;
-        let errors = column_lengths(&product.minus(&self.a)?);
-        let is_off = |(error, length): (Rational, Rational)| {
-            error > &limit * length.max(self.precision.smallest_normal())
-        };
-        let off = errors.into_iter().zip(column_lengths(&self.a)).position(is_off);
-        if let Some(col) = off.filter(|_| self.report.accuracy() == Verdict::Pass) {
-            let reason =
-                format!("column {col} of QR is right only relative to longer columns of A");
-            self.report.stability = Some(Finding::new(Verdict::Undecided, reason));
-        }
-        Ok(())
-    }
+    Ok(())
 }

@@ -1,15 +1,19 @@
 //! The audit of a determinant.
 
-use crate::audit::array::{Array, Computed};
+use super::characteristic::determinant;
+use super::complex::Complex;
+use super::disc::finite_values;
+use super::operand::Operand;
+use crate::audit::array::{Array, Computed, Returned, Table};
 use crate::audit::enclosed;
+use crate::audit::entry::Numeric;
 use crate::audit::magnitude::{ceiling, column_lengths, row_lengths, share};
 use crate::audit::precision::Float;
 use crate::audit::report::Report;
 use crate::audit::threshold::Threshold;
 use crate::audit::tolerance::Tolerance;
 use crate::audit::verdict::{Finding, Verdict};
-use crate::metric::Scalar;
-use crate::{Extended, Matrix, Rational, Result};
+use crate::{Matrix, Rational, Result};
 
 /// Audits a determinant.
 ///
@@ -18,32 +22,41 @@ use crate::{Extended, Matrix, Rational, Result};
 /// first, so a badly scaled matrix gets no slack for that. It passes with three right digits, if that
 /// still holds with both scaled. Where rounding the entries can make A singular 0 passes too, and
 /// where A is singular so does rounding noise. Anything else is undecided.
-pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
+pub fn det(a: impl Array<Entry: Numeric>, got: impl Numeric<Part: Float>) -> Report {
+    det_of(a, Table { shape: Vec::new(), entries: vec![got] })
+}
+
+/// [`det`], for a result whose format is known only at run time.
+pub(in crate::audit) fn det_of(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("det", |report| {
-        let a = report.input_matrix(a)?;
-        let got = Computed::scalar(got);
-        let exact = a.det()?;
-        let change = Threshold::for_residuals(got.precision, a.rows()).limit;
+        let operand = Operand::conditioned(report, a)?;
+        let got = Computed::read_complex("the determinant", got)?;
+        let parts = determinant(&operand)?;
+        let exact = Complex::from(parts.clone());
+        let side = operand.rows();
+        let change = Threshold::for_residuals(got.precision, side).lenient(got.precision);
         let tolerance = |slack| Tolerance::absolute(slack).or(Tolerance::ulps(1));
 
         // Even an orthogonal matrix allows this much, so most results need no singular values.
-        let size = exact.abs().max(got.precision.smallest_normal());
-        let least_slack = size * &change * Rational::from(a.rows());
-        report.compare_number(&got, exact.clone().into(), tolerance(least_slack))?;
+        let size = exact.modulus().max(got.precision.smallest_normal());
+        let least_slack = size * &change * Rational::from(side);
+        report.compare_number(&got, parts.as_ref(), tolerance(least_slack))?;
         if report.accuracy() == Verdict::Pass || !got.is_finite() {
             return Ok(());
         }
 
         // Elimination by rows is blind to the columns' scales, and by columns to the rows'. Either
         // may have been used.
-        let by_columns = Scaled::new(&a, &Rational::ONE)?;
-        let by_rows = Scaled::new(&a.transpose(), &Rational::ONE)?;
+        let whole =
+            Scaled { matrix: operand.embedded()?, factor: Rational::ONE, copies: operand.copies() };
+        let by_columns = whole.by_columns()?;
+        let by_rows = whole.transpose().by_columns()?;
         let slack = by_columns.sensitivity(&change)?.slack.max(by_rows.sensitivity(&change)?.slack);
         report.comparisons.clear();
-        report.compare_number(&got, exact.clone().into(), tolerance(slack))?;
+        report.compare_number(&got, parts.as_ref(), tolerance(slack))?;
         if report.accuracy() == Verdict::Pass {
-            let balanced = Scaled::new(&by_rows.matrix.transpose(), &by_rows.factor)?;
-            judge_balanced(report, &a, &got, &exact, &balanced.sensitivity(&change)?)?;
+            let balanced = by_rows.transpose().by_columns()?;
+            judge_balanced(report, &whole, &got, &exact, &balanced.sensitivity(&change)?)?;
         }
         Ok(())
     })
@@ -52,23 +65,30 @@ pub fn det(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
 /// Judges a result that one scaling allows, by the matrix with its rows and its columns both scaled.
 fn judge_balanced(
     report: &mut Report,
-    a: &Matrix,
+    whole: &Scaled,
     got: &Computed,
-    exact: &Rational,
+    exact: &Complex,
     balanced: &Sensitivity,
-) -> Result<()> {
-    let Some(Extended::Finite(value)) = &got.table.entries[0] else { return Ok(()) };
+) -> Result<(), Finding> {
+    let value = &finite_values("the determinant", got)?[0];
+    let a = &whole.matrix;
     let precision = got.precision;
-    let rounding = Rational::from(4) * precision.epsilon();
     // No scaling gives a row or a column of zeros a size.
     let has_zero_line = [row_lengths(a), column_lengths(a)].concat().iter().any(Rational::is_zero);
-    if report.stability.is_none() && (has_zero_line || (value - exact).abs() > balanced.slack) {
+    if report.stability.is_none() && (has_zero_line || (value - exact).modulus() > balanced.slack) {
         let reason = format!(
             "only the bad scaling of this matrix lets rounding in {precision} explain the result"
         );
         report.stability = Some(Finding::new(Verdict::Undecided, reason));
     }
-    if balanced.reciprocal_condition <= rounding && (exact.is_zero() || can_vanish(a, &rounding)?) {
+    // In 16 bits, changes of 4ε make many an ordinary matrix singular.
+    let rounding = if precision.is_short() {
+        precision.unit_roundoff()
+    } else {
+        Rational::from(4) * precision.epsilon()
+    };
+    let per_copy = &rounding / Rational::from(whole.copies);
+    if balanced.reciprocal_condition <= rounding && (exact.is_zero() || can_vanish(a, &per_copy)?) {
         report.note("the matrix is singular to working precision, so not even the sign is due");
         if value.is_zero() {
             report.stability = None;
@@ -91,11 +111,13 @@ fn can_vanish(a: &Matrix, change: &Rational) -> Result<bool> {
     Ok(effects.sum::<Rational>() * change >= Rational::ONE)
 }
 
-/// A matrix with each column scaled by a power of two to a length from 1 to 2.
+/// The embedding of a matrix, with its rows or columns scaled by powers of two.
 struct Scaled {
     matrix: Matrix,
     /// The original's determinant over this one's.
     factor: Rational,
+    /// How often the embedding repeats each singular value.
+    copies: usize,
 }
 
 struct Sensitivity {
@@ -105,21 +127,28 @@ struct Sensitivity {
 }
 
 impl Scaled {
-    /// `factor` comes from an earlier scaling of `a`.
-    fn new(a: &Matrix, factor: &Rational) -> Result<Self> {
+    fn transpose(&self) -> Self {
+        Self { matrix: self.matrix.transpose(), factor: self.factor.clone(), copies: self.copies }
+    }
+
+    /// With each column scaled to a length from 1 to 2.
+    fn by_columns(&self) -> Result<Self> {
+        let a = &self.matrix;
         let scale = |length: Rational| {
             Rational::power_of_two(if length.is_zero() { 0 } else { length.binary_exponent() })
         };
         let scales: Vec<Rational> = column_lengths(a).into_iter().map(scale).collect();
         let matrix =
             Matrix::from_fn(a.rows(), a.cols(), |row, col| a.get(row, col) / &scales[col])?;
-        Ok(Self { matrix, factor: scales.into_iter().product::<Rational>() * factor })
+        let factor = scales.into_iter().step_by(self.copies).product::<Rational>() * &self.factor;
+        Ok(Self { matrix, factor, copies: self.copies })
     }
 
     /// A change of norm δ moves the determinant by at most Π(σ + δ) − Πσ.
     fn sensitivity(&self, relative_change: &Rational) -> Result<Sensitivity> {
         let values = enclosed::singular_values(&self.matrix)?;
-        let values: Vec<&Rational> = values.iter().map(|value| value.upper()).collect();
+        let values: Vec<&Rational> =
+            values.iter().step_by(self.copies).map(|value| value.upper()).collect();
         let norm = values.first().copied().cloned().unwrap_or_default();
         let shift = &norm * relative_change;
         let moved: Rational = values.iter().map(|&value| value + &shift).product();

@@ -122,6 +122,6 @@ pub fn tree_distance(tree: &Tree, a: &str, b: &str, got: impl Float) -> Report {
         let got = Computed::scalar(got);
         report.note(format!("the path turns at {:?}", tree.lowest_common_ancestor(a, b)?));
         let tolerance = Tolerance::relative(lapack_allowance(got.precision, tree.depth()));
-        report.compare_number(&got, tree.distance(a, b)?.into(), tolerance)
+        report.compare_number(&got, tree.distance(a, b)?, tolerance)
     })
 }

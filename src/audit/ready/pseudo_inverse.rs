@@ -6,22 +6,21 @@
 
 use itertools::Itertools;
 
-use crate::audit::array::{Array, Computed};
+use super::operand::Operand;
+use crate::audit::array::{Array, Computed, Returned};
 use crate::audit::comparison::Comparison;
 use crate::audit::enclosed::{self, count_above, is_small};
+use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;
 use crate::audit::magnitude::{
     ceiling, column_lengths, frobenius, largest_entry, root, row_lengths, share, weighted_error,
 };
-use crate::audit::precision::{Float, Precision};
+use crate::audit::precision::Precision;
 use crate::audit::report::Report;
-use crate::audit::threshold::{
-    Threshold, beyond_half_precision, is_accurate, noise_level, two_digits,
-};
+use crate::audit::threshold::{Threshold, is_accurate, near_enough, noise_level, two_digits};
 use crate::audit::tolerance::Tolerance;
 use crate::audit::verdict::{Finding, Verdict};
 use crate::linalg::dot;
-use crate::metric::Scalar;
 use crate::number::Enclosure;
 use crate::{Matrix, Rational, Result};
 
@@ -31,61 +30,72 @@ use crate::{Matrix, Rational, Result};
 /// The residual in these equations stands for the backward error. The rank of P may be anything
 /// from the numerical to the exact rank of A. A result that meets all this but is far from the
 /// projector of its rank is undecided.
-pub fn projector(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
+pub fn projector(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("projector", |report| {
-        let a = report.input_matrix(a)?;
-        let got = Computed::read("the projector", got)?;
+        let a = Operand::conditioned(report, a)?;
+        let got = Computed::read_complex("the projector", got)?;
+        let a = a.widened(got.imaginary.is_some());
         let exact = compare_if_small(report, &a, &got, a.rows(), Matrix::projector)?;
         if exact.is_some() && !got.is_finite() {
             return Ok(());
         }
-        let p = got.finite("the projector")?.to_matrix()?;
+        let p = embedded_result("the projector", &got, &a)?;
         let ranks = Ranks::new(report, &a, &p, got.precision)?;
-        Ok(judge_projector(report, &got, &a, &p, exact.as_ref(), &ranks)?)
+        Ok(judge_projector(report, &got, &a.embedded()?, &p, exact.as_ref(), &ranks)?)
     })
 }
 
-/// Audits the pseudo-inverse X of A, or the inverse.
+/// Audits the pseudo-inverse X of A.
 ///
 /// An inverse owes one small residual, AX − I or XA − I, relative to ‖A‖‖X‖. Other matrices owe
 /// those of Penrose's four equations that determine X. A routine may drop the singular values that
 /// rounding cannot tell from zero, and no others. A result with small residuals that is inaccurate
 /// all the same is undecided.
-pub fn pinv(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
+pub fn pinv(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("pinv", |report| {
-        let a = report.input_matrix(a)?;
-        let got = Computed::read("the pseudo-inverse", got)?;
+        let a = Operand::conditioned(report, a)?;
+        let got = Computed::read_complex("the pseudo-inverse", got)?;
+        let a = a.widened(got.imaginary.is_some());
         let exact = compare_if_small(report, &a, &got, a.cols(), Matrix::pinv)?;
         if exact.is_some() && !got.is_finite() {
             return Ok(());
         }
-        let x = got.finite("the pseudo-inverse")?.to_matrix()?;
-        let penrose = Penrose::new(&a, &x)?;
+        let x = embedded_result("the pseudo-inverse", &got, &a)?;
+        let embedded = a.embedded()?;
+        let penrose = Penrose::new(&embedded, &x)?;
         let ranks = Ranks::new(report, &a, &penrose.ax, got.precision)?;
         Ok(judge_inverse(report, &got, &penrose, exact.as_ref(), &ranks)?)
     })
 }
 
-/// Compares with the exact answer, which has this many `rows`, and gives that answer. For a large
-/// matrix the comparison is postponed.
-fn compare_if_small(
+fn embedded_result(name: &str, got: &Computed, a: &Operand) -> Result<Matrix, Finding> {
+    Ok(Operand::of_table(&got.finite_parts(name)?)?.widened(a.is_complex()).embedded()?)
+}
+
+/// Compares with the exact answer, which has this many `rows`, and gives that answer embedded. For a
+/// large matrix the comparison is postponed.
+pub(super) fn compare_if_small(
     report: &mut Report,
-    a: &Matrix,
+    a: &Operand,
     got: &Computed,
     rows: usize,
     exact: fn(&Matrix) -> Result<Matrix>,
 ) -> Result<Option<Matrix>, Finding> {
     got.require_shape(&[rows, a.rows()])?;
-    let limit = Threshold::for_factors(got.precision, a.rows().max(a.cols())).limit;
-    let tolerance = Tolerance::normwise(limit);
-    if is_small(a) {
-        let exact = exact(a)?;
-        report.compare(got, &exact, tolerance)?;
+    let tolerance =
+        Tolerance::normwise(Threshold::for_factors(got.precision, a.longer_side()).limit);
+    let copies = a.copies();
+    let got = got.clone();
+    let compare = move |exact: &Matrix| {
+        Comparison::new(&got, Operand::from_embedded(exact, copies), tolerance.clone())
+    };
+    let a = a.embedded()?;
+    if is_small(&a) {
+        let exact = exact(&a)?;
+        report.comparisons.push(compare(&exact)?);
         return Ok(Some(exact));
     }
-    let a = a.clone();
-    let got = got.clone();
-    report.postpone(move || Comparison::new(&got, exact(&a)?, tolerance.clone()));
+    report.postpone(move || compare(&exact(&a)?));
     Ok(None)
 }
 
@@ -93,7 +103,7 @@ fn asymmetry(matrix: &Matrix) -> Result<Matrix> {
     matrix.minus(&matrix.transpose())
 }
 
-/// The rank that a result has, beside the ranks that it may have.
+/// The rank that a result has, beside the ranks that it may have. All are those of embeddings.
 struct Ranks {
     /// The trace of the result's projector, which for a true projector is the rank.
     trace: Rational,
@@ -104,26 +114,31 @@ struct Ranks {
     precision: Precision,
     /// The longer side of A.
     size: usize,
+    /// The factor by which embedding multiplies a rank.
+    copies: usize,
 }
 
 impl Ranks {
     fn new(
         report: &mut Report,
-        a: &Matrix,
+        a: &Operand,
         projector: &Matrix,
         precision: Precision,
     ) -> Result<Self> {
-        let size = a.rows().max(a.cols());
+        let size = a.longer_side();
+        let copies = a.copies();
+        let a = &a.embedded()?;
         let singular_values = enclosed::singular_values(a)?;
         let norm = singular_values.first().map(Enclosure::midpoint).unwrap_or_default();
         let noise = noise_level(precision, size) * norm;
         let numerical = *count_above(&singular_values, &noise).start();
         let exact = a.rank()?;
         if numerical < singular_values.len() {
+            let [exact, numerical] = [exact / copies, numerical / copies];
             report.note(format!("the exact rank is {exact}, and the numerical rank {numerical}"));
         }
         let trace = (0..projector.rows()).map(|at| projector.get(at, at)).sum();
-        Ok(Self { trace, numerical, exact, singular_values, precision, size })
+        Ok(Self { trace, numerical, exact, singular_values, precision, size, copies })
     }
 
     /// The permitted rank that is nearest to the result's.
@@ -141,7 +156,7 @@ impl Ranks {
     fn wrong_rank(&self, residual: &Rational) -> Option<Finding> {
         let half = Rational::new(1, 2);
         (*residual <= two_digits() && self.trace_error() > half).then(|| {
-            let rank = (&self.trace + half).floor();
+            let rank = (&self.trace / Rational::from(self.copies) + half).floor();
             let residual = brief(residual);
             Finding::fault(format!(
                 "the residual {residual} is small, but the result has rank {rank}"
@@ -260,7 +275,7 @@ impl<'a> Penrose<'a> {
 
 /// The normwise distance from the exact pseudo-inverse, or the same with the rows or the columns
 /// weighted by A's scales if that is more. Without the weights, huge entries would hide the others.
-fn distance(a: &Matrix, x: &Matrix, exact: &Matrix, precision: Precision) -> Rational {
+pub(super) fn distance(a: &Matrix, x: &Matrix, exact: &Matrix, precision: Precision) -> Rational {
     let exact = exact.entries().map(|entry| ceiling(&entry.into())).collect_vec();
     let errors = x.entries().zip(&exact).map(|(got, exact)| got - exact).collect_vec();
     let floor = precision.smallest_normal();
@@ -268,6 +283,11 @@ fn distance(a: &Matrix, x: &Matrix, exact: &Matrix, precision: Precision) -> Rat
     weighted_error(&errors, &exact, &floor, |_| Rational::ONE)
         .max(weighted_error(&errors, &exact, &floor, |at| of_columns[at / x.cols()].clone()))
         .max(weighted_error(&errors, &exact, &floor, |at| of_rows[at % x.cols()].clone()))
+}
+
+/// A bound on the norm of |A||B| that no scaling of A's columns against B's rows changes.
+pub(super) fn product_size(a: &Matrix, b: &Matrix) -> Result<Rational> {
+    dot(&column_lengths(a), &row_lengths(b))
 }
 
 fn judge_inverse(
@@ -301,8 +321,8 @@ fn judge_inverse(
     // The same test with each row and column at its own scale sees a 16-bit X on any matrix.
     let relative =
         |residual: &Rational, terms: Rational| share(residual, &terms.max(Rational::ONE));
-    let right_terms = dot(&column_lengths(a), &row_lengths(x))?;
-    let left_terms = dot(&column_lengths(x), &row_lengths(a))?;
+    let right_terms = product_size(a, x)?;
+    let left_terms = product_size(x, a)?;
     // The trace shows errors that leave both products symmetric.
     let scaled_residual = penrose
         .owed(ranks, relative(&right, right_terms.clone()), relative(&left, left_terms.clone()))
@@ -313,7 +333,7 @@ fn judge_inverse(
     let is_accurate = is_accurate(got, error, scaled_residual <= rounding.limit);
 
     // Gauss-Jordan elimination is as accurate as the condition allows, with no small residual.
-    let allowed = threshold.limit.clone().min(beyond_half_precision());
+    let allowed = threshold.limit.clone().min(near_enough(precision));
     let by_distance =
         distance.map(|distance| Threshold::exactly(allowed).judge("error", &distance));
     let stability = match by_distance.filter(|finding| finding.verdict == Verdict::Pass) {

@@ -4,9 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::audit::array::{Array, Computed};
+use super::blank::read_finite;
+use super::operand::Operand;
+use crate::audit::array::{Array, Computed, Returned};
 use crate::audit::comparison::Comparison;
 use crate::audit::enclosed::{self, count_above, is_small};
+use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;
 use crate::audit::magnitude::{enclose, share};
 use crate::audit::precision::Float;
@@ -17,29 +20,64 @@ use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
 use crate::metric::Scalar;
 use crate::number::Enclosure;
-use crate::{Extended, Matrix, Rational, Real, Result, spectrum};
+use crate::{Extended, Rational, Real, Result, spectrum};
 
 /// Audits singular values, given in any order. None may be negative, and each must be right to
 /// 30nε of the largest (at most 2⁻¹⁴), with n the longer side. By Weyl's inequality, that distance
 /// is the backward error.
-pub fn singular_values(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
+pub fn singular_values(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("singular_values", |report| {
-        let a = report.input_matrix(a)?;
+        let a = Operand::conditioned(report, a)?;
         let got = Computed::read("the values", got)?;
-        judge_values(report, &a, &got, spectrum::singular_values, enclosed::singular_values)?;
+        judge_values(report, &a, &got, Spectrum::Singular)?;
         blame_negatives(report, &got);
         Ok(())
     })
 }
 
-/// Audits the eigenvalues of a symmetric matrix, as [`singular_values`] are.
-pub fn eigenvalues(a: impl Array<Entry: Scalar>, got: impl Array<Entry: Float>) -> Report {
+/// Audits the eigenvalues of a symmetric or Hermitian matrix, as [`singular_values`] are. For any
+/// other matrix there is [`general_eigenvalues`](crate::audit::general_eigenvalues).
+pub fn eigenvalues(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("eigenvalues", |report| {
-        let a = report.input_matrix(a)?;
-        spectrum::require_symmetric(&a)?;
+        let a = Operand::conditioned(report, a)?;
+        require_hermitian(&a)?;
         let got = Computed::read("the values", got)?;
-        judge_values(report, &a, &got, spectrum::eigenvalues, enclosed::eigenvalues)
+        judge_values(report, &a, &got, Spectrum::Hermitian)
     })
+}
+
+pub(super) fn require_hermitian(a: &Operand) -> Result<()> {
+    if !a.is_complex() {
+        return spectrum::require_symmetric(&a.re);
+    }
+    a.side()?;
+    require!(a.is_hermitian(), "the matrix must be Hermitian: equal to its conjugate transpose");
+    Ok(())
+}
+
+/// A kind of real values that a matrix has, largest first.
+#[derive(Clone, Copy)]
+pub(super) enum Spectrum {
+    Singular,
+    Hermitian,
+}
+
+impl Spectrum {
+    fn exact(self, a: &Operand) -> Result<Vec<Real>> {
+        let values = match self {
+            Self::Singular => spectrum::singular_values(&a.embedded()?),
+            Self::Hermitian => spectrum::eigenvalues(&a.embedded()?),
+        };
+        Ok(values?.into_iter().step_by(a.copies()).collect())
+    }
+
+    fn enclosed(self, a: &Operand) -> Result<Vec<Enclosure>> {
+        let values = match self {
+            Self::Singular => enclosed::singular_values(&a.embedded()?),
+            Self::Hermitian => enclosed::eigenvalues(&a.embedded()?),
+        };
+        Ok(values?.into_iter().step_by(a.copies()).collect())
+    }
 }
 
 pub(super) fn blame_negatives(report: &mut Report, singular_values: &Computed) {
@@ -55,20 +93,20 @@ pub(super) fn blame_negatives(report: &mut Report, singular_values: &Computed) {
 pub(super) fn compare_in_order(
     report: &mut Report,
     name: Option<&'static str>,
-    a: &Matrix,
+    a: &Operand,
     got: &Computed,
-    exact: fn(&Matrix) -> Result<Vec<Real>>,
+    spectrum: Spectrum,
 ) -> Result<(), Finding> {
     got.require_shape(&[a.rows().min(a.cols())])?;
-    let limit = Threshold::for_factors(got.precision, a.rows().max(a.cols())).limit;
+    let limit = Threshold::for_factors(got.precision, a.longer_side()).lenient(got.precision);
     let mut sorted = got.clone();
     sorted.table.entries.sort_by(|a, b| b.cmp(a));
     let matrix = a.clone();
     let compare = move || {
         let tolerance = Tolerance::normwise(limit.clone());
-        Ok(Comparison { name, ..Comparison::new(&sorted, exact(&matrix)?, tolerance)? })
+        Ok(Comparison { name, ..Comparison::new(&sorted, spectrum.exact(&matrix)?, tolerance)? })
     };
-    if is_small(a) {
+    if is_small(&a.embedded()?) {
         report.comparisons.push(compare()?);
     } else {
         report.postpone(compare);
@@ -83,27 +121,26 @@ fn distance(value: &Rational, exact: &Enclosure) -> Enclosure {
     Enclosure::between(below.clone().max(above.clone()).positive_part(), -below.min(above))
 }
 
-fn judge_values(
+pub(super) fn judge_values(
     report: &mut Report,
-    a: &Matrix,
+    a: &Operand,
     got: &Computed,
-    exact: fn(&Matrix) -> Result<Vec<Real>>,
-    enclosed: fn(&Matrix) -> Result<Vec<Enclosure>>,
+    spectrum: Spectrum,
 ) -> Result<(), Finding> {
-    compare_in_order(report, None, a, got, exact)?;
+    compare_in_order(report, None, a, got, spectrum)?;
     if let Some(comparison) = report.comparisons.first() {
         report.backward_error = comparison.error(Measure::Normwise)?.finite().cloned();
         if !got.is_finite() {
             return Ok(());
         }
     }
-    let mut values = got.finite("the values")?.entries;
+    let mut values = read_finite("the values", got, &a.frobenius())?.finite("the values")?.entries;
     values.sort_by(|a, b| b.cmp(a));
     let exact = match report.comparisons.first() {
         Some(comparison) => {
             comparison.exact.iter().filter_map(|exact| exact.re.finite()).map(enclose).collect()
         }
-        None => enclosed(a)?,
+        None => spectrum.enclosed(a)?,
     };
     let magnitudes = exact.iter().map(|value| value.midpoint().abs());
     let norm = magnitudes.clone().fold(got.precision.smallest_normal(), Rational::max);
@@ -183,9 +220,9 @@ pub fn rank<T: Float>(a: impl Array<Entry: Scalar>, threshold: T, got: usize) ->
 /// Its reciprocal is the relative distance to a singular matrix, and the result fails unless that
 /// is right to rounding. It passes if it has three right digits, or if it and κ are both past
 /// 1/(4ε): either then says that the matrix is singular to working precision. Else it is undecided.
-pub fn cond(a: impl Array<Entry: Scalar>, got: impl Float) -> Report {
+pub fn cond(a: impl Array<Entry: Numeric>, got: impl Float) -> Report {
     Report::of("cond", |report| {
-        let a = report.input_matrix(a)?;
+        let a = Operand::conditioned(report, a)?.embedded()?;
         let got = Computed::scalar(got);
         let precision = got.precision;
         let size = a.rows().max(a.cols());

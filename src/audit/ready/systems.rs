@@ -5,40 +5,75 @@
 
 use itertools::Itertools;
 
-use crate::audit::array::{Array, Computed, Table, describe};
-use crate::audit::magnitude::{ceiling, column_lengths, magnitudes, root, weighted_error};
-use crate::audit::precision::{Float, Precision};
+use super::blank::{self, Blank};
+use super::inverse::on_singular_matrix;
+use super::operand::Operand;
+use crate::audit::array::{Array, Computed, Returned, Table, describe};
+use crate::audit::entry::Numeric;
+use crate::audit::magnitude::{
+    ceiling, column_lengths, frobenius, magnitudes, root, weighted_error,
+};
+use crate::audit::precision::Precision;
 use crate::audit::report::Report;
 use crate::audit::threshold::{Threshold, is_accurate, two_digits};
 use crate::audit::tolerance::Tolerance;
-use crate::audit::verdict::Finding;
+use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
 use crate::linalg::{dot, norm_inf, norm_sq};
-use crate::metric::Scalar;
-use crate::number::Enclosure;
+use crate::number::{Enclosure, Parts};
 use crate::{Matrix, Rational, Real, Result, control};
 
-/// Audits the solution of AX = B, for a square A that is not singular and a vector or matrix B.
+/// Audits the solution of AX = B, for a square A and a vector or matrix B.
 ///
 /// A column fails if its backward error ‖b − Ax‖∞ / (‖A‖∞‖x‖∞ + ‖b‖∞) (Rigal and Gaches 1967) is
 /// beyond 30ε. If it is within that but far from the exact solution, the verdict is undecided.
+///
+/// If A is singular, or within rounding of it, NaN or a refusal passes. Numbers never pass for a
+/// singular A: one of many solutions is invalid here, and is for [`lstsq`] to audit.
 pub fn solve(
-    a: impl Array<Entry: Scalar>,
-    b: impl Array<Entry: Scalar>,
-    got: impl Array<Entry: Float>,
+    a: impl Array<Entry: Numeric>,
+    b: impl Array<Entry: Numeric>,
+    got: impl Returned,
 ) -> Report {
     Report::of("solve", |report| {
-        let a = report.input_matrix(a)?;
-        let b = report.input("b", b)?;
-        require!(a.rows() == a.cols(), Shape: "a is {}: audit it with `lstsq`", a.shape());
-        require!(a.rank()? == a.rows(), "a is exactly singular: audit it with `lstsq`");
-        let got = Computed::read("x", got)?;
-        let system = System::new(&a, got.precision, Threshold::for_solving)?;
-        let norm = norm_inf(&system.magnitudes.apply(&vec![Rational::ONE; a.cols()])?);
-        system.judge(report, &b, &got, |b, x, residual| {
-            let [x_size, b_size] = [x, b].map(|vector| system.size(vector));
-            Ok((norm_inf(residual) / (&norm * x_size + b_size)).into())
-        })
+        let a = Operand::conditioned(report, a)?;
+        let b = report.complex_input("b", b)?;
+        require!(a.rows() == a.cols(), Shape: "a is {}: audit it with `lstsq`", a.re.shape());
+        let got = match blank::read("x", &got)? {
+            Ok(got) => got,
+            Err(blank) => {
+                let sides = Sides::new(a, &b, blank.floats.as_ref())?;
+                let finding = blank.of_system(&sides.a, &frobenius(&sides.b))?;
+                if let Some(got) = blank.floats.filter(|_| finding.verdict != Verdict::Pass) {
+                    sides.compare(report, &got, &Threshold::for_solving(got.precision, 0))?;
+                }
+                Blank::conclude(report, finding);
+                return Ok(());
+            }
+        };
+        let sides = Sides::new(a, &b, Some(&got))?;
+        let system = System::new(&sides.a, got.precision, Threshold::for_solving)?;
+        let norm = norm_inf(&system.magnitudes.apply(&vec![Rational::ONE; sides.a.cols()])?);
+        let backward_error = |b: &[Rational], x: &[Rational], residual: &[Rational]| {
+            norm_inf(residual) / (&norm * system.size(x) + system.size(b))
+        };
+        if system.rank == sides.a.rows() {
+            return system.judge(report, &sides, &got, |b, x, residual| {
+                Ok(backward_error(b, x, residual).into())
+            });
+        }
+        let x = sides.unknowns(&got)?;
+        let residual = sides.b.minus(&sides.a.times(&x)?)?;
+        let of_column =
+            |col| backward_error(&sides.b.column(col), &x.column(col), &residual.column(col));
+        let error = (0..x.cols()).map(of_column).max().unwrap_or_default();
+        let stability = system.threshold.judge("backward error", &error);
+        let is_solvable = sides.a.hcat(&sides.b)?.rank()? == system.rank;
+        require!(
+            stability.verdict == Verdict::Fail || !is_solvable,
+            "a is exactly singular, and there are many solutions: audit it with `lstsq`"
+        );
+        Err(on_singular_matrix(&stability))
     })
 }
 
@@ -49,21 +84,23 @@ pub fn solve(
 /// to A and b. If it is within that but far from every minimiser, the verdict is undecided. Where
 /// minimisers are many, each passes; [`Report::within`] asks for the one of least norm.
 pub fn lstsq(
-    a: impl Array<Entry: Scalar>,
-    b: impl Array<Entry: Scalar>,
-    got: impl Array<Entry: Float>,
+    a: impl Array<Entry: Numeric>,
+    b: impl Array<Entry: Numeric>,
+    got: impl Returned,
 ) -> Report {
     Report::of("lstsq", |report| {
-        let a = report.input_matrix(a)?;
-        let b = report.input("b", b)?;
-        let got = Computed::read("x", got)?;
-        let system = System::new(&a, got.precision, Threshold::for_residuals)?;
+        let a = Operand::conditioned(report, a)?;
+        let b = report.complex_input("b", b)?;
+        let got = Computed::read_complex("x", got)?;
+        let sides = Sides::new(a, &b, Some(&got))?;
+        let a = &sides.a;
+        let system = System::new(a, got.precision, Threshold::for_residuals)?;
         if system.rank < a.cols() {
             report.note("there are many minimisers, and the exact value is the one of least norm");
         }
-        let [gram] = a.transposed_times([&a])?;
+        let [gram] = a.transposed_times([a])?;
         let norm_squared: Rational = (0..a.cols()).map(|at| gram.get(at, at)).sum();
-        system.judge(report, &b, &got, |b, x, residual| {
+        system.judge(report, &sides, &got, |b, x, residual| {
             let [gradient] = a.transposed_times([&Matrix::from_column(residual)?])?;
             if gradient.entries().all(|entry| entry.is_zero()) {
                 return Ok(Rational::ZERO.into());
@@ -77,6 +114,55 @@ pub fn lstsq(
             Real::from(form.get(0, 0) / (weight * &norm_squared)).sqrt()
         })
     })
+}
+
+/// The two sides of AX = B, as a real system.
+struct Sides {
+    a: Matrix,
+    b: Matrix,
+    /// The shape that X is due to have.
+    shape: Vec<usize>,
+    /// The real unknowns that stand for one of X.
+    copies: usize,
+}
+
+impl Sides {
+    fn new(a: Operand, b: &Parts<Table<Rational>>, got: Option<&Computed>) -> Result<Self> {
+        let b_shape = &b.re.shape;
+        require!(
+            matches!(b_shape.len(), 1 | 2),
+            Shape: "b is {}, and must be a vector or a matrix", describe(b_shape)
+        );
+        require!(
+            b_shape[0] == a.rows(),
+            Shape: "a {} matrix needs a right-hand side of length {}, not {}", a.re.shape(), a.rows(), b_shape[0]
+        );
+        let a = a.widened(b.is_complex() || got.is_some_and(|got| got.imaginary.is_some()));
+        Ok(Self {
+            a: a.embedded()?,
+            b: Operand::of_table(b)?.widened(a.is_complex()).stacked()?,
+            shape: [&[a.cols()], &b_shape[1..]].concat(),
+            copies: a.copies(),
+        })
+    }
+
+    fn unknowns(&self, got: &Computed) -> Result<Matrix, Finding> {
+        got.require_shape(&self.shape)?;
+        Ok(Operand::of_table(&got.finite_parts("x")?)?.widened(self.copies > 1).stacked()?)
+    }
+
+    /// Compares with A⁺B, and gives that.
+    fn compare(
+        &self,
+        report: &mut Report,
+        got: &Computed,
+        threshold: &Threshold,
+    ) -> Result<Matrix, Finding> {
+        let exact = self.a.lstsq_matrix(&self.b)?;
+        let table = Operand::from_stacked(&exact, self.copies).to_table(&self.shape);
+        report.compare(got, table, Tolerance::normwise(threshold.limit.clone()))?;
+        Ok(exact)
+    }
 }
 
 fn difference(a: &[Rational], b: &[Rational]) -> Vec<Rational> {
@@ -142,23 +228,16 @@ impl<'a> System<'a> {
     fn judge(
         &self,
         report: &mut Report,
-        b: &Table<Rational>,
+        sides: &Sides,
         got: &Computed,
         backward_error: impl Fn(&[Rational], &[Rational], &[Rational]) -> Result<Real>,
     ) -> Result<(), Finding> {
-        require!(
-            matches!(b.shape.len(), 1 | 2),
-            Shape: "b is {}, and must be a vector or a matrix", describe(&b.shape)
-        );
-        let shape = [&[self.a.cols()], &b.shape[1..]].concat();
-        let b = b.to_matrix()?;
-        let exact = self.a.lstsq_matrix(&b)?;
-        let exact_table = Table { shape, entries: exact.entries().collect() };
-        report.compare(got, exact_table, Tolerance::normwise(self.threshold.limit.clone()))?;
+        let b = &sides.b;
+        let exact = sides.compare(report, got, &self.threshold)?;
         if !got.is_finite() {
             return Ok(());
         }
-        let x = got.finite("x")?.to_matrix()?;
+        let x = sides.unknowns(got)?;
         let mut largest = Real::from(Rational::ZERO);
         let mut findings = Vec::new();
         for col in 0..b.cols() {
@@ -195,15 +274,21 @@ impl<'a> System<'a> {
         backward_error: &Rational,
     ) -> Result<Finding> {
         let error = self.relative_error(solution);
+        // In 16 bits, a few roundings would excuse plainly wrong results on easy problems.
         let is_accurate = is_accurate(got, &error, self.fits_to_rounding(solution)?)
-            || self.is_rounding_noise(solution)?
-            || self.solves_a_singular_neighbour(solution)?;
+            || (!self.precision.is_short()
+                && (self.is_rounding_noise(solution)?
+                    || self.solves_a_singular_neighbour(solution)?));
         // A sum of n equal terms can lose nε, since its rounding errors all point one way.
         let terms = Rational::from(self.a.rows().max(self.a.cols()));
         let fit = difference(&solution.b, &solution.residual);
         let is_sum_error =
             norm_inf(&solution.fit_error) <= terms * self.precision.epsilon() * norm_inf(&fit);
-        let doubted = if is_sum_error { backward_error } else { &Rational::ZERO };
+        let doubted = if is_sum_error && !self.precision.is_short() {
+            backward_error
+        } else {
+            &Rational::ZERO
+        };
         let stability = self.threshold.doubting(doubted).judge("backward error", backward_error);
         Ok(stability.provided(is_accurate, self.precision))
     }

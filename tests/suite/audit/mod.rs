@@ -10,6 +10,7 @@ mod formats;
 mod generators;
 mod hangs;
 mod large;
+mod linear;
 mod metrics;
 mod public_data;
 mod ready;
