@@ -84,3 +84,7 @@ pub use number::{Extended, Rational, Real};
 #[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/real-functions.md")]
 struct ExamplesOfTheManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/formulas.md")]
+struct ExamplesOfFormulas;

@@ -31,6 +31,8 @@ mod evaluate;
 mod float;
 mod gradient;
 mod learning;
+#[cfg(feature = "lang")]
+mod linear;
 mod operation;
 mod slopes;
 mod statistics;
@@ -51,5 +53,6 @@ pub use traced::Traced;
 pub(crate) use {
     gradient::try_gradient,
     learning::project_on_simplex,
+    linear::solve,
     statistics::{covariance_of, mean_of, quantile_of, variance_of},
 };

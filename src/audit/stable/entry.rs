@@ -133,15 +133,15 @@ impl Entry<'_> {
         let (verdict, reason) = if !is_in_doubt {
             let excess = figure(&(&error / &allowed));
             let reason = format!(
-                "a bad algorithm, not a hard problem: {condition}, which excuses an error of {}, \
-                 and this one is {excess} times that",
+                "a bad algorithm, not a hard problem: {condition}. Rounding excuses an error of \
+                 {}, and this one is {excess} times that",
                 figure(&allowed)
             );
             (Verdict::Fail, reason)
         } else if is_at_most(&error, &times(size, 1, 100))? {
             let reason = format!(
-                "{condition}, which excuses an error of {}; this one is larger, but unlucky \
-                 rounding may explain it",
+                "{condition}. Rounding excuses an error of {}. This one is larger, but bad luck \
+                 may explain it",
                 figure(&allowed)
             );
             (Verdict::Undecided, reason)

@@ -4,6 +4,7 @@ use super::call::Call;
 use super::record::{Builtin, builtin};
 use super::twin::{Accuracy, Twin, decomposition_work, has_entries, product, rounded, unit_of};
 use crate::error::require;
+use crate::formula::{self, Traced};
 use crate::lang::value::{Array, ComplexVector, Number, Value};
 use crate::number::{Order, Parts, Relation};
 use crate::poly::RationalFunction;
@@ -61,6 +62,9 @@ pub(super) const TABLE: &[Builtin] = &[
         Value::of_symbols(linalg::determinant_of_symbols(
             &call.get::<Vec<Vec<RationalFunction>>>("A")?,
         )?)
+    })
+    .on_traced(|call| {
+        Ok(linalg::determinant_of_symbols(&call.get::<Vec<Vec<Traced>>>("A")?)?.into())
     }),
     builtin(
         "solve(A, b)",
@@ -69,7 +73,8 @@ pub(super) const TABLE: &[Builtin] = &[
         "solve([[1, 1]], [2]) == [1, 1]",
         |call| on_columns(call, "A", "b", Matrix::solve_matrix),
     )
-    .on_symbols(&["b"], solve_for_symbols),
+    .on_symbols(&["b"], solve_for_symbols)
+    .on_traced(solve_with_slopes),
     builtin(
         "lstsq(A, b)",
         "The x of least norm among those that minimise ‖Ax − b‖. b may be a matrix.",
@@ -208,6 +213,20 @@ fn solve_for_symbols(call: &Call) -> Result<Value> {
         }
         Ok(nearest)
     })
+}
+
+fn solve_with_slopes(call: &Call) -> Result<Value> {
+    let [rows, cols] = sides(call)?;
+    let given: Value = call.get("b")?;
+    let sides: Vec<Vec<Traced>> = as_columns(&given)?.to()?;
+    require!(
+        rows == cols && rows == sides.len(),
+        Shape: "`solve` has slopes only for a square matrix, and a b with as many rows"
+    );
+    let matrix: Vec<Vec<Traced>> = call.get("A")?;
+    let joined = matrix.into_iter().zip(sides).map(|(row, side)| [row, side].concat());
+    let solution = formula::solve(joined.collect())?;
+    Ok(if given.shape_rank() == 2 { solution.into() } else { solution.concat().into() })
 }
 
 fn rank_in_floats(call: &Call) -> Option<Twin> {

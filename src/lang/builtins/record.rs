@@ -21,6 +21,7 @@ pub(crate) struct Builtin {
     pub(crate) example: &'static str,
     run: Run<Value>,
     pub(crate) symbolic: Option<Symbolic>,
+    traced: Option<Run<Value>>,
     twin: Option<fn(&Call) -> Option<Twin>>,
     pub(crate) certificate: Option<Run<Certificate>>,
     pub(crate) audit: Option<Run<Expected>>,
@@ -71,6 +72,7 @@ pub(super) const fn builtin(
         example,
         run,
         symbolic: None,
+        traced: None,
         twin: None,
         certificate: None,
         audit: None,
@@ -87,6 +89,11 @@ impl Builtin {
         run: Run<Value>,
     ) -> Self {
         Self { symbolic: Some(Symbolic { parameters, run }), ..self }
+    }
+
+    /// The form that passes slopes on, for a function whose plain form needs rational numbers.
+    pub(super) const fn on_traced(self, run: Run<Value>) -> Self {
+        Self { traced: Some(run), ..self }
     }
 
     /// The same function in `f64`, for the cross-check. It is asked once a call has succeeded.
@@ -157,9 +164,12 @@ impl Entry {
     }
 
     pub(crate) fn run(&self, call: &Call) -> Result<Value> {
-        let Builtin { run, symbolic, twin, certificate, .. } = self.builtin;
+        let Builtin { run, symbolic, traced, twin, certificate, .. } = self.builtin;
         if call.is_symbolic() {
             return symbolic.map_or(*run, |symbolic| symbolic.run)(call);
+        }
+        if let Some(traced) = traced.filter(|_| call.is_traced()) {
+            return traced(call);
         }
         let exact = run(call)?;
         if let Some(certify) = certificate {

@@ -24,15 +24,24 @@ fn fields(text: &str) -> impl Iterator<Item = Vec<&str>> {
 fn the_univariate_sets_of_nist_have_their_certified_means_and_deviations() {
     for set in "Lew Lottery Mavro Michelso NumAcc1 NumAcc2 NumAcc3 NumAcc4 PiDigits".split(' ') {
         let text = read(&format!("data/nist-univariate/{set}.txt"));
-        let (header, data) = text.rsplit_once("-----").unwrap();
-        let certified =
-            |name| q(header.rsplit_once(name).unwrap().1.split_whitespace().next().unwrap());
-        let sample = data.split_whitespace().map(q).collect_vec();
+        // The files come in two layouts. In both, only data has lines with a single number.
+        let lone_number = |line: Vec<&str>| line.into_iter().exactly_one().ok()?.parse().ok();
+        let sample: Vec<Rational> = fields(&text).filter_map(lone_number).collect();
+        let certified = |names: [&str; 2]| {
+            let line = fields(&text).find(|line| {
+                names.iter().any(|name| {
+                    line.contains(name)
+                        && line.len() > 2
+                        && line.last().unwrap().parse::<f64>().is_ok()
+                })
+            });
+            q(line.unwrap().last().unwrap())
+        };
         let deviation = |x: &[_]| formula::variance(x, 1).sqrt();
         let exact = formula::values(&sample, |x| [formula::mean(x), deviation(x)]).unwrap();
-        for (exact, name) in exact.iter().zip_eq(["ybar:", " s:"]) {
+        for (exact, name) in exact.iter().zip_eq([["ybar:", "mean"], ["s:", "standardDeviation"]]) {
             let digits = exact.finite().unwrap().to_decimal(15).unwrap();
-            assert_eq!(q(&digits), certified(name), "{name} of {set}");
+            assert_eq!(q(&digits), certified(name), "{name:?} of {set}");
         }
 
         let floats = sample.iter().map(Rational::to_f64).collect_vec();

@@ -5,6 +5,8 @@ use calibrex::{Error, Extended, Rational, Real};
 use num_traits::Float;
 
 type Scalar = fn(Traced) -> Traced;
+type OfVector = fn(&[Traced]) -> Traced;
+type InFloats = fn(f64) -> f64;
 
 fn slope(function: Scalar, x: f64) -> Result<Real, Error> {
     Ok(formula::gradient_at(|x| function(x[0]), &[x])?.remove(0))
@@ -25,7 +27,7 @@ fn assert_matches_difference(name: &str, function: impl Fn(Traced) -> Traced + C
     assert_eq!(derivative.to_decimal(40), difference.to_decimal(40), "{name} at {x}");
 }
 
-const FUNCTIONS: &[(&str, Scalar, fn(f64) -> f64)] = &[
+const FUNCTIONS: &[(&str, Scalar, InFloats)] = &[
     ("exp", Traced::exp, f64::exp),
     ("exp_m1", Traced::exp_m1, f64::exp_m1),
     ("exp2", Float::exp2, f64::exp2),
@@ -74,7 +76,7 @@ fn each_function_agrees_with_floats_and_its_derivatives_with_differences() {
 
 #[test]
 fn the_gradients_of_vector_functions_match_differences() {
-    let functions: [(&str, fn(&[Traced]) -> Traced); 9] = [
+    let functions: [(&str, OfVector); 9] = [
         ("logsumexp", formula::logsumexp),
         ("softmax", |x| formula::softmax(x)[1]),
         ("cross_entropy", |x| formula::cross_entropy(x, 2)),

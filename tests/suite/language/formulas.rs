@@ -70,6 +70,8 @@ fn gradients_of_the_users_functions_are_exact() {
     assert_true("fn f(x) = x[0]^x[1]; gradient(f, [2, 3]) == [12, 8 * log(2)]");
     assert_true("fn f(x) = dot(x, [[1, 2], [3, 4]] * x); gradient(f, [1, -1]) == [-3, -3]");
     assert_true("fn f(A) = trace(A * A); gradient(f, [[1, 2], [3, 4]]) == [[2, 6], [4, 8]]");
+    assert_true("fn f(A) = log(det(A)); gradient(f, [[0, -1], [2, 3]]) == [[3/2, -1], [1/2, 0]]");
+    assert_true("fn f(x) = solve([[0, x], [x, 1]], [1, 2])[0]; gradient(f, 2) == -1/4");
     assert_true("fn f(x) = x^4; fn g(x) = gradient(f, x); gradient(g, 1/2) == 3");
     assert_true("fn f(x) = abs(complex(x, 4)); gradient(f, 3) == 3/5");
     assert_true("fn f(x) = sort(x)[1] * max(x); gradient(f, [5, 1, 3]) == [3, 0, 5]");
