@@ -101,8 +101,7 @@ impl Comparison {
             )?;
         }
         line(f, "got", format!("{} ({})", self.got.text_at(at), self.got.precision))?;
-        let exact = |part: Extended<Real>| part.map(|value| in_full(&value)).to_string();
-        let exact = self.exact[at].clone().map(exact).joined();
+        let exact = in_full(&self.exact[at]);
         line(f, "exact", &exact)?;
         // A short decimal such as 0.1 already spells its nearest float.
         let is_news = |float: &String| !exact.starts_with(&format!("{float} ("));

@@ -1,6 +1,7 @@
 //! Numbers as a report writes them.
 
 use super::magnitude::ceiling;
+use crate::number::Parts;
 use crate::{Extended, Rational, Real};
 
 pub(super) const BRIEF_DIGITS: usize = 3;
@@ -52,12 +53,16 @@ pub(super) fn extended_figure(value: Extended<Real>) -> String {
     value.map(|value| figure(&value)).to_string()
 }
 
-/// The number to [`FULL_DIGITS`], and the fraction if it is short.
-pub(super) fn in_full(value: &Real) -> String {
-    let decimal = value.to_decimal(FULL_DIGITS).unwrap_or_else(|_| value.to_string());
-    match value.as_rational().filter(|fraction| fraction.bits() <= LONGEST_FRACTION_BITS) {
-        Some(integer) if integer.is_integer() => integer.to_string(),
-        Some(fraction) => format!("{} ({fraction})", trimmed(&decimal)),
-        None => decimal,
-    }
+/// The number to [`FULL_DIGITS`]. A real one is followed by its fraction, if that is short.
+pub(super) fn in_full(number: &Parts<Extended<Real>>) -> String {
+    let finite = |value: Real| {
+        let decimal = value.to_decimal(FULL_DIGITS).unwrap_or_else(|_| value.to_string());
+        match value.as_rational().filter(|fraction| fraction.bits() <= LONGEST_FRACTION_BITS) {
+            Some(integer) if integer.is_integer() => integer.to_string(),
+            Some(_) if number.is_complex() => trimmed(&decimal),
+            Some(fraction) => format!("{} ({fraction})", trimmed(&decimal)),
+            None => decimal,
+        }
+    };
+    number.clone().map(|part| part.map(finite).to_string()).joined()
 }

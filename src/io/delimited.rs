@@ -1,7 +1,9 @@
 //! A matrix in delimited text. Each cell becomes an entry or a name, or a warning says that it was
 //! left out.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -21,8 +23,8 @@ pub(super) fn read<T: Clone>(
     convert: Convert<T>,
     warnings: &mut Vec<String>,
 ) -> Result<Grid<T>> {
-    let sheet = Sheet::split(text, options, warnings)?;
-    let options = &settled_by_complex_cells(&sheet.records, options);
+    let mut sheet = Sheet::split(text, options, warnings)?;
+    let complex_cells = take_complex_cells(&mut sheet.records);
     let width = usual_width(&sheet.records);
     let has_loose_commas = sheet.delimiter == Delimiter::Comma && options.delimiter.is_none();
     if has_loose_commas {
@@ -64,9 +66,10 @@ pub(super) fn read<T: Clone>(
     let cells = || body.iter().cartesian_product(columns.clone());
     let decimal = options.decimal.map_or_else(|| sheet.decimal(cells()), Ok)?;
     let entries = cells().map(|(record, column)| {
-        let text = record.get(column);
+        let complex = complex_cells.get(&(record.line, column));
+        let text = complex.map_or(record.get(column), |text| text);
         let place = || match (record.line == records[0].line, column) {
-            _ if is_numeric(text)
+            _ if is_numeric(record.get(column))
                 || text.is_empty() && (column > 0 || record.line > records[0].line) =>
             {
                 record.place(column)
@@ -92,19 +95,23 @@ pub(super) fn read<T: Clone>(
     })
 }
 
-/// A complex number among real ones may be a name, such as `2i`. Where all rows are complex, it is
-/// an entry.
-fn settled_by_complex_cells(records: &[Record], options: &Options) -> Options {
-    let is_complex_row = |record: &Record| record.cells(0).all(is_complex);
-    let top = &records[0];
-    let has_header = !top.cells(0).any(is_complex);
-    let body = &records[usize::from(has_header)..];
-    let mut options = options.clone();
-    if !body.is_empty() && body.iter().all(is_complex_row) {
-        options.row_names.get_or_insert(false);
-        options.header = options.header.or((!top.has_numbers()).then_some(has_header));
+/// Takes out the complex numbers, by line and column, and leaves a decimal in the place of each, so
+/// that headers and names are told as in a real table. Text such as `2i` may also be a name, so this
+/// is done only if the last line has one where no name can be.
+fn take_complex_cells<'a>(records: &mut [Record<'a>]) -> HashMap<(usize, usize), Cow<'a, str>> {
+    let mut taken = HashMap::new();
+    let last = &records[records.len() - 1];
+    if !last.cells(usize::from(last.width > 1)).any(is_complex) {
+        return taken;
     }
-    options
+    for record in records {
+        for (column, field) in record.fields.iter_mut().enumerate() {
+            if is_complex(field) {
+                taken.insert((record.line, column), std::mem::replace(field, "0.5".into()));
+            }
+        }
+    }
+    taken
 }
 
 /// The number of fields on most of the lines that hold numbers; the largest, if that is a tie.

@@ -1,7 +1,7 @@
 //! 16-bit and complex results, refusals, and correct rounding.
 
 use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
-use calibrex::audit::{Exact, Measure, Report, Returned, Tolerance, compare, from_fn};
+use calibrex::audit::{Array, Exact, Measure, Report, Returned, Tolerance, compare, from_fn};
 use calibrex::{Extended, Rational, Real, assert_close};
 use half::{bf16, f16};
 use num_complex::Complex;
@@ -9,7 +9,7 @@ use num_complex::Complex;
 use super::assert_verdict;
 use crate::support::q;
 
-fn rounded(got: impl Returned, exact: impl calibrex::audit::Array<Entry: Exact>) -> Report {
+fn rounded(got: impl Returned, exact: impl Array<Entry: Exact>) -> Report {
     compare(got, exact).within(Tolerance::correctly_rounded())
 }
 
@@ -146,7 +146,7 @@ fn no_imaginary_part_goes_unread() {
     assert_eq!(compare(Complex::new(1.0, 0.0), 1).verdict(), Pass);
     assert_eq!(compare(1.0, Complex::new(1, 0)).verdict(), Pass);
     assert_eq!(compare(Complex::new(1.0, 0.5), 1).verdict(), Fail);
-    assert_eq!(compare(1.0, Complex::new(1, 1)).verdict(), Fail);
+    assert_verdict(&compare(1.0, Complex::new(1.0, -0.25)), Fail, "exact      1 - 0.25i");
     assert_eq!(compare(Complex::new(1.0, f64::NAN), 1).verdict(), Fail);
     let nested = Complex::new(Complex::new(1, 1), Complex::new(0, 0));
     assert_eq!(compare(1.0, nested).verdict(), Invalid);

@@ -106,6 +106,8 @@ fn complex_text_is_read_as_programs_write_it() {
     let texts = [
         " (1.0e+00+2.0e+00j)  (-5.0e-01-3.0e-01j)\n (0.0e+00+1.0e+00j)  (7.0e+00+0.0e+00j)\n",
         " (1.0+2.0j), (-0.5+-0.3j)\r\n (0.0+1.0j), (7.0+0.0j)\r\n",
+        "x,(1+2j),(-0.5-0.3j)\ny,1j,(7+0j)\n",
+        "My data\n\nn,a,b\nx,(1+2j),(-0.5-0.3j)\ny,1j,(7+0j)\n",
         "a,b\n(1+2j),(-0.5-0.3j)\n1j,(7+0j)\n",
         ",0,1\n0,(1+2j),(-0.5-0.3j)\n1,1j,(7+0j)\n",
         "\"\",\"V1\",\"V2\"\n\"1\",1+2i,-0.5-0.3i\n\"2\",0+1i,7+0i\n",
@@ -119,6 +121,8 @@ fn complex_text_is_read_as_programs_write_it() {
     }
     assert_ends(&audit("[complex(1, 2), 3]", "(1+2j)\n(nan+infj)\n", &[]), 1, "NaN + (inf)i");
     assert_ends(&load("(1+2j) (1+2j)\n(1+2j) (1+2k)\n"), 2, "line 2");
+    assert_ends(&load("0,1\n1j,2j\n3j,4j\n"), 2, "`header`");
+    assert_ends(&load("1i,5,7\n2i,6,9\n"), 0, "[[5, 7], [6, 9]]");
 }
 
 #[test]
