@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::number::Function;
+use crate::number::{Function, Shape};
 use crate::{Error, Extended, Rational, Real, Result};
 
 /// A longer power is not worth holding exactly.
@@ -21,6 +21,10 @@ pub(super) enum Operation {
     Sqrt,
     Power,
     Function(Function),
+    /// `gamma_inc` of two operands, or `beta_inc` of three.
+    Incomplete,
+    /// The slope of that in a shape.
+    ShapeSlope(Shape),
 }
 
 /// The most doubtful point that a computation went through.
@@ -154,6 +158,9 @@ fn function(function: Function, x: &Extended<Real>) -> Result<Known> {
         Err(Error::Invalid(_)) if let Some(limit) = function.limit(x) => {
             Ok(Known::at_pole(limit, Singularity::SignedPole))
         }
+        Err(Error::Invalid(_)) if function == Function::Gamma => {
+            Ok(Known::at_pole(Extended::Infinity, Singularity::UnsignedPole))
+        }
         value => regular(value?),
     }
 }
@@ -207,6 +214,8 @@ impl Operation {
             (Self::Sqrt, [x]) => sqrt(x),
             (Self::Power, [x, y]) => power(x, y),
             (Self::Function(which), [x]) => function(which, x),
+            (Self::Incomplete, _) => regular(Real::incomplete(operands)?),
+            (Self::ShapeSlope(shape), _) => regular(Real::incomplete_derivative(shape, operands)?),
             _ => Err(Error::Bug("a step of a formula has the wrong number of operands".into())),
         }
     }

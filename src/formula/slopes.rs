@@ -7,7 +7,7 @@ use super::operation::Operation;
 use super::tape::Handle;
 use super::traced::Traced;
 use crate::Error;
-use crate::number::Function;
+use crate::number::{Function, Shape};
 
 /// f′(x), given y = f(x). No form subtracts numbers that are nearly equal in a tail.
 fn derivative(function: Function, x: Traced, y: Traced) -> Traced {
@@ -28,7 +28,38 @@ fn derivative(function: Function, x: Traced, y: Traced) -> Traced {
         Function::Tanh => 4.0 * (2.0 * x).sigmoid() * (-2.0 * x).sigmoid(),
         Function::Sigmoid => y * (-x).sigmoid(),
         Function::Softplus => x.sigmoid(),
+        Function::Erf => 2.0 * (-x * x).exp() / Traced::pi().sqrt(),
+        Function::Erfc => -derivative(Function::Erf, x, y),
+        Function::NormalCdf => (-x * x / 2.0).exp() / (2.0 * Traced::pi()).sqrt(),
+        Function::Gamma => y * digamma(x),
+        Function::LogGamma => digamma(x),
+        Function::Polygamma(order) => x.apply(Function::Polygamma(order + 1)),
     }
+}
+
+fn digamma(x: Traced) -> Traced {
+    x.apply(Function::Polygamma(0))
+}
+
+/// The slope in x of `gamma_inc` or `beta_inc`, or with a `shape` the slope of that in the shape.
+fn density(arguments: &[Traced], shape: Option<Shape>) -> Traced {
+    if arguments.iter().any(|argument| argument.known().value.is_ok_and(|x| x.finite().is_none())) {
+        return Traced::ZERO;
+    }
+    let a = arguments[0];
+    let x = arguments[arguments.len() - 1];
+    let b = (arguments.len() == 3).then(|| arguments[1]);
+    let rest = b.map_or_else(
+        || (-x - a.ln_gamma()).exp(),
+        |b| power(1.0 - x, b - 1.0) * ((a + b).ln_gamma() - a.ln_gamma() - b.ln_gamma()).exp(),
+    );
+    let of_sum = || b.map_or(Traced::ZERO, |b| digamma(a + b));
+    let score = match (shape, b) {
+        (None, _) => Traced::ONE,
+        (Some(Shape::B), Some(b)) => (-x).ln_1p() - digamma(b) + of_sum(),
+        (Some(_), _) => x.ln() - digamma(a) + of_sum(),
+    };
+    power(x, a - 1.0) * rest * score
 }
 
 fn power(base: Traced, exponent: Traced) -> Traced {
@@ -57,6 +88,17 @@ fn partial(operation: Operation, operands: &[Traced], which: usize, y: Traced) -
         (Operation::Power, &[base, _], _) if is_zero(y) && base.0.latest_variable().is_none() => y,
         (Operation::Power, [base, _], _) => y * base.ln(),
         (Operation::Function(function), &[x], _) => derivative(function, x, y),
+        (Operation::Incomplete, ..) if which + 1 == operands.len() => density(operands, None),
+        (Operation::Incomplete, ..) => {
+            let shape = if which == 0 { Shape::A } else { Shape::B };
+            Traced::of(Operation::ShapeSlope(shape), operands.iter().copied())
+        }
+        (Operation::ShapeSlope(shape), ..) if which + 1 == operands.len() => {
+            density(operands, Some(shape))
+        }
+        (Operation::ShapeSlope(_), ..) => Traced::failed(Error::Undecided(
+            "gamma_inc and beta_inc can be differentiated only once in their shapes".into(),
+        )),
         _ => Traced::failed(Error::Bug("a step of a formula has no slope".into())),
     }
 }

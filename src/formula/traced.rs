@@ -36,8 +36,8 @@ impl Traced {
     pub(crate) const ZERO: Self = Self(Handle::Float(0.0));
     pub(crate) const ONE: Self = Self(Handle::Float(1.0));
 
-    pub(super) fn of<const N: usize>(operation: Operation, operands: [Self; N]) -> Self {
-        Self(Handle::of(operation, operands.map(|operand| operand.0).into()))
+    pub(super) fn of(operation: Operation, operands: impl IntoIterator<Item = Self>) -> Self {
+        Self(Handle::of(operation, operands.into_iter().map(|operand| operand.0).collect()))
     }
 
     pub(crate) fn given(known: impl Into<Known>) -> Self {
@@ -103,6 +103,26 @@ impl Traced {
         tanh: Tanh, "The hyperbolic tangent.";
         sigmoid: Sigmoid, "1 / (1 + e⁻ˣ).";
         softplus: Softplus, "ln(1 + eˣ).";
+        erf: Erf, "The error function.";
+        erfc: Erfc, "1 − erf x.";
+        normal_cdf: NormalCdf, "The probability that a standard normal variable is below x.";
+        gamma: Gamma, "Γ(x).";
+        ln_gamma: LogGamma, "ln |Γ(x)|.";
+    }
+
+    /// The regularised lower incomplete gamma function: see [`Real::gamma_inc`].
+    pub fn gamma_inc(a: impl Into<Self>, x: impl Into<Self>) -> Self {
+        Self::incomplete(&[a.into(), x.into()])
+    }
+
+    /// The regularised incomplete beta function: see [`Real::beta_inc`].
+    pub fn beta_inc(a: impl Into<Self>, b: impl Into<Self>, x: impl Into<Self>) -> Self {
+        Self::incomplete(&[a.into(), b.into(), x.into()])
+    }
+
+    /// `gamma_inc` of two arguments, or `beta_inc` of three.
+    pub(crate) fn incomplete(arguments: &[Self]) -> Self {
+        Self::of(Operation::Incomplete, arguments.iter().copied())
     }
 }
 

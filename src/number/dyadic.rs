@@ -19,6 +19,12 @@ pub(super) enum Direction {
     Up,
 }
 
+impl Direction {
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
+}
+
 /// The number `mantissa` · 2^`exponent`. An operation costs by the lengths of the two, and not by
 /// the size of the number.
 #[derive(Clone, Debug)]
@@ -99,7 +105,7 @@ impl Dyadic {
     }
 
     /// The number in units of 2^`exponent`, rounded to a whole number of them.
-    fn in_units(&self, exponent: &Integer, direction: Direction) -> Integer {
+    pub(super) fn in_units(&self, exponent: &Integer, direction: Direction) -> Integer {
         // Any shift past the whole mantissa gives the same result.
         let shift = i64::saturating_from(&(&self.exponent - exponent));
         self.shifted_mantissa(shift.max(-1 - self.bits() as i64), direction)
@@ -133,15 +139,15 @@ impl Dyadic {
         Self::new(sum, exponent.clone())
     }
 
-    /// 1/self to at least `bits` bits, for a number that is not zero.
-    pub(super) fn reciprocal(&self, bits: u64, direction: Direction) -> Self {
-        let shift = bits + self.bits();
+    /// The quotient to at least `bits` bits, for a divisor that is not zero.
+    pub(super) fn divide(&self, divisor: &Self, bits: u64, direction: Direction) -> Self {
+        let shift = (bits + divisor.bits()).saturating_sub(self.bits());
         let mode = match direction {
             Direction::Down => RoundingMode::Floor,
             Direction::Up => RoundingMode::Ceiling,
         };
-        let quotient = (integer::ONE << shift).div_round(&self.mantissa, mode).0;
-        Self::new(quotient, -&self.exponent - Integer::from(shift))
+        let quotient = (&self.mantissa << shift).div_round(&divisor.mantissa, mode).0;
+        Self::new(quotient, &self.exponent - &divisor.exponent - Integer::from(shift))
     }
 
     /// √max(self, 0), to at least `bits` bits.

@@ -4,6 +4,7 @@
 //! and returns its exact values, and `Function::limit` gives its values at ±∞.
 
 use super::interval::Interval;
+use super::special;
 use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +25,14 @@ pub(crate) enum Function {
     Tanh,
     Sigmoid,
     Softplus,
+    Erf,
+    Erfc,
+    NormalCdf,
+    Gamma,
+    /// log |Γ|.
+    LogGamma,
+    /// The derivative of log |Γ| of this order plus 1, so that order 0 is the digamma function.
+    Polygamma(u32),
 }
 
 /// Whether f(−x) is f(x) or −f(x).
@@ -53,15 +62,26 @@ impl Function {
             Self::Tanh => "tanh",
             Self::Sigmoid => "sigmoid",
             Self::Softplus => "softplus",
+            Self::Erf => "erf",
+            Self::Erfc => "erfc",
+            Self::NormalCdf => "normal_cdf",
+            Self::Gamma => "gamma",
+            Self::LogGamma => "log_gamma",
+            Self::Polygamma(0) => "digamma",
+            Self::Polygamma(_) => "polygamma",
         }
     }
 
     pub(super) fn parity(self) -> Option<Parity> {
         match self {
             Self::Cos | Self::Cosh => Some(Parity::Even),
-            Self::Sin | Self::Tan | Self::Asin | Self::Atan | Self::Sinh | Self::Tanh => {
-                Some(Parity::Odd)
-            }
+            Self::Sin
+            | Self::Tan
+            | Self::Asin
+            | Self::Atan
+            | Self::Sinh
+            | Self::Tanh
+            | Self::Erf => Some(Parity::Odd),
             _ => None,
         }
     }
@@ -69,7 +89,7 @@ impl Function {
     /// Refuses an interval whose every number is too large for the function.
     pub(super) fn require_in_range(self, x: &Interval) -> Result<()> {
         match self {
-            Self::Exp | Self::Expm1 => x.require_exp_in_range(),
+            Self::Exp | Self::Expm1 | Self::Gamma => x.require_exp_in_range(),
             Self::Sinh | Self::Cosh => x.abs().require_exp_in_range(),
             Self::Sin | Self::Cos | Self::Tan => x.require_angle_in_range(),
             _ => Ok(()),
@@ -97,6 +117,12 @@ impl Function {
             Self::Tanh => x.tanh(bits),
             Self::Sigmoid => x.sigmoid(bits),
             Self::Softplus => x.softplus(bits),
+            Self::Erf => special::erf(x, bits)?,
+            Self::Erfc => special::erfc(x, bits)?,
+            Self::NormalCdf => special::normal_cdf(x, bits)?,
+            Self::Gamma => special::gamma(x, bits)?,
+            Self::LogGamma => special::log_gamma(x, bits)?,
+            Self::Polygamma(order) => special::polygamma(order, x, bits)?,
         })
     }
 }

@@ -198,6 +198,11 @@ impl Interval {
     }
 
     pub(super) fn multiply(&self, other: &Self, bits: u64) -> Self {
+        if let Some(sign) = other.sign() {
+            return self.scale(other.ends(), sign, |end, factor, direction| {
+                (end * factor).round(bits, direction)
+            });
+        }
         let products = self.ends().into_iter().cartesian_product(other.ends()).map(|(a, b)| a * b);
         let (lower, upper) = products.minmax().into_option().expect("there are four products");
         Self { lower, upper }.round(bits)
@@ -205,10 +210,27 @@ impl Interval {
 
     /// `None` if the divisor holds zero.
     pub(super) fn divide(&self, divisor: &Self, bits: u64) -> Option<Self> {
-        divisor.sign().filter(|sign| sign.is_ne())?;
-        let lower = divisor.upper.reciprocal(bits, Down);
-        let upper = divisor.lower.reciprocal(bits, Up);
-        Some(self.multiply(&Self { lower, upper }, bits))
+        let sign = divisor.sign().filter(|sign| sign.is_ne())?;
+        // The reciprocals of the ends are in the other order.
+        let ends = [&divisor.upper, &divisor.lower];
+        Some(self.scale(ends, sign, |end, divisor, direction| {
+            end.divide(divisor, bits, direction).round(bits, direction)
+        }))
+    }
+
+    /// The interval times a factor of one `sign`. `times` multiplies by the factor that goes with an
+    /// entry of `ends`: the least factor for the first, and the greatest for the second.
+    fn scale(
+        &self,
+        [least, greatest]: [&Dyadic; 2],
+        sign: Ordering,
+        times: impl Fn(&Dyadic, &Dyadic, Direction) -> Dyadic,
+    ) -> Self {
+        let [low, high] = if sign.is_lt() { [&self.upper, &self.lower] } else { self.ends() };
+        Self {
+            lower: times(low, if low.sign().is_lt() { greatest } else { least }, Down),
+            upper: times(high, if high.sign().is_lt() { least } else { greatest }, Up),
+        }
     }
 }
 

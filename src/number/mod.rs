@@ -17,6 +17,7 @@ mod parts;
 mod precision;
 mod rational;
 mod real;
+mod special;
 mod surd;
 mod term;
 
@@ -32,4 +33,5 @@ pub(crate) use parts::Parts;
 pub use precision::Precision;
 pub use rational::Rational;
 pub use real::Real;
+pub(crate) use special::Shape;
 pub use surd::Surd;

@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::elementary::ANGLE_BITS;
 use super::function::Function;
 use super::interval::Interval;
+use super::special::Incomplete;
 use super::{Enclosure, Rational, Surd};
 use crate::control::poll_after;
 use crate::{Error, Result};
@@ -57,6 +58,7 @@ pub(super) enum Operation {
     Pi,
     /// Of an operand that is known to be in the domain.
     Function(Function),
+    Incomplete(Incomplete),
     /// The operand times the first rational, plus the second.
     Affine(Box<[Rational; 2]>),
     Abs,
@@ -79,6 +81,7 @@ impl Operation {
             }
             (Self::Pi, []) => Some(Interval::pi(bits)),
             (Self::Function(function), [x]) => function.enclose(x, bits)?,
+            (Self::Incomplete(function), _) => function.enclose(operands, bits)?,
             (Self::Affine(parts), [x]) => {
                 let [factor, offset] = parts.each_ref().map(|q| Interval::of_rational(q, bits));
                 Some(x.multiply(&factor, bits).add(&offset, bits))
@@ -102,7 +105,7 @@ impl Operation {
     /// as the sine of a huge number does.
     fn reading_bits(&self, operand: &Surd, bits: u64) -> u64 {
         match self {
-            Self::Function(_) => bits + operand.bits().min(ANGLE_BITS.most()),
+            Self::Function(_) | Self::Incomplete(_) => bits + operand.bits().min(ANGLE_BITS.most()),
             _ => bits,
         }
     }

@@ -4,7 +4,7 @@ use super::call::Call;
 use super::record::{Builtin, builtin};
 use crate::lang::value::{Number, Value};
 use crate::number::{Parts, Precision};
-use crate::{Error, Extended, Rational, Result};
+use crate::{Extended, Rational, Result};
 
 pub(super) const TABLE: &[Builtin] = &[
     builtin(
@@ -32,7 +32,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "complex(re, im)",
         "The number re + i·im. One of the two may be a number where the other is a list.",
         "complex(0, 1)^2 == -1",
-        |call| complex(&call.get("re")?, &call.get("im")?),
+        complex,
     ),
     builtin("real(x)", "The real part.", "real(complex(1, 2)) == 1", |call| {
         each(call, |x| x.parts().re)
@@ -61,21 +61,8 @@ fn to_float(call: &Call, precision: Precision) -> Result<Value> {
     call.get::<Value>("x")?.map_numbers(&|x| x.parts().try_map(nearest).map(Number::of_parts))
 }
 
-fn complex(re: &Value, im: &Value) -> Result<Value> {
-    let item =
-        |part: &Value, at| if part.length().is_some() { part.item(at) } else { part.clone() };
-    let length = match (re.length(), im.length()) {
-        (None, None) => return Ok(Number::of_parts(Parts::complex(re.to()?, im.to()?)).into()),
-        (Some(length), None) | (None, Some(length)) => length,
-        (Some(length), Some(other)) if length == other && re.shape_rank() == im.shape_rank() => {
-            length
-        }
-        _ => {
-            let [re, im] = [re, im].map(Value::describe);
-            return Err(Error::Shape(format!(
-                "the parts are {re} and {im}, and must have one shape"
-            )));
-        }
-    };
-    Value::try_list((0..length).map(|at| complex(&item(re, at), &item(im, at))))
+fn complex(call: &Call) -> Result<Value> {
+    Value::zip_numbers(&[call.get("re")?, call.get("im")?], "parts", &|parts| {
+        Ok(Number::of_parts(Parts::complex(parts[0].clone(), parts[1].clone())))
+    })
 }

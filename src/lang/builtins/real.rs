@@ -1,8 +1,8 @@
-//! The real functions of one number, which work entry by entry.
+//! The real functions, which work entry by entry.
 
 use super::call::Call;
 use super::record::{Builtin, builtin};
-use crate::lang::value::Value;
+use crate::lang::value::{Number, Value};
 use crate::number::Function;
 use crate::{Real, Result};
 
@@ -54,8 +54,47 @@ pub(super) const TABLE: &[Builtin] = &[
     builtin("softplus(x)", "log(1 + eˣ).", "softplus(0) == log(2)", |call| {
         each(call, Function::Softplus)
     }),
+    builtin(
+        "erf(x)",
+        "The error function, (2/√π) ∫₀ˣ exp(−t²) dt.",
+        "0.5204 < erf(1/2) < 0.5205",
+        |call| each(call, Function::Erf),
+    ),
+    builtin("erfc(x)", "1 − erf(x).", "0 < erfc(26) < 1e-295", |call| each(call, Function::Erfc)),
+    builtin(
+        "normal_cdf(x)",
+        "The probability that a standard normal variable is below x.",
+        "normal_cdf(2) + normal_cdf(-2) == 1",
+        |call| each(call, Function::NormalCdf),
+    ),
+    builtin("gamma(x)", "Γ(x), for any x but 0, −1, −2, …", "gamma(5) == 24", |call| {
+        each(call, Function::Gamma)
+    }),
+    builtin(
+        "log_gamma(x)",
+        "The logarithm of the magnitude of Γ(x).",
+        "log_gamma(3) == log(2)",
+        |call| each(call, Function::LogGamma),
+    ),
+    builtin(
+        "gamma_inc(a, x)",
+        "The regularised lower incomplete gamma function, for a > 0 and x ≥ 0.",
+        "0.5939 < gamma_inc(2, 2) < 0.594",
+        |call| incomplete(call, &["a", "x"]),
+    ),
+    builtin(
+        "beta_inc(a, b, x)",
+        "The regularised incomplete beta function, for a > 0, b > 0 and 0 ≤ x ≤ 1.",
+        "beta_inc(2, 3, 1/2) == 11/16",
+        |call| incomplete(call, &["a", "b", "x"]),
+    ),
 ];
 
 fn each(call: &Call, function: Function) -> Result<Value> {
     call.get::<Value>("x")?.map_numbers(&|x| x.apply(function))
+}
+
+fn incomplete(call: &Call, names: &[&str]) -> Result<Value> {
+    let arguments = names.iter().map(|name| call.get(name)).collect::<Result<Vec<_>>>()?;
+    Value::zip_numbers(&arguments, "arguments", &|numbers| Number::incomplete(&numbers))
 }

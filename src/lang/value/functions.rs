@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::number::{Number, Scalar, undefined};
 use crate::error::require;
+use crate::formula::Traced;
 use crate::number::Function;
-use crate::{Error, Rational, Result};
+use crate::{Error, Rational, Real, Result};
 
 fn not_for_symbols(what: &str) -> Error {
     Error::Undecided(format!("proofs do not yet support {what} a `forall` variable"))
@@ -31,6 +32,17 @@ impl Scalar {
             Self::Traced(value) => Ok(value.apply(function).into()),
             finite => Self::from(finite.real()?.apply(function)?).within_limits(),
         }
+    }
+
+    fn incomplete<'a>(arguments: impl Iterator<Item = &'a Self>) -> Result<Self> {
+        let arguments: Option<Vec<Self>> = arguments.map(Self::without_symbols).collect();
+        let arguments = arguments.ok_or_else(|| not_for_symbols("`gamma_inc` or `beta_inc` of"))?;
+        if arguments.iter().any(Self::is_traced) {
+            let arguments = arguments.iter().map(Self::traced).collect::<Result<Vec<_>>>()?;
+            return Ok(Traced::incomplete(&arguments).into());
+        }
+        let arguments = arguments.iter().map(Self::extended).collect::<Result<Vec<_>>>()?;
+        Real::incomplete(&arguments).map(Self::from)
     }
 
     fn powf(&self, exponent: &Self) -> Result<Self> {
@@ -63,6 +75,22 @@ impl Number {
             x.apply(function).map(|value| value.nearest_float())
         };
         Ok(self.joined(self, exact, |x, _| on_float(x).unwrap_or(f64::NAN)))
+    }
+
+    /// `gamma_inc` of two numbers, or `beta_inc` of three.
+    pub(crate) fn incomplete(arguments: &[Self]) -> Result<Self> {
+        let exact = Scalar::incomplete(arguments.iter().map(|number| &number.exact))?;
+        let on_floats = || {
+            let float =
+                |number: &Self| number.shadow.unwrap_or_else(|| number.exact.nearest_float());
+            let read =
+                |number| crate::Extended::<Rational>::try_from(float(number)).map(Scalar::from);
+            Scalar::incomplete(arguments.iter().map(read).collect::<Result<Vec<_>>>()?.iter())
+        };
+        let has_shadow = arguments.iter().any(|number| number.shadow.is_some());
+        let shadow =
+            has_shadow.then(|| on_floats().map_or(f64::NAN, |value| value.nearest_float()));
+        Ok(Self { exact, shadow })
     }
 
     /// A power with any real exponent. [`power`](Self::power) takes small integers, and symbols.

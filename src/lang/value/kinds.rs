@@ -247,6 +247,35 @@ impl Value {
         }
     }
 
+    /// Applies `combine` to corresponding entries of `values`, which a message calls `what`. A
+    /// number stands for itself in every entry.
+    pub(crate) fn zip_numbers(
+        values: &[Self],
+        what: &str,
+        combine: &impl Fn(Vec<Number>) -> Result<Number>,
+    ) -> Result<Self> {
+        let mut lists = values.iter().filter_map(|value| Some((value, value.length()?)));
+        let Some((first, length)) = lists.next() else {
+            let number = |value: &Self| match value {
+                Self::Number(number) => Ok(number.clone()),
+                _ => Err(value.mismatch("a number")),
+            };
+            return combine(values.iter().map(number).collect::<Result<_>>()?).map(Self::Number);
+        };
+        let shape = (length, first.within_list_limit()?.shape_rank());
+        if let Some((other, _)) = lists.find(|&(list, length)| (length, list.shape_rank()) != shape)
+        {
+            let [first, other] = [first, other].map(Self::describe);
+            let message = format!("the {what} are {first} and {other}, and must have one shape");
+            return Err(Error::Shape(message));
+        }
+        Self::try_list((0..length).map(|at| {
+            let item =
+                |value: &Self| value.length().map_or_else(|| value.clone(), |_| value.item(at));
+            Self::zip_numbers(&values.iter().map(item).collect::<Vec<_>>(), what, combine)
+        }))
+    }
+
     pub(crate) fn mismatch(&self, wanted: &str) -> Error {
         Error::Invalid(format!("expected {wanted}, found {}", self.describe()))
     }

@@ -106,7 +106,7 @@ impl Real {
     }
 
     /// A power of a positive number, if it needs no root but a square root and is not too long.
-    fn algebraic_power(&self, exponent: &Rational) -> Result<Option<Self>> {
+    pub(super) fn algebraic_power(&self, exponent: &Rational) -> Result<Option<Self>> {
         let halves = exponent * Rational::from(2);
         let (base, halves) = match self.as_root_of_rational() {
             Some((base, inner)) => {

@@ -59,6 +59,22 @@ impl Real {
             Tanh => self.hyperbolic_tangent(),
             Sigmoid => self.logistic(),
             Softplus => self.soft_positive_part(),
+            Erf => self.error_function(),
+            Erfc => Ok(Self::one() - self.error_function()?),
+            NormalCdf => {
+                let half = Rational::new(1, 2);
+                let scaled = self * Self::from(half.clone()).sqrt()?;
+                Ok(scaled.error_function()?.affine(&half, &half))
+            }
+            Gamma | LogGamma | Polygamma(_) => {
+                let is_inside = self.is_pole_of_gamma().map(|is_pole| is_pole.map(|is| !is));
+                self.require(function, is_inside, "other than 0 or a negative integer")?;
+                match function {
+                    Gamma => self.gamma_function(),
+                    LogGamma => self.log_gamma_function(),
+                    _ => Ok(self.term_of(function)),
+                }
+            }
         }
     }
 
@@ -115,6 +131,16 @@ impl Function {
             (Cosh, NegativeInfinity) => Infinity,
             (Log | Log2, Finite(x)) if x.is_zero() => NegativeInfinity,
             (Log1p, Finite(x)) if x.is_exactly(&-Rational::ONE) => NegativeInfinity,
+            (Erf | NormalCdf, Infinity) => integer(1),
+            (Erf, NegativeInfinity) => integer(-1),
+            (Erfc, NegativeInfinity) => integer(2),
+            (Gamma | LogGamma | Polygamma(0), Infinity) => Infinity,
+            (Erfc | Polygamma(_), Infinity) | (NormalCdf, NegativeInfinity) => integer(0),
+            (LogGamma, Finite(x))
+                if x.as_rational().is_some() && x.is_pole_of_gamma() == Ok(Some(true)) =>
+            {
+                Infinity
+            }
             _ => return None,
         })
     }
@@ -122,7 +148,7 @@ impl Function {
 
 macro_rules! methods {
     ($($(#[$doc:meta])+ $method:ident: $function:ident,)+) => {
-        /// The elementary functions. An argument outside the domain is [`Error::Invalid`], and one
+        /// Functions of one real. An argument outside the domain is [`Error::Invalid`], and one
         /// that cannot be told from its edge is [`Error::Undecided`].
         ///
         /// ```
@@ -177,4 +203,14 @@ methods! {
     sigmoid: Sigmoid,
     /// log(1 + eˣ).
     softplus: Softplus,
+    /// The error function, (2/√π) ∫₀ˣ exp(−t²) dt.
+    erf: Erf,
+    /// 1 − erf x.
+    erfc: Erfc,
+    /// The probability that a standard normal variable is below x.
+    normal_cdf: NormalCdf,
+    /// Γ(x), for any x but 0 and the negative integers.
+    gamma: Gamma,
+    /// log |Γ(x)|, for any x but 0 and the negative integers.
+    log_gamma: LogGamma,
 }

@@ -6,9 +6,11 @@ mod arithmetic;
 mod estimates;
 mod exponential;
 mod functions;
+mod incomplete;
 mod operators;
 mod refinement;
 mod rounding;
+mod special;
 
 use std::sync::Arc;
 

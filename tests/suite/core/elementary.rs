@@ -61,18 +61,18 @@ const VALUES: &[(Function, &str, &str)] = &[
     (Real::softplus, "40", "4.00000000000000000042483542552915889863050e1"),
 ];
 
-fn real(text: &str) -> Real {
+pub(super) fn real(text: &str) -> Real {
     q(text).into()
 }
 
 /// Zero, in a form that no enclosure settles.
-fn hidden_zero() -> Real {
+pub(super) fn hidden_zero() -> Real {
     let log = |text| real(text).log().unwrap();
     log("6") - log("2") - log("3")
 }
 
 /// The significant digits of a decimal, and the power of ten of the first.
-fn scientific(decimal: &str) -> (String, i128) {
+pub(super) fn scientific(decimal: &str) -> (String, i128) {
     let (mantissa, exponent) = decimal.split_once('e').unwrap_or((decimal, "0"));
     let point = mantissa.find('.').unwrap_or(mantissa.len()) as i128;
     let digits = mantissa.replace('.', "");

@@ -8,5 +8,6 @@ mod matrices;
 mod naive;
 mod precision;
 mod rationals;
+mod special;
 mod stopping;
 mod terms;

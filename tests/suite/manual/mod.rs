@@ -58,7 +58,13 @@ fn the_claims_of_the_manual_pass() {
 #[test]
 fn the_commands_of_the_manual_print_what_it_shows() {
     for block in blocks(
-        &["README.md", "docs/tutorial.md", "docs/commands.md", "docs/real-functions.md"],
+        &[
+            "README.md",
+            "docs/tutorial.md",
+            "docs/commands.md",
+            "docs/real-functions.md",
+            "docs/special-functions.md",
+        ],
         "console",
     ) {
         for example in block.split("$ calibrex ").skip(1) {
