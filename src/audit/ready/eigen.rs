@@ -79,7 +79,8 @@ pub fn eigen(
         // No tolerance for the values excuses the vectors.
         let finding = match each.verdict {
             Verdict::Pass => missing_vector(&problem, &vectors)?,
-            _ => report.stability.take().map(|_| each),
+            Verdict::Fail => report.stability.take().map(|_| each),
+            _ => Some(each),
         };
         report.findings.extend(finding);
         Ok(())

@@ -256,6 +256,9 @@ impl<'a> Judge<'a> {
         let cluster = self.polynomial.zeros.iter().filter(|other| is_near(&other.disc.centre));
         let reason = format!("the root {} is missing", zero.disc);
         Some(match cluster.count() % 2 {
+            _ if zero.disc.centre.re.abs() > self.precision.largest() => {
+                Finding::new(Verdict::Undecided, reason + ", but no float holds it")
+            }
             0 => Finding::new(Verdict::Undecided, reason + ", but rounding can make it complex"),
             _ => Finding::fault(reason),
         })
