@@ -7,6 +7,8 @@
 //! In the 16-bit formats themselves, 30ε is 3% or 23%. There a result passes only within 2ε, as a
 //! correctly rounded one is, and what sound 16-bit arithmetic can lose beyond that is undecided.
 
+use std::fmt::Display;
+
 use super::array::Computed;
 use super::figures::brief;
 use super::magnitude::share;
@@ -218,6 +220,11 @@ impl Threshold {
 }
 
 impl Finding {
+    /// Starts the reason with the place or the sense in which it holds.
+    pub(super) fn about(self, subject: impl Display) -> Self {
+        Self { reason: format!("{subject}, {}", self.reason), ..self }
+    }
+
     /// Lets a passed test of stability stand only if the result is also accurate. On an
     /// ill-conditioned problem, wrong results have small residuals too.
     pub(super) fn provided(self, is_accurate: bool, precision: Precision) -> Self {

@@ -74,7 +74,7 @@ pub fn eigen(
         let errors = problem.backward_errors(&problem.values, &vectors)?;
         let worst = errors.into_iter().zip(0..).max();
         let (error, at) = worst.unwrap_or_default();
-        let each = problem.threshold.judge(&format!("residual of pair {at},"), &error);
+        let each = problem.threshold.judge("residual", &error).about(format!("for pair {at}"));
         conclude(report, &problem, (each.clone(), error), &vectors)?;
         // No tolerance for the values excuses the vectors.
         let finding = match each.verdict {

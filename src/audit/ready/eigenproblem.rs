@@ -88,8 +88,10 @@ impl<'a> Eigenproblem<'a> {
                 let values = enclosed::from_guess(&self.shifted(&self.values[at])?.embedded()?)?;
                 error = values[values.len() - 1].map_monotone(|end| end / &self.norm);
             }
-            let finding =
-                self.threshold.judge_enclosed(&format!("backward error of value {at},"), &error);
+            let finding = self
+                .threshold
+                .judge_enclosed("backward error", &error)
+                .about(format!("for value {at}"));
             worst = (worst.0.or_worse(finding), worst.1.max(error.upper().clone()));
             if worst.0.verdict == Verdict::Fail || !is_suspect {
                 break;
@@ -114,11 +116,11 @@ impl<'a> Eigenproblem<'a> {
             }
             let miss = powers.iter().fold(matrix.trace(), |miss, power| &miss - power).modulus();
             let slope = Rational::from(side * power) * grown_norm.pow(power as i64 - 1)?;
-            let name = match power {
-                1 => "backward error of the values' sum,".into(),
-                _ => format!("backward error of the sum of the values to the power {power},"),
-            };
-            finding = finding.or_worse(self.threshold.judge(&name, &(miss / (slope * &self.norm))));
+            let of_sum = self.threshold.judge("backward error", &(miss / (slope * &self.norm)));
+            finding = finding.or_worse(of_sum.about(match power {
+                1 => "for the sum of the values".into(),
+                _ => format!("for the sum of the values to the power {power}"),
+            }));
         }
         Ok(finding)
     }

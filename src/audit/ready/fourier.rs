@@ -103,7 +103,7 @@ fn judge(
         return Ok(());
     };
     let threshold = Threshold::for_transforms(got.precision, length);
-    let stability = threshold.judge_enclosed("relative error in the 2-norm", &error);
+    let stability = threshold.judge_enclosed("relative error", &error).about("in the 2-norm");
     if stability.verdict != Verdict::Pass {
         let at = (row * length..(row + 1) * length).max_by_key(|&at| &errors[at]).unwrap_or(0);
         let index = got.table.index(at);

@@ -2,14 +2,18 @@
 
 use super::blank::{self, Blank};
 use super::operand::Operand;
-use super::pseudo_inverse::{compare_if_small, distance, product_size};
+use super::pseudo_inverse::{compare_if, compare_if_small, distance, product_size};
 use crate::audit::array::{Array, Returned};
+use crate::audit::enclosed::is_small;
 use crate::audit::entry::Numeric;
 use crate::audit::magnitude::share;
 use crate::audit::report::Report;
 use crate::audit::threshold::{Threshold, is_accurate, near_enough};
 use crate::audit::verdict::{Finding, Verdict};
 use crate::{Matrix, Rational, Result};
+
+/// Up to this side, the exact inverse is worked out even if the residuals settle the verdict.
+const SHOWN_SIDE: usize = 8;
 
 /// Audits the inverse X of a square A.
 ///
@@ -49,13 +53,16 @@ pub fn inverse(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
         if residual >= Rational::ONE && embedded.rank()? < embedded.rows() {
             return Err(on_singular_matrix(&stability));
         }
-        let exact = compare_if_small(report, &a, &got, side, Matrix::pinv)?;
         let embedded_x = x.embedded()?;
-        let distance = exact.map(|exact| distance(&embedded, &embedded_x, &exact, got.precision));
-        let error = distance.clone().map_or_else(|| residuals.error_bound(&x), Ok)?;
         let is_tight = residuals.right_norm
             <= &threshold.limit * product_size(&embedded, &embedded_x)?
             || residuals.left_norm <= &threshold.limit * product_size(&embedded_x, &embedded)?;
+        let bound = residuals.error_bound(&x)?;
+        let is_settled = stability.verdict == Verdict::Pass && is_accurate(&got, &bound, is_tight);
+        let needs_exact = |a: &Matrix| is_small(a) && (side <= SHOWN_SIDE || !is_settled);
+        let exact = compare_if(needs_exact, report, &a, &got, side, Matrix::pinv)?;
+        let distance = exact.map(|exact| distance(&embedded, &embedded_x, &exact, got.precision));
+        let error = distance.clone().unwrap_or(bound);
         // Gauss-Jordan elimination is as accurate as the condition allows, with no small residual.
         let allowed = (&threshold.limit * size).min(near_enough(got.precision));
         let stability = match distance.filter(|distance| *distance <= allowed) {

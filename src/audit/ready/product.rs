@@ -142,7 +142,8 @@ impl Product {
         }
         report.findings.extend(overflow);
         let (error, at) = worst;
-        let stability = self.threshold(precision).judge("error, relative to the terms,", &error);
+        let stability =
+            self.threshold(precision).judge("error", &error).about("relative to the terms");
         if stability.verdict != Verdict::Pass {
             let exact = self.exact.as_ref().map(|part| part.get(at / cols, at % cols));
             report.note(format!(

@@ -81,6 +81,18 @@ pub(super) fn compare_if_small(
     rows: usize,
     exact: fn(&Matrix) -> Result<Matrix>,
 ) -> Result<Option<Matrix>, Finding> {
+    compare_if(is_small, report, a, got, rows, exact)
+}
+
+/// The same, where `is_now` tells from the embedded matrix whether to compare at once.
+pub(super) fn compare_if(
+    is_now: impl Fn(&Matrix) -> bool,
+    report: &mut Report,
+    a: &Operand,
+    got: &Computed,
+    rows: usize,
+    exact: fn(&Matrix) -> Result<Matrix>,
+) -> Result<Option<Matrix>, Finding> {
     got.require_shape(&[rows, a.rows()])?;
     let tolerance =
         Tolerance::normwise(Threshold::for_factors(got.precision, a.longer_side()).limit);
@@ -90,7 +102,7 @@ pub(super) fn compare_if_small(
         Comparison::new(&got, Operand::from_embedded(exact, copies), tolerance.clone())
     };
     let a = a.embedded()?;
-    if is_small(&a) {
+    if is_now(&a) {
         let exact = exact(&a)?;
         report.comparisons.push(compare(&exact)?);
         return Ok(Some(exact));

@@ -162,7 +162,10 @@ impl<'a> Judge<'a> {
         });
         let heights = below.chain([first]).chain(edges);
         let scales = heights.map(|height| Rational::power_of_two(height + 1)).collect();
-        let threshold = Threshold::for_factors(precision, polynomial.zeros.len());
+        // The companion matrix's eigenvalues lose more where the coefficients' sizes differ widely.
+        let degree = polynomial.zeros.len();
+        let doubt = Threshold::for_factors(precision, 100 * degree).limit;
+        let threshold = Threshold::for_factors(precision, degree).doubting(&doubt);
         Self { polynomial, precision, threshold, origin_size, scales }
     }
 

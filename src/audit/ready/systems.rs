@@ -54,6 +54,8 @@ pub fn solve(
         let sides = Sides::new(a, &b, Some(&got))?;
         let system = System::new(&sides.a, got.precision, Threshold::for_solving)?;
         let norm = norm_inf(&system.magnitudes.apply(&vec![Rational::ONE; sides.a.cols()])?);
+        // Eliminating among subnormal entries changes each by ε of the smallest normal float.
+        let norm = norm.max(got.precision.smallest_normal());
         let backward_error = |b: &[Rational], x: &[Rational], residual: &[Rational]| {
             norm_inf(residual) / (&norm * system.size(x) + system.size(b))
         };

@@ -67,8 +67,8 @@ pub fn cholesky(a: impl Array<Entry: Numeric>, l: impl Returned) -> Report {
         if let Some(at) = diagonal.iter().position(Complex::is_zero) {
             audit.doubt(format!("l[{at}][{at}] is 0, so this is the factor of a singular matrix"));
         }
-        let name = format!("residual at {place:?}, over the diagonal of a,");
-        let scaled = scaling.threshold.judge(&name, &error);
+        let subject = format!("at entry {place:?}, relative to the diagonal of a");
+        let scaled = scaling.threshold.judge("residual", &error).about(subject);
         if scaled.verdict > report.accuracy() {
             report.stability = Some(scaled);
         }

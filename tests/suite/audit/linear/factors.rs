@@ -58,6 +58,19 @@ fn a_refusal_needs_an_excuse() {
 }
 
 #[test]
+fn elimination_among_subnormal_entries_is_not_blamed() {
+    let a = [[7e-316, 1e-316], [3e-316, 2e-316]];
+    let b = [1e-305, 3e-305];
+    let factor = a[1][0] / a[0][0];
+    let pivot = a[1][1] - factor * a[0][1];
+    let second = (b[1] - factor * b[0]) / pivot;
+    let first = (b[0] - a[0][1] * second) / a[0][0];
+    assert_ne!(audit::solve(a, b, [first, second]).verdict(), Fail);
+    assert_is(Fail, audit::solve(a, b, [-first, second]));
+    assert_is(Pass, audit::lu(a, [0, 1], [[1.0, 0.0], [factor, 1.0]], [a[0], [0.0, pivot]]));
+}
+
+#[test]
 fn a_cholesky_factor_passes_unless_it_is_spoilt() {
     for (seed, (side, scale)) in (0..).zip(SIZES_AND_SCALES) {
         let b = random(seed, side, side + 2);
