@@ -151,6 +151,14 @@ pub(super) fn describe(shape: &[usize]) -> String {
     }
 }
 
+/// Entries that are already text, as nested lists.
+pub(super) fn nested(shape: &[usize], entries: &[String]) -> String {
+    let Some((&length, inner)) = shape.split_first() else { return entries[0].clone() };
+    let step: usize = inner.iter().product();
+    let rows = (0..length).map(|row| nested(inner, &entries[row * step..][..step]));
+    format!("[{}]", rows.format(", "))
+}
+
 /// Entries by rows, with their shape.
 #[derive(Clone, Debug)]
 pub(super) struct Table<T> {
@@ -224,12 +232,6 @@ impl<T: Numeric> Table<T> {
 
     /// A Rust statement that gives back these very bits; for rationals, one of the claim language.
     pub(super) fn statement(&self, name: &str) -> String {
-        fn nested(shape: &[usize], entries: &[String]) -> String {
-            let Some((&length, inner)) = shape.split_first() else { return entries[0].clone() };
-            let step: usize = inner.iter().product();
-            let rows = (0..length).map(|row| nested(inner, &entries[row * step..][..step]));
-            format!("[{}]", rows.format(", "))
-        }
         let constructor = if T::Part::PRIMITIVE.is_some() { "Complex::new" } else { "complex" };
         let literals = self.map(|entry| match entry.parts().map(|part| part.literal()) {
             Parts { re, im: Some(im) } => format!("{constructor}({re}, {im})"),

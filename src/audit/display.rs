@@ -235,10 +235,16 @@ impl Comparison {
     }
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Report {
+    /// Writes the verdict, then the labelled lines of the `preface`, and then what was found.
+    pub(super) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        preface: &[(&str, String)],
+    ) -> fmt::Result {
         let verdict = self.verdict();
         write!(f, "{}: {verdict}", self.subject)?;
+        preface.iter().try_for_each(|(label, text)| line(f, label, text))?;
         if let Some(Err(error)) = self.chosen_tolerance.as_ref().map(|tolerance| &tolerance.limits)
         {
             return line(f, "because", error);
@@ -255,8 +261,9 @@ impl fmt::Display for Report {
         }
         let needs_explaining =
             |verdict| verdict != Verdict::Pass || self.accuracy() != Verdict::Pass;
-        if let Some(stability) =
-            self.stability.as_ref().filter(|stability| needs_explaining(stability.verdict))
+        if let Some(stability) = &self.stability
+            && needs_explaining(stability.verdict)
+            && !stability.reason.is_empty()
         {
             line(f, "stability", &stability.reason)?;
         } else if let Some(error) = &self.backward_error {
@@ -274,6 +281,12 @@ impl fmt::Display for Report {
             line(f, "input", shown)?;
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, &[])
     }
 }
 

@@ -30,9 +30,13 @@ mod report;
 #[cfg(feature = "files")]
 mod saved;
 mod search;
+#[cfg(feature = "lang")]
+mod slices;
 mod stable;
 #[cfg(feature = "proptest")]
 mod strategy;
+#[cfg(feature = "lang")]
+mod tally;
 mod threshold;
 mod tolerance;
 mod verdict;
@@ -55,6 +59,10 @@ pub(crate) use stable::{Outputs, stable_call};
 pub use stable::{TracedEntry, stable, strictly_stable};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;
+#[cfg(feature = "lang")]
+pub use tally::{Counts, OperationSummary, WorstCase};
+#[cfg(feature = "lang")]
+pub(crate) use tally::{Subject, Tally};
 pub use tolerance::{Measure, Tolerance};
 pub use verdict::{Failure, Verdict};
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::array::{Array, Computed, Table, Unpack, Unpacked};
+use super::comparison::Comparison;
 use super::entry::{Exact, Truth};
 use super::precision::{Precision, Sealed as _};
 use super::ready::metric;
@@ -45,6 +46,17 @@ impl Expected {
     pub fn metric(metric: Metric, labels: Vec<Rational>, scores: Vec<Rational>) -> Self {
         Self(Kind::Metric { metric, labels, scores })
     }
+
+    /// Where a metric has no value and no convention gives it one, NaN is due.
+    #[cfg(feature = "lang")]
+    pub(crate) fn or_nan(mut self) -> Self {
+        if let Kind::Metric { metric, .. } = &mut self.0
+            && metric.undefined == crate::metric::Undefined::Refuse
+        {
+            *metric = metric.with_undefined(crate::metric::Undefined::Nan);
+        }
+        self
+    }
 }
 
 /// Floats from a file, as the program that wrote them held them. This needs the feature `files`.
@@ -60,8 +72,8 @@ impl Expected {
 /// ```
 #[derive(Clone, Debug)]
 pub struct SavedFloats {
-    floats: Floats,
-    precision: Precision,
+    pub(super) floats: Floats,
+    pub(super) precision: Precision,
 }
 
 impl SavedFloats {
@@ -84,7 +96,7 @@ impl SavedFloats {
                 own.bits()
             );
         }
-        Self::of(path, loaded, dtype)
+        Self::from_file(path, loaded, dtype)
     }
 
     /// Reads floats of the format `dtype`. They may be complex, and a `.npy` file may have any
@@ -99,10 +111,14 @@ impl SavedFloats {
         dtype: Option<Precision>,
     ) -> Result<Loaded<Self>> {
         let path = path.as_ref();
-        Self::of(path, io::load_floats(path, options, dtype)?, dtype)
+        Self::from_file(path, io::load_floats(path, options, dtype)?, dtype)
     }
 
-    fn of(path: &Path, loaded: Loaded<Floats>, dtype: Option<Precision>) -> Result<Loaded<Self>> {
+    pub(super) fn from_file(
+        path: &Path,
+        loaded: Loaded<Floats>,
+        dtype: Option<Precision>,
+    ) -> Result<Loaded<Self>> {
         let Loaded { value: floats, warnings } = loaded;
         let precision = (floats.precision(dtype))
             .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
@@ -163,20 +179,15 @@ impl SavedFloats {
         expected: &Expected,
         tolerance: Tolerance,
     ) -> Result<Summary> {
-        let mut report = self.compare(expected)?.within(tolerance.clone());
-        if let Some(error) = report.interruption() {
-            return Err(error.clone());
-        }
+        let mut report =
+            self.compare(expected)?.within(tolerance.clone()).unless_invalid(subject)?;
         // The subject names the inputs, so they need not be printed as Rust.
         report.subject = subject.into();
         report.inputs.clear();
-        match report.verdict() {
-            Verdict::Invalid => Err(why_invalid(&report, &tolerance)),
-            verdict => Ok(Summary::new(&report, verdict, self.precision, &tolerance)),
-        }
+        Ok(Summary::new(&report, self.precision, &tolerance))
     }
 
-    fn compare(&self, Expected(expected): &Expected) -> Result<Report> {
+    pub(crate) fn compare(&self, Expected(expected): &Expected) -> Result<Report> {
         let values = &self.floats.values;
         let exact = match (expected, &values.re[..]) {
             (Kind::Values(exact), _) => exact,
@@ -205,13 +216,20 @@ impl Unpack for &SavedFloats {
     }
 }
 
-fn why_invalid(report: &Report, tolerance: &Tolerance) -> Error {
-    if let Err(error) = &tolerance.limits {
-        return error.clone();
+impl Report {
+    /// The report, or else why `subject` could not be audited.
+    pub(crate) fn unless_invalid(self, subject: &str) -> Result<Self> {
+        let malformed =
+            self.chosen_tolerance.as_ref().and_then(|chosen| chosen.limits.as_ref().err());
+        if let Some(error) = self.interruption().or(malformed) {
+            return Err(error.clone());
+        }
+        if self.verdict() != Verdict::Invalid {
+            return Ok(self);
+        }
+        let reasons = self.findings.iter().map(|finding| finding.reason.clone()).chain(self.hint());
+        Err(Error::Invalid(format!("cannot audit {subject}: {}", reasons.format("; "))))
     }
-    let mut reasons =
-        report.findings.iter().map(|finding| finding.reason.clone()).chain(report.hint());
-    Error::Invalid(format!("cannot audit {}: {}", report.subject, reasons.join("; ")))
 }
 
 /// What an audit of [`SavedFloats`] found. Serde writes it as `calibrex audit --json` does.
@@ -257,17 +275,23 @@ pub struct WorstEntry {
     pub exact_imaginary: Option<Extended<Real>>,
 }
 
-impl Summary {
-    fn new(report: &Report, verdict: Verdict, precision: Precision, tolerance: &Tolerance) -> Self {
-        let place = report.worst();
-        let worst = place.map(|(comparison, at)| WorstEntry {
+impl WorstEntry {
+    pub(super) fn new(comparison: &Comparison, at: usize) -> Self {
+        Self {
             index: comparison.got.table.index(at),
             got: comparison.got.text_at(at),
             exact: comparison.exact[at].re.clone(),
             exact_imaginary: comparison.exact[at].im.clone(),
-        });
+        }
+    }
+}
+
+impl Summary {
+    fn new(report: &Report, precision: Precision, tolerance: &Tolerance) -> Self {
+        let place = report.worst();
+        let worst = place.map(|(comparison, at)| WorstEntry::new(comparison, at));
         Self {
-            verdict,
+            verdict: report.verdict(),
             precision: precision.to_string(),
             tolerance: tolerance.clone(),
             largest_errors: Measure::ALL.map(|measure| (measure, report.error(measure))).into(),
@@ -280,11 +304,14 @@ impl Summary {
     }
 }
 
-fn as_text<S: Serializer>(value: &impl ToString, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_text<S: Serializer>(
+    value: &impl ToString,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&value.to_string())
 }
 
-fn as_text_if_any<S: Serializer>(
+pub(super) fn as_text_if_any<S: Serializer>(
     value: &Option<impl ToString>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

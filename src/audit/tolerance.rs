@@ -139,6 +139,13 @@ impl Tolerance {
         Self { limits, is_strict: true, ..self }
     }
 
+    /// [Strict](Self::strict), unless a limit is normwise and so asks for the scale of the largest.
+    #[cfg(feature = "lang")]
+    pub(crate) fn lending_no_scale(self) -> Self {
+        let strict = self.clone().strict();
+        if strict.limits.is_ok() { strict } else { self }
+    }
+
     /// Whether no entry, and no part of one, takes its scale from another.
     pub(super) fn judges_alone(&self) -> bool {
         self.is_strict || self.limits.as_ref().is_ok_and(Vec::is_empty)

@@ -49,7 +49,7 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Draw the paper's figures from exact values
     Figures(figures::Arguments),
-    /// Compare floats saved by any program with the exact value
+    /// Audit floats saved by any program, against an exact value or a named operation
     Audit(audit::Arguments),
     /// Compute a value and write its certificate
     Certify(certify::Arguments),

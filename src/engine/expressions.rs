@@ -5,9 +5,10 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::core::Engine;
+use super::operations::has_ready_audit;
 use crate::Error;
 use crate::analysis::{self, Analysis, Request};
-use crate::audit::{Expected, SavedFloats, Summary, Tolerance};
+use crate::audit::{Expected, SavedFloats, Summary, Tolerance, Verdict};
 use crate::certificate::Certificate;
 use crate::lang::builtins::{self, Environment, Wanted};
 use crate::lang::eval::Expression;
@@ -112,7 +113,20 @@ impl Engine {
                     Expected::table(shape, entries)
                 }
             };
-            Ok(got.audit(&expression.text(), &expected, tolerance)?)
+            let is_default = tolerance == Tolerance::default();
+            let mut summary = got.audit(&expression.text(), &expected, tolerance)?;
+            if let Some(name) = expression.called()
+                && (has_ready_audit(name) || builtins::is_real_function(name))
+                && is_default
+                && summary.verdict == Verdict::Fail
+                && summary.worst.is_some()
+            {
+                summary.report += &format!(
+                    "\n  hint       sound code can miss 4 ULPs on a hard problem; `calibrex audit \
+                     --op {name} INPUT… --got FILE` works out what it may lose"
+                );
+            }
+            Ok(summary)
         })
     }
 

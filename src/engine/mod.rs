@@ -27,8 +27,10 @@
 mod claims;
 mod core;
 mod expressions;
+mod operations;
 mod schedule;
 
 pub use self::core::Engine;
+pub use self::operations::Operation;
 pub use crate::prove::ProofStep;
 pub use crate::report::{Answer, Counterexample, Finding, Value, Verification};

@@ -90,6 +90,13 @@ pub(crate) fn load_floats(
 }
 
 impl Floats {
+    /// The one number that a text spells.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parse(text: &str, precision: Precision) -> Result<Self> {
+        let values = convert(Entry::Text(text), Some(precision))?.map(|part| vec![part]);
+        Ok(Self { shape: Vec::new(), values, stored: Stored::Text, doubt: None })
+    }
+
     /// The format of floats that were loaded with this `dtype`. A binary file may hold them in a
     /// wider format, if each fits `dtype` exactly.
     pub(crate) fn precision(&self, dtype: Option<Precision>) -> Result<Precision> {

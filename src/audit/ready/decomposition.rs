@@ -27,7 +27,7 @@ pub fn svd<T: Float>(
 }
 
 /// [`svd`], for results whose format is known only at run time.
-pub(in crate::audit) fn svd_of(
+pub(crate) fn svd_of(
     a: impl Array<Entry: Numeric>,
     u: impl Returned,
     values: impl Returned,
@@ -66,7 +66,7 @@ pub fn symmetric_eigen<T: Float>(
 }
 
 /// [`symmetric_eigen`], for results whose format is known only at run time.
-pub(in crate::audit) fn symmetric_eigen_of(
+pub(crate) fn symmetric_eigen_of(
     a: impl Array<Entry: Numeric>,
     values: impl Returned,
     vectors: impl Returned,
@@ -104,11 +104,7 @@ pub fn qr<T: Float>(
 }
 
 /// [`qr`], for results whose format is known only at run time.
-pub(in crate::audit) fn qr_of(
-    a: impl Array<Entry: Numeric>,
-    q: impl Returned,
-    r: impl Returned,
-) -> Report {
+pub(crate) fn qr_of(a: impl Array<Entry: Numeric>, q: impl Returned, r: impl Returned) -> Report {
     Report::of("qr", |report| {
         let a = Operand::conditioned(report, a)?;
         let [rows, cols] = [a.rows(), a.cols()];

@@ -27,7 +27,7 @@ pub fn det(a: impl Array<Entry: Numeric>, got: impl Numeric<Part: Float>) -> Rep
 }
 
 /// [`det`], for a result whose format is known only at run time.
-pub(in crate::audit) fn det_of(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
+pub(crate) fn det_of(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("det", |report| {
         let operand = Operand::conditioned(report, a)?;
         let got = Computed::read_complex("the determinant", got)?;

@@ -28,11 +28,11 @@ pub use bounds::{
     lower_bound, lower_bound_at, tree_bound, tree_max_distance, tree_mean_distance, xi,
 };
 pub use decomposition::{qr, svd, symmetric_eigen};
-#[allow(unused_imports)]
-pub(super) use decomposition::{qr_of, svd_of, symmetric_eigen_of};
+#[cfg(feature = "lang")]
+pub(crate) use decomposition::{qr_of, svd_of, symmetric_eigen_of};
 pub use determinant::det;
-#[allow(unused_imports)]
-pub(super) use determinant::det_of;
+#[cfg(feature = "lang")]
+pub(crate) use determinant::det_of;
 pub use eigen::{eigen, general_eigenvalues};
 pub use fourier::dft;
 pub use inverse::inverse;
@@ -41,5 +41,7 @@ pub use product::matmul;
 pub use pseudo_inverse::{pinv, projector};
 pub use roots::{real_roots, roots};
 pub use spectral::{cond, eigenvalues, rank, singular_values};
+#[cfg(feature = "lang")]
+pub(crate) use spectral::{cond_of, rank_of};
 pub use systems::{lstsq, solve};
 pub use triangular::{cholesky, lu};

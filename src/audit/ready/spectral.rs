@@ -12,14 +12,14 @@ use crate::audit::enclosed::{self, count_above, is_small};
 use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;
 use crate::audit::magnitude::{enclose, share};
-use crate::audit::precision::Float;
+use crate::audit::precision::{Float, Precision};
 use crate::audit::report::Report;
 use crate::audit::threshold::{Threshold, has_enough_digits, noise_level};
 use crate::audit::tolerance::{Measure, Tolerance};
 use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
 use crate::metric::Scalar;
-use crate::number::Enclosure;
+use crate::number::{Enclosure, Parts};
 use crate::{Extended, Rational, Real, Result, spectrum};
 
 /// Audits singular values, given in any order. None may be negative, and each must be right to
@@ -178,41 +178,75 @@ pub(super) fn judge_values(
 /// Another rank is undecided, not wrong, if a singular value is within rounding of the threshold.
 pub fn rank<T: Float>(a: impl Array<Entry: Scalar>, threshold: T, got: usize) -> Report {
     Report::of("rank", |report| {
-        let a = report.input_matrix(a)?;
+        let a = Parts::real(report.input_matrix(a)?);
         let threshold = report.input_scalar("threshold", &threshold)?;
-        require!(!threshold.is_negative(), "the threshold must not be negative");
-        let values = enclosed::singular_values(&a)?;
-        let exact_rank = a.rank()?;
-        let counts = if threshold.is_zero() {
-            exact_rank..=exact_rank
-        } else {
-            count_above(&values, &threshold)
-        };
-        let rank = *counts.start();
-        let is_certain = rank == *counts.end();
-        let sides = (rank.saturating_sub(1)..values.len().min(rank + 1))
-            .map(|at| format!("σ{} = {}", at + 1, brief(&values[at].midpoint())));
-        report.note(format!(
-            "the rank is {}{rank} at the threshold {} ({}), and exactly {exact_rank}",
-            if is_certain { "" } else { "at least " },
-            brief(&threshold),
-            sides.format(", "),
-        ));
-        let norm = values.first().map(Enclosure::midpoint).unwrap_or_default();
-        let noise = noise_level(T::PRECISION, a.rows().max(a.cols())) * norm;
-        let fewest = *count_above(&values, &(&threshold + &noise)).start();
-        let most = *count_above(&values, &(threshold - noise)).end();
-        if got == rank && is_certain {
-            Ok(())
-        } else if (fewest..=most).contains(&got) {
-            let reason = format!(
-                "the result is {got}, but a singular value is within rounding of the threshold"
-            );
-            Err(Finding::new(Verdict::Undecided, reason))
-        } else {
-            Err(Finding::fault(format!("the result is {got}, and rounding cannot explain that")))
-        }
+        judge_rank(report, &a, T::PRECISION, Some(threshold), got)
     })
+}
+
+/// [`rank`], for a count that was saved as floats are, and a matrix that may be complex.
+#[cfg(feature = "lang")]
+pub(crate) fn rank_of(
+    a: impl Array<Entry: Numeric>,
+    precision: Precision,
+    threshold: Option<Parts<f64>>,
+    got: impl Returned,
+) -> Report {
+    Report::of("rank", |report| {
+        let a = Operand::conditioned(report, a)?;
+        let threshold =
+            threshold.map(|given| Rational::try_from(given.into_real("the threshold")?));
+        let got = &Computed::read("the rank", got)?.finite("the rank")?.entries[0];
+        let count = got.to_i64().and_then(|count| count.try_into().ok());
+        let count = count.ok_or_else(|| Finding::fault(format!("{} is no rank", brief(got))))?;
+        judge_rank(report, &a, precision, threshold.transpose()?, count)
+    })
+}
+
+/// The threshold is by default NumPy's: nε times the largest singular value.
+fn judge_rank(
+    report: &mut Report,
+    a: &Operand,
+    precision: Precision,
+    threshold: Option<Rational>,
+    got: usize,
+) -> Result<(), Finding> {
+    let embedded = a.embedded()?;
+    let values =
+        enclosed::singular_values(&embedded)?.into_iter().step_by(a.copies()).collect_vec();
+    let norm = values.first().map(Enclosure::midpoint).unwrap_or_default();
+    let size = a.rows().max(a.cols());
+    let threshold = threshold.unwrap_or_else(|| &norm * Rational::from(size) * precision.epsilon());
+    require!(!threshold.is_negative(), "the threshold must not be negative");
+    let exact_rank = embedded.rank()? / a.copies();
+    let counts = if threshold.is_zero() {
+        exact_rank..=exact_rank
+    } else {
+        count_above(&values, &threshold)
+    };
+    let rank = *counts.start();
+    let is_certain = rank == *counts.end();
+    let sides = (rank.saturating_sub(1)..values.len().min(rank + 1))
+        .map(|at| format!("σ{} = {}", at + 1, brief(&values[at].midpoint())));
+    report.note(format!(
+        "the rank is {}{rank} at the threshold {} ({}), and exactly {exact_rank}",
+        if is_certain { "" } else { "at least " },
+        brief(&threshold),
+        sides.format(", "),
+    ));
+    let noise = noise_level(precision, size) * norm;
+    let fewest = *count_above(&values, &(&threshold + &noise)).start();
+    let most = *count_above(&values, &(threshold - noise)).end();
+    if got == rank && is_certain {
+        Ok(())
+    } else if (fewest..=most).contains(&got) {
+        let reason = format!(
+            "the result is {got}, but a singular value is within rounding of the threshold"
+        );
+        Err(Finding::new(Verdict::Undecided, reason))
+    } else {
+        Err(Finding::fault(format!("the result is {got}, and rounding cannot explain that")))
+    }
 }
 
 /// Audits a condition number κ in the 2-norm.
@@ -221,9 +255,14 @@ pub fn rank<T: Float>(a: impl Array<Entry: Scalar>, threshold: T, got: usize) ->
 /// is right to rounding. It passes if it has three right digits, or if it and κ are both past
 /// 1/(4ε): either then says that the matrix is singular to working precision. Else it is undecided.
 pub fn cond(a: impl Array<Entry: Numeric>, got: impl Float) -> Report {
+    cond_of(a, Computed::scalar(got))
+}
+
+/// [`cond`], for one number whose format is known only at run time.
+pub(crate) fn cond_of(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     Report::of("cond", |report| {
         let a = Operand::conditioned(report, a)?.embedded()?;
-        let got = Computed::scalar(got);
+        let got = Computed::read("the condition number", got)?;
         let precision = got.precision;
         let size = a.rows().max(a.cols());
         let of_largest = Threshold::for_factors(precision, size);

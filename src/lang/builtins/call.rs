@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::environment::Environment;
 use crate::lang::arithmetic::Arithmetic;
-use crate::lang::value::{FromValue, Value};
+use crate::lang::value::{Array, FromValue, Value};
 use crate::{Error, Rational, Result};
 
 /// Calls the function of this name with these arguments.
@@ -54,6 +54,16 @@ impl<'a> Call<'a> {
     /// An option, or a parameter that only some forms have.
     pub(crate) fn optional<T: FromValue>(&self, name: &str) -> Result<Option<T>> {
         about(name, self.each(name).next().map(Value::to).transpose())
+    }
+
+    /// All the entries of a required vector or matrix, for a function that combines them. One number
+    /// counts as a vector of one.
+    pub(super) fn entries<T: FromValue>(&self, name: &str) -> Result<Vec<T>> {
+        let Array { shape, entries } = self.get(name)?;
+        if shape.is_empty() && self.environment.refuses_lone_numbers {
+            return about(name, Err(self.get::<Value>(name)?.mismatch("a vector or a matrix")));
+        }
+        Ok(entries)
     }
 
     /// An option that is a string such as `ties="worst"`.

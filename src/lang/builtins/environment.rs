@@ -38,6 +38,7 @@ pub(crate) struct Environment {
     /// Claims ask about each pair of one loss in turn.
     pub(super) last_symbolic: Cell<Option<LastSymbolic>>,
     pub(super) cross_check: Option<RefCell<CrossCheck>>,
+    pub(super) refuses_lone_numbers: bool,
     certified: Option<RefCell<Certified>>,
     warnings: RefCell<Vec<String>>,
 }
@@ -61,6 +62,7 @@ impl Environment {
             settings: settings.clone(),
             last_symbolic: Cell::new(None),
             cross_check: wanted.floats.then(Default::default),
+            refuses_lone_numbers: false,
             certified: wanted.certificates.then(Default::default),
             warnings: RefCell::default(),
         }
@@ -69,6 +71,12 @@ impl Environment {
     /// A new one for the same files, which gathers nothing.
     pub(crate) fn fresh(&self) -> Self {
         Self::new(&self.folder, &self.settings, Wanted::default())
+    }
+
+    /// Makes `max(x)` and its like errors when x is one number. That shows which functions are
+    /// written for vectors: `x - max(x)` has a value on a number too, but not the one meant.
+    pub(crate) fn refusing_lone_numbers(self) -> Self {
+        Self { refuses_lone_numbers: true, ..self }
     }
 
     /// Tells the user something, once.

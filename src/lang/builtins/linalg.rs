@@ -5,7 +5,7 @@ use super::record::{Builtin, builtin};
 use super::twin::{Accuracy, Twin, decomposition_work, has_entries, product, rounded, unit_of};
 use crate::error::require;
 use crate::formula::{self, Traced};
-use crate::lang::value::{Array, ComplexVector, Number, Value};
+use crate::lang::value::{ComplexVector, Number, Value};
 use crate::number::{Order, Parts, Relation};
 use crate::poly::RationalFunction;
 use crate::{Error, Matrix, Rational, Result, certificate, float, linalg};
@@ -132,11 +132,13 @@ pub(super) const TABLE: &[Builtin] = &[
         "norm_sq(x)",
         "The sum of the squared magnitudes of the entries of a vector or a matrix.",
         "norm_sq([3, 4]) == 25",
-        |call| {
-            let entries = call.get::<Array<Parts<Number>>>("x")?.entries;
-            let parts: Vec<_> = entries.iter().flat_map(Parts::iter).cloned().collect();
-            Ok(call.arithmetic().dot(&parts, &parts)?.into())
-        },
+        |call| Ok(norm_sq(call)?.into()),
+    ),
+    builtin(
+        "norm(x)",
+        "The square root of that: the length of a vector, or the Frobenius norm of a matrix.",
+        "norm([3, 4]) == 5",
+        |call| Ok(norm_sq(call)?.sqrt()?.into()),
     ),
     builtin(
         "norm_inf(x)",
@@ -256,6 +258,12 @@ fn projection_in_floats(call: &Call) -> Option<Twin> {
         Some(projected.into_entries())
     });
     Some(Twin { unit, ..twin })
+}
+
+fn norm_sq(call: &Call) -> Result<Number> {
+    let entries = call.entries::<Parts<Number>>("x")?;
+    let parts: Vec<_> = entries.iter().flat_map(Parts::iter).cloned().collect();
+    call.arithmetic().dot(&parts, &parts)
 }
 
 fn hcat(call: &Call) -> Result<Value> {

@@ -33,4 +33,4 @@ pub(crate) use environment::{Environment, Wanted};
 pub(crate) use formulas::gradient;
 pub(crate) use record::{Entry, OnGenerator};
 pub(crate) use settings::RecentSettings;
-pub(crate) use table::{entries, find, names};
+pub(crate) use table::{entries, find, is_real_function, names};

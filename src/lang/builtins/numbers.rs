@@ -4,7 +4,7 @@ use super::call::Call;
 use super::record::{Builtin, builtin};
 use crate::error::require;
 use crate::lang::arithmetic::Arithmetic;
-use crate::lang::value::{Array, Number, Value};
+use crate::lang::value::{Number, Value};
 use crate::{Limit, Rational, Result};
 
 const FACTORIAL: Limit = Limit::new("the argument of a factorial or a binomial", 100_000);
@@ -96,7 +96,7 @@ fn binomial(call: &Call) -> Result<Value> {
 
 fn extreme(call: &Call, pick: fn(&Arithmetic, &[Number]) -> Result<Number>) -> Result<Value> {
     let numbers = match call.each("x").count() {
-        1 => call.get::<Array<Number>>("x")?.entries,
+        1 => call.entries("x")?,
         _ => call.each("x").map(Value::to).collect::<Result<_>>()?,
     };
     require!(!numbers.is_empty(), "an empty list has no least or largest entry");

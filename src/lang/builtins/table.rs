@@ -44,6 +44,12 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
     BY_NAME.get(name)
 }
 
+/// Whether it is one of the elementary, special, learning or statistics functions.
+pub(crate) fn is_real_function(name: &str) -> bool {
+    let tables = [real::TABLE, formulas::LEARNING, formulas::STATISTICS];
+    tables.into_iter().flatten().any(|builtin| Entry::new(builtin).name() == name)
+}
+
 pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
     entries().map(|entry| -> &'a str { entry.name() })
 }

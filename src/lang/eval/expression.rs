@@ -6,7 +6,9 @@ use super::evaluator::Evaluator;
 use super::scope::{Callee, check_names, function_named};
 use crate::error::require;
 use crate::lang::builtins::{Call, Entry, Environment};
-use crate::lang::syntax::{self, At, Diagnostic, Expr, ExprKind, Located, Module, Source};
+use crate::lang::syntax::{
+    self, Argument, At, Diagnostic, Expr, ExprKind, Located, Module, Source,
+};
 use crate::lang::value::Value;
 
 pub(crate) struct Expression {
@@ -58,6 +60,18 @@ impl Expression {
         }))
     }
 
+    /// The function and the arguments, if this is a call of a built-in function.
+    fn built_in_call(&self) -> Option<(&'static Entry, &[Argument])> {
+        let ExprKind::Call(name, arguments) = &self.root.kind else { return None };
+        let Callee::BuiltIn(entry) = function_named(&self.module, &name.text)? else { return None };
+        Some((entry, arguments))
+    }
+
+    /// The name of the built-in function that this is a call of.
+    pub(crate) fn called(&self) -> Option<&'static str> {
+        self.built_in_call().map(|(entry, _)| entry.name())
+    }
+
     /// If this is a call of a built-in function for which `choose` has something to do, the result
     /// of doing that with the call's arguments. The function itself is not run.
     pub(crate) fn on_call<T>(
@@ -65,8 +79,7 @@ impl Expression {
         environment: &Environment,
         choose: impl FnOnce(&Entry) -> Option<fn(&Call) -> crate::Result<T>>,
     ) -> Option<Located<T>> {
-        let ExprKind::Call(name, arguments) = &self.root.kind else { return None };
-        let Callee::BuiltIn(entry) = function_named(&self.module, &name.text)? else { return None };
+        let (entry, arguments) = self.built_in_call()?;
         let work = choose(entry)?;
         let mut evaluator = self.evaluator(environment);
         let values =

@@ -12,6 +12,7 @@ mod hangs;
 mod large;
 mod linear;
 mod metrics;
+mod operations;
 mod public_data;
 mod ready;
 mod reported_faults;

@@ -30,7 +30,7 @@ const SECTIONS: [(&str, &[&str]); 6] = [
     ("Proofs", &["poly", "prove"]),
     ("Surrogates", &["calibration", "polyhedral", "certificate", "analysis"]),
     ("Files", &["io"]),
-    ("Audits and metrics", &["audit", "metric"]),
+    ("Audits and metrics", &["audit", "metric", "engine"]),
 ];
 
 /// All the source under a path, in a fixed order.

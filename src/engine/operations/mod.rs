@@ -1,0 +1,16 @@
+//! Audits of a named operation on arrays: `calibrex audit --op`.
+//!
+//! An operation takes the last few axes of each input. The axes before them list its *cases*, and
+//! each case is audited alone.
+
+mod axes;
+mod batch;
+mod formula;
+mod function;
+mod operation;
+mod plan;
+mod ready;
+mod run;
+
+pub use operation::Operation;
+pub(super) use ready::has_ready_audit;

@@ -1,0 +1,193 @@
+//! From an operation and its arrays to a summary.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use itertools::Itertools;
+
+use super::batch::{Batch, MOST_AXES, spell};
+use super::operation::Operation;
+use super::plan::{Due, Plan};
+use super::{function, ready};
+use crate::audit::{OperationSummary, Report, SavedFloats, Subject, Tally, Tolerance, Verdict};
+use crate::engine::core::{Engine, without_panic};
+use crate::engine::schedule;
+use crate::error::require;
+use crate::lang::builtins::{Environment, Wanted};
+use crate::lang::eval::Definitions;
+use crate::lang::syntax::{Diagnostic, Located};
+use crate::report::Answer;
+use crate::{Result, control};
+
+/// The cases are shared among threads in at most this many runs.
+const MOST_JOBS: usize = 256;
+
+impl Engine {
+    /// Audits the results `got` of a named operation on `inputs`, with no tolerance to choose.
+    ///
+    /// The operation takes the last axes of each input. Any axes before them are broadcast as in
+    /// NumPy, and each element, row or matrix is audited alone. An audit that is
+    /// [invalid](Verdict::Invalid) is an error.
+    ///
+    /// ```
+    /// use calibrex::Engine;
+    /// use calibrex::audit::{SavedFloats, Verdict};
+    /// use calibrex::engine::Operation;
+    ///
+    /// let x = [[0.0, 1.0], [1000.0, 1001.0]];
+    /// let unshifted = x.map(|[a, b]| [a, b].map(|v| f64::exp(v) / (f64::exp(a) + f64::exp(b))));
+    /// let (inputs, got) = ([SavedFloats::of(x)?], [SavedFloats::of(unshifted)?]);
+    /// let summary = Engine::new().audit_operation(&Operation::new("softmax"), &inputs, &got)?.value;
+    /// assert_eq!(summary.verdict, Verdict::Fail);
+    /// assert_eq!((summary.cases.passed, summary.worst_case.unwrap().index), (1, vec![1]));
+    /// # Ok::<(), calibrex::claim::Diagnostic>(())
+    /// ```
+    pub fn audit_operation(
+        &self,
+        operation: &Operation,
+        inputs: &[SavedFloats],
+        got: &[SavedFloats],
+    ) -> Result<Answer<OperationSummary>, Diagnostic> {
+        self.run(|| {
+            check(operation, inputs, got)?;
+            let definitions = Definitions::read(operation.definitions.as_deref())?;
+            let environment = || self.environment(definitions.folder(), Wanted::default());
+            let is_ready = ready::has_ready_audit(&operation.name)
+                && !definitions.defines(&operation.name)
+                && !operation.is_gradient;
+            let plan = match is_ready {
+                true => ready::plan(operation, inputs, got).map_err(Diagnostic::from),
+                false => function::plan(operation, &definitions, &environment, inputs, got),
+            };
+            // A first line that may be a header was read as numbers, which only fitting shapes bear out.
+            let doubts = || inputs.iter().chain(got).filter_map(SavedFloats::doubt);
+            let with_doubts = |error: Diagnostic| {
+                doubts().fold(error, |error, doubt| error.with_note(doubt.to_string()))
+            };
+            let mut answer = plan
+                .and_then(|plan| self.carry_out(operation, &plan, &environment, got))
+                .map_err(with_doubts)?;
+            if answer.value.verdict != Verdict::Pass {
+                if let Some(doubt) = doubts().next().filter(|_| answer.value.worst_case.is_none()) {
+                    return Err(doubt.clone().into());
+                }
+                answer.warnings.extend(doubts().map(ToString::to_string));
+            }
+            Ok(answer)
+        })
+    }
+
+    fn carry_out(
+        &self,
+        operation: &Operation,
+        plan: &Plan,
+        environment: &(impl Fn() -> Environment + Sync),
+        got: &[SavedFloats],
+    ) -> Located<Answer<OperationSummary>> {
+        let Plan { batch, results, manner, audit } = plan;
+        let tolerance = operation.tolerance.clone().map(Tolerance::lending_no_scale);
+        let manner = manner.filter(|_| tolerance.is_none()).map(|manner| format!(", {manner}"));
+        let gradient = if operation.is_gradient { "the gradient of " } else { "" };
+        let subject = Subject {
+            operation: format!("{gradient}{}", operation.name),
+            applied: format!("to {batch}{}", manner.unwrap_or_default()),
+            precision: got[got.len() - 1].precision(),
+            tolerance: tolerance.clone(),
+        };
+        let fit =
+            |(due, got): (&Due, _)| due.fit(batch, got).ok_or_else(|| misfit(batch, due, got));
+        let got: Vec<_> = match results.iter().zip_eq(got).map(fit).try_collect() {
+            Ok(fitted) => fitted,
+            Err(reason) => {
+                return Ok(Answer { value: subject.failed(reason), warnings: Vec::new() });
+            }
+        };
+        let judge = |environment: &Environment, case: usize| -> Located<Report> {
+            let index = batch.index(case);
+            let got = got.iter().map(|got| got.item(&index)).collect_vec();
+            let report = audit(environment, &batch.case(&index), &got).and_then(|report| {
+                let report = tolerance.iter().cloned().fold(report, Report::within);
+                Ok(report.unless_invalid(&subject.operation)?)
+            });
+            report.map_err(|error| match index[..] {
+                [] => error,
+                _ => error.with_note(format!("at the {} {index:?}", batch.kind())),
+            })
+        };
+        let Answer { value: tally, warnings } = self.tally(batch.len(), environment, judge)?;
+        let locate = |case| {
+            let index = batch.index(case);
+            let inputs = batch.names().map(str::to_owned).zip_eq(batch.case(&index)).collect();
+            (index, inputs)
+        };
+        Ok(Answer { value: subject.summed_up(tally, locate), warnings })
+    }
+
+    /// Judges so many cases side by side. Neither the tally nor the error, which is that of the first
+    /// case to have one, depends on the number of threads.
+    fn tally(
+        &self,
+        cases: usize,
+        environment: &(impl Fn() -> Environment + Sync),
+        judge: impl Fn(&Environment, usize) -> Located<Report> + Sync,
+    ) -> Located<Answer<Tally>> {
+        let cases_per_job = cases.div_ceil(MOST_JOBS);
+        let jobs = cases.div_ceil(cases_per_job);
+        let first_in_error = AtomicUsize::new(usize::MAX);
+        let work = |job: usize| {
+            let environment = environment();
+            let mut tally = Tally::default();
+            for case in (job * cases_per_job..cases).take(cases_per_job) {
+                if first_in_error.load(Ordering::Relaxed) < job {
+                    break;
+                }
+                control::poll()?;
+                tally.add(Tally::of(case, judge(&environment, case)?));
+            }
+            Ok(Answer { value: tally, warnings: environment.take_warnings() })
+        };
+        let control = self.control.under_current();
+        let mut tally = Tally::default();
+        let mut outcomes = Vec::new();
+        let work = |job| without_panic(|| work(job));
+        schedule::share_out(&control, jobs, work, |job, outcome, _| {
+            if outcome.is_err() {
+                first_in_error.fetch_min(job, Ordering::Relaxed);
+            }
+            let outcome = outcome.map(|Answer { value, warnings }| {
+                tally.add(value);
+                warnings
+            });
+            outcomes.push((job, outcome));
+            control.tell((outcomes.len() * cases_per_job).min(cases), cases);
+        });
+        outcomes.sort_by_key(|(job, _)| *job);
+        let warnings: Vec<_> = outcomes.into_iter().map(|(_, outcome)| outcome).try_collect()?;
+        Ok(Answer { value: tally, warnings: warnings.into_iter().flatten().unique().collect() })
+    }
+}
+
+fn check(operation: &Operation, inputs: &[SavedFloats], got: &[SavedFloats]) -> Result<()> {
+    require!(!got.is_empty(), "there is no result to audit");
+    let is_empty = |array: &SavedFloats| array.shape().contains(&0);
+    require!(
+        !inputs.iter().chain(got).any(is_empty),
+        "an array is empty, so nothing can be audited"
+    );
+    if let Some(axes) = &operation.axes {
+        require!(
+            axes.len() == inputs.len() && axes.iter().all(|&axes| axes <= MOST_AXES),
+            "`axes` needs 0, 1 or 2 for each of the inputs, which number {}",
+            inputs.len()
+        );
+    }
+    Ok(())
+}
+
+/// Why a result does not have the shape that is due.
+fn misfit(batch: &Batch, due: &Due, got: &SavedFloats) -> String {
+    let due = match due {
+        Due::Shape(own) => spell(&[batch.shape(), own].concat()),
+        Due::Axes(_) | Due::Unknown => format!("one that starts with {}", spell(batch.shape())),
+    };
+    format!("the result has the shape {}, where {due} is due", spell(got.shape()))
+}
