@@ -121,7 +121,13 @@ impl Cut {
         while !(is_small(&last) && is_small(&earlier) && Dyadic::new(k.into(), 0) > settled) {
             poll_after(long)?;
             k += 1;
-            let next = (&last_factor * &last + &earlier_factor * &earlier) / k;
+            // Once the terms fall, errors no longer grow, and a term needs only the bits that count.
+            let is_falling =
+                (k - last_factor.at(32).abs() - earlier_factor.at(32).abs()).is_positive();
+            let size = last.magnitude().max(earlier.magnitude());
+            let needed = if is_falling { size + bits as i64 + 40 } else { long as i64 };
+            let needed = needed.max(8).min(long as i64) as u64;
+            let next = (last_factor.at(needed) * &last + earlier_factor.at(needed) * &earlier) / k;
             end_value = end_value + &next;
             mean_value = mean_value + &next / (k + 1);
             earlier = std::mem::replace(&mut last, next);
@@ -134,7 +140,8 @@ impl Cut {
         Ok(Some((h.abs() / &self.y * (mean_value + remainder) + rest.or_less()).at(bits)))
     }
 
-    /// An h, pointing away from the mean, with g(h) about 2^−`bits` or less. `None` if |h| > 1/4.
+    /// An h, pointing away from the mean, with g(h) about 2^−`bits` or less. It carries the
+    /// precision that the Taylor series needs. `None` if |h| > 1/4.
     fn reach(&self, bits: u64) -> Option<Working> {
         // −log g(h) is about (|a − c| h + c h²/2)/y, and at worst a fifth less.
         let fall = self.y.at(32) * (7 * bits as i64 / 8);
@@ -143,7 +150,9 @@ impl Cut {
         let length = fall.shift(1) / (slope.abs() + root);
         let length = length.interval()?.ends()[1].round(8, Up);
         let h = if slope.is_positive() { -&length } else { length.clone() };
-        (length <= Dyadic::power_of_two(-2)).then(|| Working::point(&h, 3 * bits))
+        // The terms rise to about 1/g(h) before they cancel, and higher if h is not small.
+        let long = if length.magnitude() <= -5 { 7 * bits / 3 + 16 } else { 3 * bits };
+        (length <= Dyadic::power_of_two(-2)).then(|| Working::point(&h, long))
     }
 }
 
