@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::blank::{self, Blank};
 use super::complex::Complex;
+use super::cyclotomic::rational_parts;
 use super::disc::{Disc, finite_values};
 use super::operand::entries_of;
 use crate::audit::array::{Array, Computed, Returned, Table};
@@ -56,14 +57,14 @@ pub fn dft(x: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
             Ok(got) => {
                 got.require_shape(&exact.shape)?;
                 judge(report, &got, &exact.entries, length)?;
-                report.postpone(move || compare(&got, &exact, length));
+                report.postpone(move || compare(&got, &x, &exact, length));
             }
             Err(blank) => {
                 let sum = |row: &[Complex]| row.iter().map(Complex::larger_part).sum::<Rational>();
                 let finding =
                     blank.unless_overflow(&x.chunks(length).map(sum).max().unwrap_or_default());
                 if let Some(got) = blank.floats.filter(|_| finding.verdict != Verdict::Fail) {
-                    report.comparisons.push(compare(&got, &exact, length)?);
+                    report.comparisons.push(compare(&got, &x, &exact, length)?);
                 }
                 Blank::conclude(report, finding);
             }
@@ -72,9 +73,22 @@ pub fn dft(x: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
     })
 }
 
-fn compare(got: &Computed, exact: &Table<Disc>, length: usize) -> Result<Comparison, Finding> {
+fn compare(
+    got: &Computed,
+    x: &[Complex],
+    exact: &Table<Disc>,
+    length: usize,
+) -> Result<Comparison, Finding> {
     let limit = Threshold::for_transforms(got.precision, length).limit;
-    Comparison::new(got, Disc::to_reals(exact), Tolerance::normwise(limit))
+    let mut reals = Disc::to_reals(exact);
+    for (at, Complex { re, im }) in x.chunks(length).flat_map(rational_parts).enumerate() {
+        for (table, part) in std::iter::once(&mut reals.re).chain(&mut reals.im).zip([re, im]) {
+            if let Some(part) = part {
+                table.entries[at] = part.into();
+            }
+        }
+    }
+    Comparison::new(got, reals, Tolerance::normwise(limit))
 }
 
 /// Judges each row by its own norm.

@@ -4,6 +4,7 @@ mod blank;
 mod bounds;
 mod characteristic;
 mod complex;
+mod cyclotomic;
 mod decomposition;
 mod determinant;
 mod disc;

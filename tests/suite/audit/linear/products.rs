@@ -99,6 +99,23 @@ fn a_transform_has_numpys_sign_and_scale() {
 }
 
 #[test]
+fn the_rational_parts_of_a_transform_are_known_exactly() {
+    let strict = |limit: f64| Tolerance::relative(limit).strict();
+    let mut rng = fastrand::Rng::with_seed(5);
+    for length in 1..=24 {
+        let real = (0..length).map(|_| C::from(f64::from(rng.i8(-2..=2)))).collect_vec();
+        let imaginary = real.iter().map(|entry| entry * C::I).collect_vec();
+        for x in [real, imaginary, vec![c(1.0, 2.0); length]] {
+            let cleaned = |part: f64| if part.abs() < 1e-11 { 0.0 } else { part };
+            let y =
+                fft(&x).iter().map(|entry| c(cleaned(entry.re), cleaned(entry.im))).collect_vec();
+            assert_is(Pass, audit::dft(&x, &y).within(strict(1e-9)));
+        }
+    }
+    assert_is(Fail, audit::dft([2, 1, 0, 1], [4.0, 2.0, 1e-50, 2.0]).within(strict(0.5)));
+}
+
+#[test]
 fn angles_that_are_not_reduced_fail() {
     let x = &random(1, 1, 500)[0];
     let angle = |j: usize, k: usize| -std::f64::consts::TAU * (j * k) as f64 / 500.0;

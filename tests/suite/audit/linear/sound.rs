@@ -73,17 +73,19 @@ pub(super) fn lu(a: &Rows, pivots: bool) -> (Rows<u8>, Rows, Rows) {
 
 pub(super) fn solve(a: &Rows, b: &Rows) -> Rows {
     let (p, l, u) = lu(a, true);
-    let mut x = times(&adjoint(&map(&p, |entry| f64::from(entry).into())), b);
-    for col in 0..b[0].len() {
+    let permuted = times(&adjoint(&map(&p, |entry| f64::from(entry).into())), b);
+    let substitute = |col: usize| {
+        let mut x = permuted.iter().map(|row| row[col]).collect_vec();
         for i in 0..a.len() {
-            x[i][col] = (0..i).fold(x[i][col], |sum, k| sum - l[i][k] * x[k][col]);
+            x[i] = (0..i).fold(x[i], |sum, k| sum - l[i][k] * x[k]);
         }
         for i in (0..a.len()).rev() {
-            let sum = (i + 1..a.len()).fold(x[i][col], |sum, k| sum - u[i][k] * x[k][col]);
-            x[i][col] = sum.fdiv(u[i][i]);
+            x[i] = (i + 1..a.len()).fold(x[i], |sum, k| sum - u[i][k] * x[k]).fdiv(u[i][i]);
         }
-    }
-    x
+        x
+    };
+    let columns = (0..b[0].len()).map(substitute).collect_vec();
+    build(a.len(), columns.len(), |i, j| columns[j][i])
 }
 
 pub(super) fn inverse(a: &Rows) -> Rows {
