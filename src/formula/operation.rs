@@ -5,9 +5,6 @@ use std::cmp::Ordering;
 use crate::number::{Function, Shape};
 use crate::{Error, Extended, Rational, Real, Result};
 
-/// A longer power is not worth holding exactly.
-const EXACT_POWER_BITS: u64 = 1 << 16;
-
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Operation {
     /// No operands.
@@ -166,32 +163,23 @@ fn function(function: Function, x: &Extended<Real>) -> Result<Known> {
 }
 
 fn power(base: &Extended<Real>, exponent: &Extended<Real>) -> Result<Known> {
-    let rational = exponent.finite().and_then(Real::as_rational);
-    let whole = rational.filter(|exponent| exponent.is_integer());
-    match (sign(base)?, sign(exponent)?) {
-        (_, Ordering::Equal) => regular(Real::from(Rational::ONE)),
-        (Ordering::Equal, Ordering::Greater) => regular(zero()),
-        (Ordering::Equal, Ordering::Less) => {
-            Ok(Known::at_pole(Extended::Infinity, Singularity::UnsignedPole))
-        }
-        (Ordering::Less, _) if let Some(whole) = whole => {
+    if let (Extended::Finite(base), Extended::Finite(exponent)) = (base, exponent) {
+        return match base.powf(exponent) {
+            Err(Error::DivisionByZero) => {
+                Ok(Known::at_pole(Extended::Infinity, Singularity::UnsignedPole))
+            }
+            power => regular(power?),
+        };
+    }
+    let whole = exponent.finite().and_then(Real::as_rational).filter(|whole| whole.is_integer());
+    match whole {
+        Some(whole) if whole.is_zero() => regular(Real::from(Rational::ONE)),
+        Some(whole) if sign(base)?.is_lt() => {
             let magnitude = power(&negate(base), exponent)?.value?;
             let is_even = (whole * Rational::new(1, 2)).is_integer();
             regular(if is_even { magnitude } else { negate(&magnitude) })
         }
-        (Ordering::Less, _) => undefined("a negative number to a power that is no integer"),
-        (Ordering::Greater, _) => {
-            let bits = |base: &Real| base.as_surd().map_or(1, |exact| exact.bits());
-            let is_short = |base: &Real, exponent: &Rational| {
-                exponent.abs() * Rational::from(bits(base)) <= EXACT_POWER_BITS.into()
-            };
-            if let Some((base, exponent)) = base.finite().zip(rational)
-                && is_short(base, exponent)
-            {
-                return regular(base.powf(&exponent.clone().into())?);
-            }
-            function(Function::Exp, &multiply(exponent, &function(Function::Log, base)?.value?)?)
-        }
+        _ => function(Function::Exp, &multiply(exponent, &function(Function::Log, base)?.value?)?),
     }
 }
 
