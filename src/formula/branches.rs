@@ -81,7 +81,6 @@ impl Traced {
         if self.0.latest_variable().or(other.0.latest_variable()).is_none() {
             return Ok(order);
         }
-        tape::with_recording(|recording| recording.has_branched = true);
         match value {
             Extended::Finite(_) if order.is_eq() => break_tie(self - other, may_jump),
             _ => Ok(order),

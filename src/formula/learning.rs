@@ -81,37 +81,41 @@ pub fn cross_entropy(logits: &[Traced], label: usize) -> Traced {
 
 /// The probability vector nearest to x (Martins and Astudillo 2016).
 pub fn sparsemax(x: &[Traced]) -> Vec<Traced> {
-    let projection = Shifted::new(x).and_then(|Shifted { entries, .. }| {
-        // An entry that is infinitely far behind gets nothing, as does one that is 2 behind.
-        let finite = |entry: Traced| match entry.known().value {
-            Ok(Extended::NegativeInfinity) => (-2.0).into(),
-            _ => entry,
-        };
-        project_on_simplex(&Branching, &entries.into_iter().map(finite).collect_vec())
-    });
-    or_all_failed(projection, x.len())
+    let extended = |&entry: &Traced| Ok(entry.known().value?.map(|_| entry));
+    let entries: Result<Vec<_>> = x.iter().map(extended).collect();
+    or_all_failed(entries.and_then(|entries| sparsemax_of(&Branching, &entries)), x.len())
 }
 
 /// Michelot's (1986) algorithm: drop the entries below the threshold, until none is.
-pub(crate) fn project_on_simplex<O: Order>(order: &O, x: &[O::Number]) -> Result<Vec<O::Number>> {
-    require!(!x.is_empty(), Shape: "there are no logits");
-    let mut support = (0..x.len()).collect_vec();
+pub(crate) fn sparsemax_of<O: Order>(
+    order: &O,
+    x: &[Extended<O::Number>],
+) -> Result<Vec<O::Number>> {
+    let mut projection = vec![O::Number::constant(0); x.len()];
+    let infinite = x.iter().positions(|entry| matches!(entry, Extended::Infinity)).collect_vec();
+    if let [winner] = infinite[..] {
+        projection[winner] = Field::constant(1);
+        return Ok(projection);
+    }
+    let finite = |(at, entry): (usize, &Extended<O::Number>)| Some((at, entry.finite()?.clone()));
+    let mut support = x.iter().enumerate().filter_map(finite).collect_vec();
+    require!(
+        infinite.is_empty() && !support.is_empty(),
+        "sparsemax needs a finite logit, and at most one `inf`"
+    );
     loop {
-        let excess = O::Number::total(support.iter().map(|&at| x[at].clone()));
-        let threshold =
-            (excess - Field::constant(1)).divide(&Field::constant(support.len() as i64))?;
-        let mut kept = Vec::new();
-        for &at in &support {
-            if order.decide(&x[at], Relation::Greater, &threshold)? {
-                kept.push(at);
+        let size = support.len();
+        let total = O::Number::total(support.iter().map(|(_, entry)| entry.clone()));
+        let threshold = (total - Field::constant(1)).divide(&Field::constant(size as i64))?;
+        for (at, entry) in std::mem::take(&mut support) {
+            if order.decide(&entry, Relation::Greater, &threshold)? {
+                support.push((at, entry));
             }
         }
-        if kept.len() == support.len() {
-            let mut projection = vec![Field::constant(0); x.len()];
-            kept.into_iter().for_each(|at| projection[at] = x[at].clone() - threshold.clone());
+        if support.len() == size {
+            support.into_iter().for_each(|(at, entry)| projection[at] = entry - threshold.clone());
             return Ok(projection);
         }
-        support = kept;
     }
 }
 

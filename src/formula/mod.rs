@@ -47,12 +47,12 @@ pub use learning::{cross_entropy, entropy, kl, log_softmax, logsumexp, softmax, 
 pub(crate) use operation::{Known, Singularity};
 pub(crate) use slopes::{slopes, tangents};
 pub use statistics::{correlation, covariance, mean, quantile, variance};
-pub(crate) use tape::{has_branched, record, values_so_far};
+pub(crate) use tape::{record, values_so_far};
 pub use traced::Traced;
 #[cfg(feature = "lang")]
 pub(crate) use {
     gradient::try_gradient,
-    learning::project_on_simplex,
+    learning::sparsemax_of,
     linear::solve,
     statistics::{covariance_of, mean_of, quantile_of, variance_of},
 };

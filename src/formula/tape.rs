@@ -63,8 +63,6 @@ pub(super) struct Recording {
     pub(super) fault: Option<Error>,
     /// Innermost last.
     pub(super) differentiations: Vec<Differentiation>,
-    /// Whether a comparison has chosen between branches that depend on a variable.
-    pub(super) has_branched: bool,
 }
 
 #[derive(Default)]
@@ -114,11 +112,6 @@ pub(super) fn fault() -> Option<Error> {
 /// Gives the formula up. It runs on as float code does on NaNs, and [`record`] returns the error.
 pub(super) fn give_up(error: Error) {
     with_recording(|recording| _ = recording.fault.get_or_insert(error));
-}
-
-/// Whether the running formula has chosen between branches that depend on a variable.
-pub(crate) fn has_branched() -> bool {
-    with_recording(|recording| recording.has_branched) == Some(true)
 }
 
 /// The finite numbers that the running formula has gone through.

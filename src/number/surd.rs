@@ -87,6 +87,9 @@ impl Surd {
 
     /// The sum, if it is again a quadratic irrational over one root.
     pub(crate) fn checked_add(&self, other: &Self) -> Option<Self> {
+        if let Some((a, b)) = self.as_rational().zip(other.as_rational()) {
+            return Some((a + b).into());
+        }
         let (coefficient, radicand) = self.over_one_root(other)?;
         Some(Self::with_radicand(
             &self.rational + &other.rational,
@@ -97,6 +100,9 @@ impl Surd {
 
     /// The product, if it is again a quadratic irrational over one root.
     pub(crate) fn checked_mul(&self, other: &Self) -> Option<Self> {
+        if let Some((a, b)) = self.as_rational().zip(other.as_rational()) {
+            return Some((a * b).into());
+        }
         let Some((coefficient, radicand)) = self.over_one_root(other) else {
             let pure_roots = self.rational.is_zero() && other.rational.is_zero();
             let coefficient = &self.coefficient * &other.coefficient;
@@ -121,6 +127,9 @@ impl Surd {
 
     /// 1/self, unless the number is zero.
     pub(crate) fn reciprocal(&self) -> Option<Self> {
+        if let Some(rational) = self.as_rational() {
+            return Rational::ONE.checked_div(rational).ok().map(Self::from);
+        }
         let scale =
             Rational::ONE.checked_div(&(self.rational.square() - self.root_squared())).ok()?;
         Some(Self::with_radicand(

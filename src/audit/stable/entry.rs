@@ -52,9 +52,9 @@ impl Entry<'_> {
         let error = self.error()?;
         let allowed = &self.allowance.sound * (&self.size + sensitivity);
         let is_accurate = num_traits::Zero::is_zero(sensitivity);
-        // Without a few right digits, first order says nothing.
+        // First order says nothing if it promises no digit.
         if !is_at_most(&error, &allowed)?
-            || !(is_accurate || is_at_most(&error, &times(&self.size, 1, 100))?)
+            || !(is_accurate || is_at_most(&allowed, &times(&self.size, 1, 8))?)
         {
             return Ok(None);
         }
@@ -101,7 +101,7 @@ impl Entry<'_> {
         }
 
         let Self { problem, which, exact, size, .. } = self;
-        let surroundings = Surroundings { problem, which: *which, exact, size, slopes: &slopes };
+        let surroundings = Surroundings { problem, which: *which, exact, slopes: &slopes };
         let near = surroundings.neighbours(&sizes.iter().map(|size| size * sound).collect_vec())?;
         let changes = near.iter().filter(|near| near.is_smooth).map(|near| &near.value - exact);
         let changes = changes.chain([sound * &sensitivity]).collect_vec();
@@ -138,7 +138,7 @@ impl Entry<'_> {
                 figure(&allowed)
             );
             (Verdict::Fail, reason)
-        } else if is_at_most(&error, &times(size, 1, 100))? {
+        } else if is_at_most(&allowed, &times(size, 1, 8))? {
             let reason = format!(
                 "{condition}. Rounding excuses an error of {}. This one is larger, but bad luck \
                  may explain it",

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::allowance::{is_at_most, magnitude, times};
+use super::allowance::magnitude;
 use super::problem::{Problem, Slope, replaced};
 use crate::audit::magnitude::ceiling;
 use crate::audit::verdict::is_interruption;
@@ -43,12 +43,11 @@ fn unless_interrupted<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     result.or_else(|error| if is_interruption(&error) { Err(error) } else { Ok(None) })
 }
 
-/// The search around the input for one result, whose `exact` value has errors relative to `size`.
+/// The search around the input, for one result.
 pub(super) struct Surroundings<'a> {
     pub(super) problem: &'a Problem<'a>,
     pub(super) which: usize,
     pub(super) exact: &'a Real,
-    pub(super) size: &'a Real,
     pub(super) slopes: &'a [Slope],
 }
 
@@ -79,9 +78,6 @@ impl Surroundings<'_> {
         let result = self.problem.result_at(replaced(x, variables, &moved), self.which)?;
         let Some(value) = result.known().finite().cloned() else { return Ok(None) };
         let change = &value - self.exact;
-        if !formula::has_branched() && is_at_most(&magnitude(&change), &times(self.size, 1, 100))? {
-            return Ok(Some(Neighbour { value, is_smooth: true }));
-        }
         let predicted = [self.slopes, &Slope::all(result, &moved)].map(|slopes| {
             let terms = slopes.iter().zip_eq(changes);
             terms.filter_map(|(slope, change)| Some(slope.finite()? * change)).sum::<Real>()

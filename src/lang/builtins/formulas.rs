@@ -5,9 +5,9 @@ use std::iter::once;
 use super::call::Call;
 use super::record::{Builtin, builtin};
 use crate::formula::{self, Traced};
-use crate::lang::value::{Array, FromValue, Value};
+use crate::lang::value::{Array, FromValue, Number, Scalar, Value};
 use crate::poly::RationalFunction;
-use crate::{Error, Result};
+use crate::{Error, Extended, Real, Result};
 
 pub(super) const LEARNING: &[Builtin] = &[
     builtin(
@@ -32,7 +32,14 @@ pub(super) const LEARNING: &[Builtin] = &[
         |call| traced(call, || Ok(formula::sparsemax(&vector(call, "x")?))),
     )
     .on_symbols(&["x"], |call| {
-        let projection = formula::project_on_simplex(call.arithmetic(), &symbols(call, "x")?)?;
+        let extended = |entry: Number| match entry.exact {
+            Scalar::Infinite { positive: true } => Ok(Extended::Infinity),
+            Scalar::Infinite { positive: false } => Ok(Extended::NegativeInfinity),
+            finite => finite.symbolic().map(Extended::Finite),
+        };
+        let entries: Result<Vec<_>> =
+            call.get::<Vec<Number>>("x")?.into_iter().map(extended).collect();
+        let projection = formula::sparsemax_of(call.arithmetic(), &entries?)?;
         Value::try_list(projection.into_iter().map(Value::of_symbols))
     }),
     builtin(
@@ -71,14 +78,14 @@ pub(super) const LEARNING: &[Builtin] = &[
 
 pub(super) const STATISTICS: &[Builtin] = &[
     builtin("mean(x)", "The mean of a vector.", "mean([1, 2, 6]) == 3", |call| {
-        traced(call, || Ok(formula::mean(&vector(call, "x")?)))
+        traced(call, || Ok(formula::mean(&sample(call, "x")?)))
     })
     .on_symbols(&["x"], |call| Value::of_symbols(formula::mean_of(&symbols(call, "x")?)?)),
     builtin(
         "variance(x, ddof?) | variance(x, ddof)",
         "Σ (xᵢ − mean)² / (n − ddof). `ddof` is 0 by default, as in `numpy.var`.",
         "variance([1, 2, 6], ddof=1) == 7",
-        |call| traced(call, || Ok(formula::variance(&vector(call, "x")?, ddof(call, 0)?))),
+        |call| traced(call, || Ok(formula::variance(&sample(call, "x")?, ddof(call, 0)?))),
     )
     .on_symbols(&["x"], |call| {
         Value::of_symbols(formula::variance_of(&symbols(call, "x")?, ddof(call, 0)?)?)
@@ -89,7 +96,7 @@ pub(super) const STATISTICS: &[Builtin] = &[
         "covariance([1, 2, 6], [1, 0, 2]) == 2",
         |call| {
             traced(call, || {
-                Ok(formula::covariance(&vector(call, "x")?, &vector(call, "y")?, ddof(call, 1)?))
+                Ok(formula::covariance(&sample(call, "x")?, &sample(call, "y")?, ddof(call, 1)?))
             })
         },
     )
@@ -101,14 +108,14 @@ pub(super) const STATISTICS: &[Builtin] = &[
         "correlation(x, y)",
         "Pearson's correlation. It is an error if a vector is constant.",
         "correlation([1, 2, 3], [1, 0, 2]) == 1/2",
-        |call| traced(call, || Ok(formula::correlation(&vector(call, "x")?, &vector(call, "y")?))),
+        |call| traced(call, || Ok(formula::correlation(&sample(call, "x")?, &sample(call, "y")?))),
     ),
     builtin(
         "quantile(x, p)",
         "The quantile at p from 0 to 1, by linear interpolation, as in `numpy.quantile`.",
         "quantile([4, 1, 2, 8], 1/2) == 3",
         |call| {
-            traced(call, || Ok(formula::quantile(&vector(call, "x")?, call.get::<Traced>("p")?)))
+            traced(call, || Ok(formula::quantile(&sample(call, "x")?, call.get::<Traced>("p")?)))
         },
     )
     .on_symbols(&["x", "p"], |call| {
@@ -120,6 +127,14 @@ pub(super) const STATISTICS: &[Builtin] = &[
 
 fn vector(call: &Call, name: &str) -> Result<Vec<Traced>> {
     call.get(name)
+}
+
+/// A vector that is finite, as one with symbols must be. An audit may still give it infinities.
+fn sample(call: &Call, name: &str) -> Result<Vec<Traced>> {
+    if call.is_traced() || call.is_symbolic() {
+        return vector(call, name);
+    }
+    Ok(call.get::<Vec<Real>>(name)?.into_iter().map(Traced::from).collect())
 }
 
 fn symbols(call: &Call, name: &str) -> Result<Vec<RationalFunction>> {

@@ -88,7 +88,9 @@ fn cancellation_passes_but_a_hopeless_problem_is_undecided() {
     assert_verdict(&sum(0.0), Verdict::Pass, "a hard problem");
     assert_verdict(&sum(100.0), Verdict::Fail, "a bad algorithm");
     assert_verdict(&audit::stable(&1e22, 1e22.sin(), Traced::sin), Verdict::Pass, "passed");
-    assert_verdict(&audit::stable(&1e22, 0.46, Traced::sin), Verdict::Undecided, "too hard");
+    for wrong in [0.46, -0.85] {
+        assert_verdict(&audit::stable(&1e22, wrong, Traced::sin), Verdict::Undecided, "too hard");
+    }
     assert_verdict(&audit::stable(&1e22, NAN, Traced::sin), Verdict::Fail, "NaN");
 }
 
