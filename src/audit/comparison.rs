@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::array::{Array, Computed, Table};
 use super::entry::{Exact, Truth};
-use super::magnitude::{ceiling, largest_error};
+use super::magnitude::{ceiling, largest_error, score};
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::{Finding, Verdict};
 use crate::number::Parts;
@@ -261,13 +261,20 @@ impl Comparison {
             return finding.excess;
         }
         let verdicts = self.verdicts();
-        let Some(at) = self.worst(&verdicts) else { return 0.0 };
-        let excesses = self.tolerance.bounds().filter_map(|(measure, limit)| {
-            let error = ceiling(self.error_at(at, measure).ok()?.finite()?);
-            Some(error.checked_div(&limit).ok()?.to_f64())
-        });
-        let unmeasured = if verdicts[at] == Verdict::Fail { f64::INFINITY } else { 0.0 };
-        excesses.reduce(f64::min).unwrap_or(unmeasured)
+        let worst = verdicts.iter().max().copied();
+        let unmeasured = if worst == Some(Verdict::Fail) { f64::INFINITY } else { 0.0 };
+        let of_entry = |at: usize| {
+            let excesses = self.tolerance.bounds().filter_map(|(measure, limit)| {
+                let error = self.error_at(at, measure).ok()?;
+                Some(score(&error.finite()?.checked_div(&limit.into()).ok()?))
+            });
+            excesses.reduce(f64::min).unwrap_or(unmeasured)
+        };
+        verdicts
+            .iter()
+            .positions(|&verdict| Some(verdict) == worst)
+            .map(of_entry)
+            .fold(0.0, f64::max)
     }
 
     /// Among the entries with the worst of their `verdicts`, the first with the largest error.

@@ -20,6 +20,17 @@ pub(super) fn ceiling(value: &Real) -> Rational {
     value.saturated_ceiling(ESTIMATE_BITS)
 }
 
+/// An error in units of what is allowed, or in ULPs, to some seven digits. It only ranks inputs, so
+/// an irrational below 10⁻⁹, whose digits may take long to find, counts as 0.
+pub(super) fn score(error: &Real) -> f64 {
+    if let Some(error) = error.as_rational() {
+        return error.to_f64();
+    }
+    let floor = Rational::power_of_two(-32).into();
+    let score = Real::largest_magnitude([error, &floor]).saturated_ceiling(24).to_f64();
+    if score < 1e-9 { 0.0 } else { score }
+}
+
 /// A short rational just above the square root of a number that is not negative.
 pub(super) fn root(square: Rational) -> Rational {
     Enclosure::point(square).sqrt(ESTIMATE_BITS).upper().clone()

@@ -35,6 +35,12 @@ pub(super) fn near_one(rng: &mut Rng) -> f64 {
     1.0 + signed_unit(rng) * power_of_two(-rng.i64(0..=last_bit))
 }
 
+/// A factor that makes a term vanish in a sum of floats, and often in one of the next wider format.
+pub(super) fn negligible(rng: &mut Rng) -> f64 {
+    let last_bit = if rng.u8(..4) == 0 { 40 } else { 120 };
+    power_of_two(-rng.i64(last_bit / 3..=last_bit))
+}
+
 /// One step of a climb. There must be at least one float.
 pub(super) fn moved(floats: &[f64], rng: &mut Rng) -> Vec<f64> {
     let mut moved = floats.to_vec();
@@ -46,7 +52,7 @@ pub(super) fn moved(floats: &[f64], rng: &mut Rng) -> Vec<f64> {
     let mut move_each = |step: &mut dyn FnMut(f64) -> f64| {
         moved.iter_mut().for_each(|float| *float = step(*float));
     };
-    match rng.u8(..12) {
+    match rng.u8(..13) {
         0 => move_each(&mut |float| float * leap),
         1 => move_each(&mut |float| float * step),
         2 => move_each(&mut |float| float * (1.0 + (step - 1.0) * rng.f64())),
@@ -59,6 +65,7 @@ pub(super) fn moved(floats: &[f64], rng: &mut Rng) -> Vec<f64> {
             let integer = floats[at].round();
             moved[at] = integer + (floats[at] - integer) * leap * step;
         }
+        8 => moved[at] = sign(rng) * other * negligible(rng),
         _ => moved[at] *= step,
     }
     moved

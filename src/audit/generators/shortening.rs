@@ -57,7 +57,7 @@ fn shifts(value: f64) -> impl Iterator<Item = i32> {
         .take_while(|&places| places != 0)
 }
 
-/// The inputs whose floats are shorter to write, or as short and nearer to 1 in size.
+/// The inputs whose floats have fewer digits, zeros apart, or as many and are nearer to 1 in size.
 pub(super) fn shortened<G: Generator>(generator: &G, input: &G::Input) -> Vec<G::Input> {
     let floats = generator.floats(input);
     let Some(largest) = floats.iter().map(|float| float.abs()).reduce(f64::max) else {
@@ -80,7 +80,7 @@ pub(super) fn shortened<G: Generator>(generator: &G, input: &G::Input) -> Vec<G:
     let cost = |input: &G::Input| {
         let distance = |float: f64| if float == 0.0 { 0.0 } else { 1.0 + float.abs().ln().abs() };
         let distances = generator.floats(input).into_iter().map(distance);
-        (format!("{input:?}").len(), distances.sum::<f64>())
+        (format!("{input:?}").replace(['0', '.'], "").len(), distances.sum::<f64>())
     };
     let limit = cost(input);
     let bits = |floats: &Vec<f64>| floats.iter().map(|float| float.to_bits()).collect_vec();
@@ -91,12 +91,12 @@ pub(super) fn shortened<G: Generator>(generator: &G, input: &G::Input) -> Vec<G:
         .collect()
 }
 
-/// The runs of entries to try a list without, longest first. A long list loses only its ends.
+/// The runs of entries to try a list without, longest first. A long list loses at least an eighth.
 pub(super) fn removable_runs(length: usize) -> Vec<Range<usize>> {
+    let shortest = if length <= MOST_FLOATS { 1 } else { length / 8 };
     let sizes = std::iter::successors(Some(length / 2), |size| Some(size / 2));
-    let runs = sizes.take_while(|&size| size > 0).flat_map(|size| {
-        let step = if length <= MOST_FLOATS { size } else { length - size };
-        (0..=length - size).step_by(step).map(move |start| start..start + size)
-    });
+    let runs = sizes
+        .take_while(|&size| size >= shortest)
+        .flat_map(|size| (0..=length - size).step_by(size).map(move |start| start..start + size));
     runs.collect()
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
 use super::generator::{ATTEMPTS, Generator, with_moved_floats};
-use super::moves::{cancel_product, near_one, ordinary, sign};
+use super::moves::{cancel_product, near_one, negligible, ordinary, sign};
 use super::shortening::shortened;
 
 /// About the most small inputs that a tuple has.
@@ -27,7 +27,7 @@ fn relate(floats: &mut [f64], rng: &mut Rng) {
         }
         .copysign(*float);
     }
-    match rng.u8(..8) {
+    match rng.u8(..10) {
         0..3 if floats.len() > 2 => cancel_product(floats, rng),
         // One float, or each of the second half, is about as large as an earlier one.
         3 | 4 => {
@@ -45,6 +45,13 @@ fn relate(floats: &mut [f64], rng: &mut Rng) {
         }
         // One float is lost beside the others, or dwarfs them.
         5 => floats[rng.usize(..floats.len())] *= (70.0 * sign(rng) * rng.f64()).exp2(),
+        // Three times a float often lies half-way between two others. A tiny term breaks the tie.
+        6..9 if floats.len() > 2 => {
+            let tiny = if rng.bool() { floats.len() - 1 } else { rng.usize(..floats.len()) };
+            let short = (tiny + rng.usize(1..floats.len())) % floats.len();
+            floats[short] = 3_f64.copysign(floats[short]);
+            floats[tiny] *= negligible(rng);
+        }
         _ => {}
     }
 }

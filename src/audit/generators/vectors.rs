@@ -15,6 +15,8 @@ use crate::audit::precision::Float;
 
 /// The small inputs stop before the length at which they would number more than this.
 const SMALL_VECTORS: usize = 90;
+/// A search makes a thousand audits, each of them exact.
+const LONGEST: usize = 1_000_000;
 
 /// Vectors, with entries from the whole range of exponents.
 ///
@@ -28,7 +30,7 @@ const SMALL_VECTORS: usize = 90;
 ///
 /// # Panics
 ///
-/// Each constructor panics if its range of lengths is empty or starts at 0.
+/// Each constructor panics if its range of lengths is empty, starts at 0 or ends past a million.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Vectors<T> {
@@ -40,6 +42,7 @@ pub struct Vectors<T> {
 impl<T: Float> Vectors<T> {
     /// Vectors of these lengths.
     pub fn new(lengths: RangeInclusive<usize>) -> Self {
+        assert!(*lengths.end() <= LONGEST, "the lengths {lengths:?} must end by {LONGEST}");
         Self { lengths: checked_sizes(lengths), domain: Domain::new(), sums_to_one: false }
     }
 
@@ -106,14 +109,15 @@ impl<T: Float> Vectors<T> {
         self.admit(&widened(&without(vector, run)))
     }
 
-    /// A length whose logarithm is about uniform, or now and then the greatest.
+    /// One of the first few lengths; or one whose logarithm is uniform; or rarely the greatest.
     pub(super) fn draw_length(&self, rng: &mut Rng) -> usize {
         let [shortest, longest] = [*self.lengths.start(), *self.lengths.end()];
-        if rng.u8(..40) == 0 {
-            return longest;
-        }
         let ratio = (longest as f64 + 1.0) / shortest as f64;
-        ((shortest as f64 * ratio.powf(rng.f64())) as usize).clamp(shortest, longest)
+        match rng.u8(..100) {
+            0 => longest,
+            1..60 => rng.usize(shortest..=longest.min(shortest + 7)),
+            _ => ((shortest as f64 * ratio.powf(rng.f64())) as usize).clamp(shortest, longest),
+        }
     }
 
     pub(super) fn draw(&self, length: usize, rng: &mut Rng) -> Vec<T> {

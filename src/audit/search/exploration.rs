@@ -11,6 +11,8 @@ use crate::{Error, control};
 
 /// Shrinking stops after this many audits.
 const SHRINKING_BUDGET: usize = 5_000;
+/// An input counts as one more audit for each so many floats, since a long one takes long.
+const FLOATS_IN_AN_AUDIT: usize = 16;
 /// A failure this many times over its tolerance ends the search for a worse one.
 const GLARING: f64 = 1e6;
 /// The climb starts from this many inputs. After each round, the better half go on.
@@ -41,6 +43,8 @@ pub(super) struct Exploration<'a, G: Generator> {
     failure: Option<Trial<G::Input>>,
     /// The inputs with the largest errors, largest first.
     climbers: Vec<Climber<G::Input>>,
+    /// The audits made so far, with long inputs counted as several.
+    spent: usize,
 }
 
 impl<'a, G: Generator> Exploration<'a, G> {
@@ -49,7 +53,7 @@ impl<'a, G: Generator> Exploration<'a, G> {
         attempt: &'a mut dyn FnMut(&G::Input) -> Result<Attempt, Error>,
         outcome: Outcome<G::Input>,
     ) -> Self {
-        Self { generator, attempt, outcome, failure: None, climbers: Vec::new() }
+        Self { generator, attempt, outcome, failure: None, climbers: Vec::new(), spent: 0 }
     }
 
     /// Each stage after the small inputs has `cases` audits to spend.
@@ -80,13 +84,22 @@ impl<'a, G: Generator> Exploration<'a, G> {
     }
 
     fn explore(&mut self, seeds: &mut Rng, cases: usize) -> Result<(), Halt> {
-        let generator = self.generator;
-        let hard = (0..cases).map(|_| generator.hard(seeds.u64(..)));
         let mut samples = Vec::new();
-        for input in generator.small().into_iter().chain(hard) {
-            let point = self.sample(input.clone())?;
-            samples
-                .extend(point.filter(|point| !point.floats.is_empty()).map(|point| (input, point)));
+        let mut sample = |this: &mut Self, input: G::Input| {
+            let point = this.sample(input.clone())?.filter(|point| !point.floats.is_empty());
+            samples.extend(point.map(|point| (input, point)));
+            Ok(())
+        };
+        for input in self.generator.small() {
+            sample(self, input)?;
+        }
+        // A pass needs every hard input, however long they are. A failure does not.
+        let limit = self.spent.saturating_add(cases);
+        for _ in 0..cases {
+            if self.failure.is_some() && self.spent >= limit {
+                break;
+            }
+            sample(self, self.generator.hard(seeds.u64(..)))?;
         }
         self.close_in_on_zeros(samples, cases)?;
         self.climb(seeds, cases)
@@ -110,20 +123,24 @@ impl<'a, G: Generator> Exploration<'a, G> {
     fn close_in_on_zeros(
         &mut self,
         samples: Vec<(G::Input, Point)>,
-        mut budget: usize,
+        budget: usize,
     ) -> Result<(), Halt> {
+        let limit = self.spent.saturating_add(budget);
         for mut bracket in Bracket::among(samples.iter().map(|(_, point)| point.clone()).collect())
         {
+            if self.spent >= limit {
+                break;
+            }
             let start = bracket.probe().1[0];
             let start = samples.iter().find(|(_, point)| point.floats == start.floats);
             let Some((start, _)) = start else { continue };
-            for _ in 0..budget.min(STEPS_TO_A_ZERO) {
+            for _ in 0..STEPS_TO_A_ZERO {
                 let (floats, ends) = bracket.probe();
                 let Some(input) = self.generator.with_floats(start, &floats) else { break };
-                if ends.iter().any(|end| end.floats == self.generator.floats(&input)) {
+                let rounded = self.generator.floats(&input);
+                if self.spent >= limit || ends.iter().any(|end| end.floats == rounded) {
                     break;
                 }
-                budget -= 1;
                 let narrowed = self.sample(input)?.and_then(|probe| bracket.narrowed(probe));
                 let Some(narrowed) = narrowed else { break };
                 bracket = narrowed;
@@ -138,7 +155,11 @@ impl<'a, G: Generator> Exploration<'a, G> {
         for round in 0..rounds {
             climbers.sort_by(|a, b| b.share.total_cmp(&a.share));
             climbers.truncate(CLIMBERS >> round);
+            let limit = self.spent + budget / rounds;
             for at in (0..climbers.len()).cycle().take(budget / rounds) {
+                if self.spent >= limit {
+                    break;
+                }
                 let step = self.generator.nearby(&climbers[at].input, seeds.u64(..));
                 let Some(input) = step else { continue };
                 let trial = self.try_input(input)?.filter(is_promising);
@@ -155,8 +176,8 @@ impl<'a, G: Generator> Exploration<'a, G> {
         let Some(failure) = &self.failure else { return Ok(()) };
         let least_share = failure.share.min(GLARING) / 2.0;
         let mut candidates = self.generator.simpler(&failure.input).into_iter();
-        for _ in 0..SHRINKING_BUDGET {
-            let Some(input) = candidates.next() else { break };
+        let limit = self.spent + SHRINKING_BUDGET;
+        while let Some(input) = candidates.next().filter(|_| self.spent < limit) {
             let (Attempt::Audited(report) | Attempt::Panicked(report)) = self.audit(&input)? else {
                 continue;
             };
@@ -203,6 +224,7 @@ impl<'a, G: Generator> Exploration<'a, G> {
     /// Runs the caller's closure. A hang becomes the failure to report, and ends the search.
     fn audit(&mut self, input: &G::Input) -> Result<Attempt, Halt> {
         control::poll().map_err(Halt::Interrupted)?;
+        self.spent += 1 + self.generator.floats(input).len() / FLOATS_IN_AN_AUDIT;
         match (self.attempt)(input).map_err(Halt::Interrupted)? {
             Attempt::Hung(report) => {
                 let trial = Trial::new(input.clone(), report);

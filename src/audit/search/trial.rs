@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use itertools::Itertools;
 
 use crate::Extended;
-use crate::audit::magnitude::ceiling;
+use crate::audit::magnitude::score;
 use crate::audit::report::Report;
 use crate::audit::tolerance::Measure;
 use crate::audit::verdict::{Finding, Verdict};
@@ -28,9 +28,10 @@ impl<I: Debug> Trial<I> {
     pub(super) fn new(input: I, report: Report) -> Self {
         let verdict = report.verdict();
         // Not by `Report::error`, which would work out an answer that the audit did without.
-        let errors = report.comparisons.iter().filter(|comparison| comparison.as_a_whole.is_none());
+        // A named comparison is of an equation, such as QR = A, whose sides are not floats.
+        let errors = report.comparisons.iter().filter(|comparison| comparison.name.is_none());
         let errors = errors.filter_map(|comparison| comparison.error(Measure::Ulps).ok());
-        let ulps = errors.map(|error| error.map(|error| ceiling(&error)).to_f64()).reduce(f64::max);
+        let ulps = errors.map(|error| error.finite().map_or(f64::INFINITY, score)).reduce(f64::max);
         // A passing error that could not be measured must not look like the worst.
         let share = Some(report.excess())
             .filter(|&share| verdict == Verdict::Fail || share < f64::MAX)
@@ -56,7 +57,7 @@ impl<I> Trial<I> {
         self.share
     }
 
-    /// The largest error of an entry in ULPs, rounded. There is none if the audit compared no
+    /// The largest error of an entry in ULPs, to some seven digits. There is none if the audit compared no
     /// entries with exact ones.
     pub fn ulps(&self) -> Option<f64> {
         self.ulps

@@ -6,7 +6,7 @@ use super::allowance::{Allowance, is_at_most, magnitude, times};
 use super::neighbours::{Neighbour, Surroundings};
 use super::problem::{Problem, Slope};
 use crate::audit::figures::figure;
-use crate::audit::magnitude::ceiling;
+use crate::audit::magnitude::score;
 use crate::audit::verdict::{Finding, Verdict};
 use crate::formula;
 use crate::number::Precision;
@@ -36,7 +36,7 @@ pub(super) fn distance(got: &Extended, exact: &Real, precision: Precision) -> Re
 }
 
 fn finding(verdict: Verdict, reason: String, error: &Real, allowed: &Real) -> Finding {
-    let excess = ceiling(&(error / allowed)).to_f64();
+    let excess = score(&(error / allowed));
     let excess = if verdict == Verdict::Pass { excess.min(1.0) } else { excess };
     Finding { excess, ..Finding::new(verdict, reason) }
 }

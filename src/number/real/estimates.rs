@@ -32,7 +32,8 @@ impl Real {
     /// term it is kept within 2^±8192, and is the largest of those if there is no value.
     pub(crate) fn saturated_ceiling(&self, bits: u64) -> Rational {
         if let Some(surd) = self.as_surd() {
-            return surd.enclosure_at(bits).round_outward(bits).upper().clone();
+            // Its two terms may cancel, as in the error of a rounded square root.
+            return surd.enclosure_at(bits.max(128)).round_outward(bits).upper().clone();
         }
         match uninterrupted(|| self.tight_interval(bits)) {
             Ok(interval) => interval.round(bits).ends()[1].clamp_magnitude(ORDINARY_EXPONENT),

@@ -29,6 +29,15 @@ fn a_pass_reports_its_worst_error() {
 }
 
 #[test]
+fn the_worst_error_of_a_correctly_rounded_function_is_nearly_half_an_ulp() {
+    let search = Search::new(Scalars::<f64>::new().positive()).with_cases(100);
+    let outcome = search.run(|x| audit::stable(x, x.sqrt(), |x| x.sqrt()));
+    let ulps = outcome.least_accurate().unwrap().ulps().unwrap();
+    assert!((0.49..0.500_001).contains(&ulps), "{outcome}");
+    assert!(outcome.worst().unwrap().share_of_allowance() < 0.5, "{outcome}");
+}
+
+#[test]
 fn the_most_ulps_are_reported_where_they_are_not_the_worst() {
     let outcome = audit::search(Scalars::<f64>::new().within(1.0..=1000.0), |&x| {
         let error = if x < 2.0 { 0.25 } else { 0.375 };

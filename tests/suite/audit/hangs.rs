@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use calibrex::assert_audit;
-use calibrex::audit::{self, Matrices, Report, Scalars, Search, Verdict};
+use calibrex::audit::{self, Generator, Matrices, Report, Scalars, Search, Verdict};
 
 const BRIEF: Duration = Duration::from_millis(300);
 
@@ -30,7 +30,7 @@ fn largest_eigenvalue(a: &[Vec<f64>]) -> Report {
 /// any other input look like a hang.
 struct Nilpotent;
 
-impl audit::Generator for Nilpotent {
+impl Generator for Nilpotent {
     type Input = Vec<Vec<f64>>;
 
     fn small(&self) -> Vec<Self::Input> {
@@ -46,6 +46,15 @@ impl audit::Generator for Nilpotent {
     fn simpler(&self, _: &Self::Input) -> Vec<Self::Input> {
         unreachable!("a hang is not shrunk")
     }
+}
+
+#[test]
+fn a_nilpotent_chain_is_among_the_inputs() {
+    let chain = vec![vec![0.0, 0.0, 0.0], vec![1.0, 0.0, 0.0], vec![0.0, 1.0, 0.0]];
+    assert!(Matrices::<f64>::square(1..=6).small().contains(&chain));
+    let wide = Matrices::<f64>::square(5..=5).with_wide_range();
+    let is_chain = |a: Vec<Vec<f64>>| a.concat().iter().sum::<f64>() == 4.0 && a[4][3] == 1.0;
+    assert!((0..100).any(|seed| is_chain(wide.hard(seed))));
 }
 
 #[test]

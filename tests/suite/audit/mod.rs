@@ -7,6 +7,7 @@ mod comparison;
 mod examples;
 mod extremes;
 mod formats;
+mod formulas;
 mod generators;
 mod hangs;
 mod large;
@@ -21,6 +22,7 @@ mod search;
 mod spectrum;
 mod stable;
 mod thresholds;
+mod unaided;
 
 use calibrex::audit::{Report, Verdict};
 
