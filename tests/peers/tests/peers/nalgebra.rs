@@ -2,9 +2,9 @@
 
 use calibrex::assert_audit;
 use calibrex::audit::{self, Matrices, Report};
-use nalgebra::{DMatrix, DVector, Matrix3, Matrix4};
+use nalgebra::{Complex, DMatrix, DVector, Matrix3, Matrix4};
 
-use crate::{assert_caught, assert_found};
+use crate::{assert_caught, assert_finds, assert_found, assert_sound};
 
 /// A macro, because the two versions share no type.
 macro_rules! grid {
@@ -29,7 +29,7 @@ macro_rules! audit_eigen {
     }};
 }
 
-fn dynamic(rows: &[impl AsRef<[f64]>]) -> DMatrix<f64> {
+fn dynamic<T: nalgebra::Scalar + Copy>(rows: &[impl AsRef<[T]>]) -> DMatrix<T> {
     DMatrix::from_fn(rows.len(), rows[0].as_ref().len(), |i, j| rows[i].as_ref()[j])
 }
 
@@ -105,6 +105,46 @@ fn the_3_by_3_determinant_cancels() {
 }
 
 #[test]
+fn qr_has_half_the_range() {
+    let audit =
+        |a: &Vec<Vec<f64>>| audit::qr(a, grid!(dynamic(a).qr().q()), grid!(dynamic(a).qr().r()));
+    let matrices = || Matrices::<f64>::square(2..=4).with_wide_range();
+    let is_extreme = |x: &f64| *x != 0.0 && !(1e-150..1e150).contains(&x.abs());
+    let tiny = vec![vec![3e-170, 1e-170], vec![4e-170, 2e-170]];
+    assert_finds(matrices(), audit, |a| a.iter().flatten().any(is_extreme), tiny);
+    // An overflow would end the search before it met an underflow.
+    let underflow = audit::search(matrices(), |a| (dynamic(a).amax() < 1e150).then(|| audit(a)));
+    assert_found(&underflow, "qr: failed");
+    assert!(underflow.counterexample().unwrap().iter().flatten().any(is_extreme));
+}
+
+#[test]
+fn the_complex_cholesky_factors_what_is_not_positive_definite() {
+    assert_finds(
+        Matrices::<f64>::symmetric(1..=4).complex(),
+        |a| audit::cholesky(a, dynamic(a).cholesky().map(|factor| grid!(factor.l()))),
+        |a| dynamic(a).symmetric_eigenvalues().min() <= 0.0,
+        [[-3.0, 1.0], [1.0, -3.0]].map(|row| row.map(Complex::from).to_vec()).to_vec(),
+    );
+    for matrices in [Matrices::<f64>::symmetric(1..=4), Matrices::positive_definite(1..=4)] {
+        assert_sound(audit::search(matrices, |a| {
+            audit::cholesky(a, dynamic(a).cholesky().map(|factor| grid!(factor.l())))
+        }));
+    }
+}
+
+#[test]
+fn clustered_eigenvalues_lose_three_digits() {
+    let a = [
+        [1.0, 1e-10, 0.0],
+        [1.5e-11, 0.9999999997714468, -2e-10],
+        [-7e-11, 0.0, 0.9999999997069218],
+    ];
+    let values = dynamic(&a).complex_eigenvalues();
+    assert_caught(&audit::general_eigenvalues(a, values.as_slice()), "7.06e-13 relative");
+}
+
+#[test]
 fn the_other_paths_pass_the_search() {
     let any = || Matrices::<f64>::new(1..=5, 1..=5);
     assert_audit!(audit::search(any(), |a| audit::singular_values(
@@ -120,8 +160,14 @@ fn the_other_paths_pass_the_search() {
         a,
         dynamic(a)
     )));
-    assert_audit!(audit::search(Matrices::square(1..=5).with_rhs(), |(a, b)| -> Option<Report> {
-        let x = dynamic(a).lu().solve(&DVector::from_column_slice(b))?;
-        Some(audit::solve(a, b, x.as_slice()))
+    assert_sound(audit::search(Matrices::<f64>::square(1..=4), |a| {
+        audit::inverse(a, dynamic(a).lu().try_inverse().map(|inverse| grid!(inverse)))
     }));
+    assert_audit!(audit::search(
+        Matrices::<f64>::square(1..=5).with_rhs(),
+        |(a, b)| -> Option<Report> {
+            let x = dynamic(a).lu().solve(&DVector::from_column_slice(b))?;
+            Some(audit::solve(a, b, x.as_slice()))
+        }
+    ));
 }
