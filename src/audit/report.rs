@@ -223,6 +223,26 @@ impl Report {
         self
     }
 
+    /// Also accepts a result that is within this tolerance, where the audit's own judgement does not.
+    ///
+    /// ```
+    /// use calibrex::audit::{self, Tolerance, Verdict};
+    /// use calibrex::formula;
+    ///
+    /// // The usual logsumexp loses a value this small, which may not matter.
+    /// let report = audit::stable(&[0.0_f32, -17.0], 0.0_f32, formula::logsumexp);
+    /// assert_eq!(report.verdict(), Verdict::Fail);
+    /// assert_eq!(report.or_within(Tolerance::absolute(1e-6)).verdict(), Verdict::Pass);
+    /// ```
+    pub fn or_within(self, tolerance: Tolerance) -> Self {
+        let other = self.clone().within(tolerance);
+        if other.verdict() == Verdict::Invalid || other.verdict() < self.verdict() {
+            other
+        } else {
+            self
+        }
+    }
+
     /// Adds an input to those that a failure prints for pasting back.
     pub fn with_input(mut self, name: &str, input: impl Array<Entry: Numeric>) -> Self {
         let ragged = self.record(name, input).err();

@@ -5,8 +5,7 @@
 //! [`audit::stable`](crate::audit::stable).
 //!
 //! ```
-//! use calibrex::formula;
-//! use num_traits::Float;
+//! use calibrex::formula::{self, Float};
 //!
 //! // One generic function serves as the float code and as the formula.
 //! fn length<T: Float>(x: &[T]) -> T {
@@ -44,6 +43,7 @@ pub(crate) use argument::numbers_of;
 pub use evaluate::{gradient_at, value, values};
 pub use gradient::{derivative, gradient};
 pub use learning::{cross_entropy, entropy, kl, log_softmax, logsumexp, softmax, sparsemax};
+pub use num_traits::Float;
 pub(crate) use operation::{Known, Singularity};
 pub(crate) use slopes::{slopes, tangents};
 pub use statistics::{correlation, covariance, mean, quantile, variance};

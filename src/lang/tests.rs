@@ -107,6 +107,15 @@ fn with_variable(value: &Value, environment: &Environment, point: &mut Vec<Ratio
     }
 }
 
+/// Whether it has an irrational or infinite entry, which a symbolic form may refuse beside a symbol.
+fn holds_non_rational(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.rational().is_none(),
+        Value::List(list) => list.items.iter().any(holds_non_rational),
+        _ => false,
+    }
+}
+
 /// Runs the function on symbols, in the case of the proof that holds the point.
 fn in_case_of(
     point: &[Rational],
@@ -186,7 +195,8 @@ fn compare(
                 panic!("{call} is {}, and plainly: {plain}", substituted(&found, &point))
             }
             (Err(error), Ok(plain)) => {
-                assert!(!is_promised, "{call} is {plain}, and on symbols: {error}")
+                let is_mixed = chosen.iter().any(|&at| holds_non_rational(&arguments[at].1));
+                assert!(!is_promised || is_mixed, "{call} is {plain}, and on symbols: {error}")
             }
             (Err(error), Err(plain)) => {
                 // Where several arguments are wrong, either form may name any of them.

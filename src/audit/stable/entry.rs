@@ -67,7 +67,11 @@ impl Entry<'_> {
         if num_traits::Zero::is_zero(&self.exact) && self.problem.results.len() == 1 {
             return "the exact value is 0".into();
         }
-        format!("the condition number is {}", figure(&(sensitivity / &self.size)))
+        let condition = sensitivity / &self.size;
+        if ceiling(&condition) < Rational::ONE {
+            return "the condition number is below 1".into();
+        }
+        format!("the condition number is {}", figure(&condition))
     }
 
     fn hard_problem(&self, sensitivity: &Real, allowed: &Real) -> String {
@@ -132,9 +136,16 @@ impl Entry<'_> {
         let condition = self.condition(&sensitivity);
         let (verdict, reason) = if !is_in_doubt {
             let excess = figure(&(&error / &allowed));
+            let is_lost_tail =
+                !is_at_most(&Rational::ONE.into(), size)? && is_at_most(&error, unsound)?;
+            let remark = if is_lost_tail {
+                ". Beside 1 it is mere rounding, so an absolute tolerance may suit you"
+            } else {
+                ""
+            };
             let reason = format!(
                 "a bad algorithm, not a hard problem: {condition}. Rounding excuses an error of \
-                 {}, and this one is {excess} times that",
+                 {}, and this one is {excess} times that{remark}",
                 figure(&allowed)
             );
             (Verdict::Fail, reason)

@@ -160,7 +160,10 @@ impl Judge<'_> {
         })
     }
 
-    fn is_accurate(&self, got: &Extended, exact: &Real) -> Result<bool> {
+    fn is_accurate(&self, got: &Extended, exact: Extended<Real>) -> Result<bool> {
+        let Extended::Finite(exact) = &exact else {
+            return Ok(exact.map(drop) == got.clone().map(drop));
+        };
         let error = distance(got, exact, self.allowance.precision)?;
         is_at_most(&error, &(&self.allowance.sound * self.allowance.size_of([exact])?))
     }

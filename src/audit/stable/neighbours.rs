@@ -98,7 +98,7 @@ impl Surroundings<'_> {
 pub(super) fn tends_to(
     problem: &Problem,
     which: usize,
-    is_reached: impl Fn(&Real) -> Result<bool>,
+    is_reached: impl Fn(Extended<Real>) -> Result<bool>,
 ) -> Result<bool> {
     let infinite =
         |number: &Traced| number.known().value.ok().filter(|value| value.finite().is_none());
@@ -117,7 +117,7 @@ pub(super) fn tends_to(
                 let vast = Traced::from(Rational::power_of_two(2400) * Rational::from(rank));
                 x[*place] = if matches!(value, Extended::Infinity) { vast } else { -vast };
             }
-            problem.result_at(x, which)?.known().finite().map(&is_reached).transpose()
+            is_reached(problem.result_at(x, which)?.known().value?).map(Some)
         });
         if infinities.is_empty() || unless_interrupted(reaches)? != Some(true) {
             return Ok(false);

@@ -7,7 +7,7 @@ use super::record::{Builtin, builtin};
 use crate::formula::{self, Traced};
 use crate::lang::value::{Array, FromValue, Number, Scalar, Value};
 use crate::poly::RationalFunction;
-use crate::{Error, Extended, Real, Result};
+use crate::{Error, Extended, Result};
 
 pub(super) const LEARNING: &[Builtin] = &[
     builtin(
@@ -78,14 +78,14 @@ pub(super) const LEARNING: &[Builtin] = &[
 
 pub(super) const STATISTICS: &[Builtin] = &[
     builtin("mean(x)", "The mean of a vector.", "mean([1, 2, 6]) == 3", |call| {
-        traced(call, || Ok(formula::mean(&sample(call, "x")?)))
+        traced(call, || Ok(formula::mean(&vector(call, "x")?)))
     })
     .on_symbols(&["x"], |call| Value::of_symbols(formula::mean_of(&symbols(call, "x")?)?)),
     builtin(
         "variance(x, ddof?) | variance(x, ddof)",
         "Σ (xᵢ − mean)² / (n − ddof). `ddof` is 0 by default, as in `numpy.var`.",
         "variance([1, 2, 6], ddof=1) == 7",
-        |call| traced(call, || Ok(formula::variance(&sample(call, "x")?, ddof(call, 0)?))),
+        |call| traced(call, || Ok(formula::variance(&vector(call, "x")?, ddof(call, 0)?))),
     )
     .on_symbols(&["x"], |call| {
         Value::of_symbols(formula::variance_of(&symbols(call, "x")?, ddof(call, 0)?)?)
@@ -96,7 +96,7 @@ pub(super) const STATISTICS: &[Builtin] = &[
         "covariance([1, 2, 6], [1, 0, 2]) == 2",
         |call| {
             traced(call, || {
-                Ok(formula::covariance(&sample(call, "x")?, &sample(call, "y")?, ddof(call, 1)?))
+                Ok(formula::covariance(&vector(call, "x")?, &vector(call, "y")?, ddof(call, 1)?))
             })
         },
     )
@@ -108,14 +108,14 @@ pub(super) const STATISTICS: &[Builtin] = &[
         "correlation(x, y)",
         "Pearson's correlation. It is an error if a vector is constant.",
         "correlation([1, 2, 3], [1, 0, 2]) == 1/2",
-        |call| traced(call, || Ok(formula::correlation(&sample(call, "x")?, &sample(call, "y")?))),
+        |call| traced(call, || Ok(formula::correlation(&vector(call, "x")?, &vector(call, "y")?))),
     ),
     builtin(
         "quantile(x, p)",
         "The quantile at p from 0 to 1, by linear interpolation, as in `numpy.quantile`.",
         "quantile([4, 1, 2, 8], 1/2) == 3",
         |call| {
-            traced(call, || Ok(formula::quantile(&sample(call, "x")?, call.get::<Traced>("p")?)))
+            traced(call, || Ok(formula::quantile(&vector(call, "x")?, call.get::<Traced>("p")?)))
         },
     )
     .on_symbols(&["x", "p"], |call| {
@@ -127,14 +127,6 @@ pub(super) const STATISTICS: &[Builtin] = &[
 
 fn vector(call: &Call, name: &str) -> Result<Vec<Traced>> {
     call.get(name)
-}
-
-/// A vector that is finite, as one with symbols must be. An audit may still give it infinities.
-fn sample(call: &Call, name: &str) -> Result<Vec<Traced>> {
-    if call.is_traced() || call.is_symbolic() {
-        return vector(call, name);
-    }
-    Ok(call.get::<Vec<Real>>(name)?.into_iter().map(Traced::from).collect())
 }
 
 fn symbols(call: &Call, name: &str) -> Result<Vec<RationalFunction>> {

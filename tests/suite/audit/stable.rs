@@ -176,6 +176,7 @@ fn infinite_inputs_have_their_limits() {
     assert_eq!([logsumexp([-INF, 0.0], NAN), logsumexp([-INF; 2], NAN)], [Verdict::Fail; 2]);
     let softmax = |got: [f64; 2]| audit::stable(&[-INF; 2], got, formula::softmax).verdict();
     assert_eq!([[NAN; 2], [0.5; 2]].map(softmax), [Verdict::Pass, Verdict::Fail]);
+    assert_verdict(&audit::stable(&-INF, INF, Traced::ln_gamma), Verdict::Undecided, "limit");
     let swish = |got: f64| audit::stable(&-INF, got, |x| x * x.sigmoid()).verdict();
     assert_eq!([0.0, 1.0].map(swish), [Verdict::Undecided, Verdict::Fail]);
 }
