@@ -225,7 +225,8 @@ impl<T> Table<T> {
 impl<T: Numeric> Table<T> {
     /// The table of the real parts, and that of the imaginary parts if the entries have them.
     pub(super) fn split(&self) -> Parts<Table<T::Part>> {
-        let im: Vec<_> = self.entries.iter().map_while(|entry| entry.parts().im).collect();
+        let im: Vec<_> = self.entries.iter().filter_map(|entry| entry.parts().im).collect();
+        assert!([0, self.entries.len()].contains(&im.len()), "all entries are complex, or none");
         let im = (!im.is_empty()).then(|| Table { shape: self.shape.clone(), entries: im });
         Parts { re: self.map(|entry| entry.parts().re), im }
     }

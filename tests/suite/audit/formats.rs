@@ -1,7 +1,10 @@
 //! 16-bit and complex results, refusals, and correct rounding.
 
 use calibrex::audit::Verdict::{Fail, Invalid, Pass, Undecided};
-use calibrex::audit::{Array, Exact, Measure, Report, Returned, Tolerance, compare, from_fn};
+use calibrex::audit::{
+    Array, Exact, Float, Measure, Report, Returned, Tolerance, compare, from_fn,
+};
+use calibrex::metric::Scalar;
 use calibrex::{Extended, Rational, Real, assert_close};
 use half::{bf16, f16};
 use num_complex::Complex;
@@ -177,4 +180,16 @@ fn a_refusal_fails_where_a_value_exists() {
     assert_verdict(&compare(Some(0.25), 0.5), Fail, "0.25");
     assert_verdict(&compare(None::<f64>, 1), Fail, "a refusal, None, but a value exists");
     assert_verdict(&compare(Err::<f32, _>("singular"), 1), Fail, "Err(\"singular\")");
+}
+
+#[test]
+fn generic_code_for_real_floats_takes_short_ones_too() {
+    fn is_close<T: Float + Exact>(
+        got: impl Array<Entry = T>,
+        exact: impl Array<Entry: Scalar>,
+    ) -> bool {
+        compare(got, &exact).with_input("exact", exact).verdict() == Pass
+    }
+    assert!(is_close([0.5_f32], [0.5]) && is_close([f16::ONE], [1]));
+    assert!(!is_close([bf16::ONE], [2]));
 }
