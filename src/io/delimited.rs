@@ -97,11 +97,16 @@ pub(super) fn read<T: Clone>(
 
 /// Takes out the complex numbers, by line and column, and leaves a decimal in the place of each, so
 /// that headers and names are told as in a real table. Text such as `2i` may also be a name, so this
-/// is done only if the last line has one where no name can be.
+/// is done only if the last line has one where no name can be, or if a table of several columns has
+/// one with both its parts.
 fn take_complex_cells<'a>(records: &mut [Record<'a>]) -> HashMap<(usize, usize), Cow<'a, str>> {
     let mut taken = HashMap::new();
     let last = &records[records.len() - 1];
-    if !last.cells(usize::from(last.width > 1)).any(is_complex) {
+    let has_columns = last.width > 1;
+    let has_both_parts = |text: &str| is_complex(text) && !is_numeric(&text[..text.len() - 1]);
+    let is_complex_table = last.cells(usize::from(has_columns)).any(is_complex)
+        || has_columns && records.iter().any(|record| record.cells(0).any(has_both_parts));
+    if !is_complex_table {
         return taken;
     }
     for record in records {

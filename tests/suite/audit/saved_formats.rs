@@ -122,6 +122,7 @@ fn complex_text_is_read_as_programs_write_it() {
     assert_ends(&audit("[complex(1, 2), 3]", "(1+2j)\n(nan+infj)\n", &[]), 1, "NaN + (inf)i");
     assert_ends(&load("(1+2j) (1+2j)\n(1+2j) (1+2k)\n"), 2, "line 2");
     assert_ends(&load("0,1\n1j,2j\n3j,4j\n"), 2, "`header`");
+    assert_ends(&load("-3+1j,1\n1,-3\n"), 0, "[[complex(-3, 1), 1], [1, -3]]");
     assert_ends(&load("1i,5,7\n2i,6,9\n"), 0, "[[5, 7], [6, 9]]");
 }
 
