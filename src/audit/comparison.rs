@@ -4,7 +4,8 @@ use std::cmp::{Ordering, Reverse};
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed, Table};
+use super::array::{Array, Table};
+use super::computed::Computed;
 use super::entry::{Exact, Truth};
 use super::magnitude::{ceiling, largest_error, score};
 use super::tolerance::{Measure, Tolerance};

@@ -18,6 +18,7 @@
 
 mod array;
 mod comparison;
+mod computed;
 mod display;
 mod enclosed;
 mod entry;
@@ -41,7 +42,8 @@ mod threshold;
 mod tolerance;
 mod verdict;
 
-pub use array::{Array, Grid, Returned, from_fn};
+pub use array::{Array, Grid, from_fn};
+pub use computed::Returned;
 pub use entry::{Exact, Numeric};
 #[cfg(feature = "complex")]
 pub use generators::{ComplexMatrices, Complexes};
@@ -81,7 +83,7 @@ pub use verdict::{Failure, Verdict};
 /// ```
 pub fn compare(got: impl Returned, exact: impl Array<Entry: Exact>) -> Report {
     Report::of("comparison", |report| {
-        let got = array::Computed::read_complex("the result", got)?;
+        let got = computed::Computed::read_complex("the result", got)?;
         report.compare(&got, exact, Tolerance::default())
     })
 }

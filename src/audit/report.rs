@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::array::{Array, Computed, Returned, Table, describe};
+use super::array::{Array, Table, describe};
 use super::comparison::Comparison;
+use super::computed::{Computed, Returned};
 use super::entry::{Exact, Numeric};
 use super::figures::brief;
 use super::magnitude::{ceiling, largest_error};

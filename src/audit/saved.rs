@@ -5,8 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::array::{Array, Computed, Table, Unpack, Unpacked};
+use super::array::{Array, Table};
 use super::comparison::Comparison;
+use super::computed::{Computed, Unpack, Unpacked};
 use super::entry::{Exact, Truth};
 use super::precision::{Precision, Sealed as _};
 use super::ready::metric;

@@ -9,7 +9,7 @@
 
 use std::fmt::Display;
 
-use super::array::Computed;
+use super::computed::Computed;
 use super::figures::brief;
 use super::magnitude::share;
 use super::precision::Precision;

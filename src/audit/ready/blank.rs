@@ -1,6 +1,6 @@
 //! Results that give no answer, and what excuses them.
 
-use crate::audit::array::{Computed, Returned};
+use crate::audit::computed::{Computed, Returned};
 use crate::audit::enclosed;
 use crate::audit::magnitude::{column_lengths, frobenius, row_lengths};
 use crate::audit::precision::Precision;

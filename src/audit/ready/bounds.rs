@@ -1,6 +1,7 @@
 //! Audits of ξ, of the lower bounds on the calibration function, and of the tree closed forms.
 
-use crate::audit::array::{Array, Computed, describe};
+use crate::audit::array::{Array, describe};
+use crate::audit::computed::Computed;
 use crate::audit::figures::brief;
 use crate::audit::magnitude::{ceiling, largest_entry, share};
 use crate::audit::precision::Float;

@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::complex::Complex;
 use super::operand::entries_of;
-use crate::audit::array::{Computed, Table};
+use crate::audit::array::Table;
+use crate::audit::computed::Computed;
 use crate::audit::verdict::Finding;
 use crate::number::{Enclosure, Parts};
 use crate::{Extended, Rational, Real};

@@ -5,8 +5,8 @@
 
 use super::operand::Operand;
 use crate::Rational;
-use crate::audit::array::Computed;
 use crate::audit::comparison::Comparison;
+use crate::audit::computed::Computed;
 use crate::audit::precision::Precision;
 use crate::audit::report::Report;
 use crate::audit::threshold::Threshold;

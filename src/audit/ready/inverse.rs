@@ -3,7 +3,8 @@
 use super::blank::{self, Blank};
 use super::operand::Operand;
 use super::pseudo_inverse::{compare_if, compare_if_small, distance, product_size};
-use crate::audit::array::{Array, Returned};
+use crate::audit::array::Array;
+use crate::audit::computed::Returned;
 use crate::audit::enclosed::is_small;
 use crate::audit::entry::Numeric;
 use crate::audit::magnitude::share;

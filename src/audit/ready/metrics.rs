@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::audit::array::{Computed, Table};
+use crate::audit::array::Table;
 use crate::audit::comparison::Comparison;
+use crate::audit::computed::Computed;
 use crate::audit::precision::Float;
 use crate::audit::report::Report;
 use crate::audit::threshold::lapack_allowance;

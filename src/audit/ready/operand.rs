@@ -8,7 +8,8 @@
 use itertools::Itertools;
 
 use super::complex::Complex;
-use crate::audit::array::{Array, Computed, Returned, Table, describe};
+use crate::audit::array::{Array, Table, describe};
+use crate::audit::computed::{Computed, Returned};
 use crate::audit::entry::Numeric;
 use crate::audit::magnitude::{column_lengths, frobenius, largest_entry, magnitudes, root};
 use crate::audit::report::Report;

@@ -4,8 +4,9 @@ use itertools::{Itertools, izip};
 
 use super::blank::{self, Blank};
 use super::operand::Operand;
-use crate::audit::array::{Array, Computed, Returned, describe};
+use crate::audit::array::{Array, describe};
 use crate::audit::comparison::Comparison;
+use crate::audit::computed::{Computed, Returned};
 use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;
 use crate::audit::magnitude::{largest_entry, root};

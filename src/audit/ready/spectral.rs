@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::blank::read_finite;
 use super::operand::Operand;
-use crate::audit::array::{Array, Computed, Returned};
+use crate::audit::array::Array;
 use crate::audit::comparison::Comparison;
+use crate::audit::computed::{Computed, Returned};
 use crate::audit::enclosed::{self, count_above, is_small};
 use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;

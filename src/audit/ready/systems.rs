@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::blank::{self, Blank};
 use super::inverse::on_singular_matrix;
 use super::operand::Operand;
-use crate::audit::array::{Array, Computed, Returned, Table, describe};
+use crate::audit::array::{Array, Table, describe};
+use crate::audit::computed::{Computed, Returned};
 use crate::audit::entry::Numeric;
 use crate::audit::magnitude::{
     ceiling, column_lengths, frobenius, magnitudes, root, weighted_error,

@@ -6,7 +6,8 @@ mod judgement;
 mod neighbours;
 mod problem;
 
-use super::array::{Array, Returned, Table};
+use super::array::{Array, Table};
+use super::computed::Returned;
 use super::report::Report;
 use crate::formula::{self, Argument, Traced};
 use crate::number::Parts;
