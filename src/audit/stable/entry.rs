@@ -6,7 +6,7 @@ use super::allowance::{Allowance, is_at_most, magnitude, times};
 use super::neighbours::{Neighbour, Surroundings};
 use super::problem::{Problem, Slope};
 use crate::audit::figures::figure;
-use crate::audit::magnitude::score;
+use crate::audit::magnitude::{ceiling, score};
 use crate::audit::verdict::{Finding, Verdict};
 use crate::formula;
 use crate::number::Precision;
@@ -46,21 +46,38 @@ impl Entry<'_> {
         distance(self.got, &self.exact, self.allowance.precision)
     }
 
+    /// A pass, if the result needs no excuse from the problem. An infinity must be what the exact
+    /// value rounds to.
+    pub(super) fn pass_if_accurate(&self) -> Result<Option<Finding>> {
+        let error = self.error()?;
+        let allowed = &self.allowance.sound * &self.size;
+        let is_accurate = match self.got {
+            Extended::Finite(_) => is_at_most(&error, &allowed)?,
+            infinite => {
+                Extended::try_from(self.allowance.precision.round(&self.exact)?)? == *infinite
+            }
+        };
+        Ok(is_accurate.then(|| finding(Verdict::Pass, String::new(), &error, &allowed)))
+    }
+
     /// A pass, if the error is within what a *sensitivity* of at least this much allows. The
     /// sensitivity is Σ|xᵢ ∂f/∂xᵢ|: the condition number times the size.
     pub(super) fn pass_to_first_order(&self, sensitivity: &Real) -> Result<Option<Finding>> {
         let error = self.error()?;
         let allowed = &self.allowance.sound * (&self.size + sensitivity);
-        let is_accurate = num_traits::Zero::is_zero(sensitivity);
         // First order says nothing if it promises no digit.
-        if !is_at_most(&error, &allowed)?
-            || !(is_accurate || is_at_most(&allowed, &times(&self.size, 1, 8))?)
-        {
-            return Ok(None);
-        }
-        let reason =
-            if is_accurate { String::new() } else { self.hard_problem(sensitivity, &allowed) };
-        Ok(Some(finding(Verdict::Pass, reason, &error, &allowed)))
+        let passes =
+            is_at_most(&error, &allowed)? && is_at_most(&allowed, &times(&self.size, 1, 8))?;
+        let pass =
+            || finding(Verdict::Pass, self.hard_problem(sensitivity, &allowed), &error, &allowed);
+        Ok(passes.then(pass))
+    }
+
+    /// The error over what first order allows.
+    pub(super) fn share_of_allowance(&self) -> Result<f64> {
+        let sensitivity =
+            Self::first_order(&self.problem.slopes(self.which)?, &self.problem.sizes());
+        Ok(score(&(self.error()? / (&self.allowance.sound * (&self.size + sensitivity)))))
     }
 
     fn condition(&self, sensitivity: &Real) -> String {
@@ -97,8 +114,7 @@ impl Entry<'_> {
             return Ok(finding);
         }
         let slopes = self.problem.slopes(self.which)?;
-        let sizes =
-            self.problem.variables.iter().map(|variable| magnitude(&variable.value)).collect_vec();
+        let sizes = self.problem.sizes();
         let sensitivity = Self::first_order(&slopes, &sizes);
         if let Some(pass) = self.pass_to_first_order(&sensitivity)? {
             return Ok(pass);

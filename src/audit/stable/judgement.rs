@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::allowance::{Allowance, is_at_most, magnitude};
 use super::entry::{Entry, distance, least_sensitivities, overflows_narrowly};
-use super::neighbours::tends_to;
+use super::neighbours::{is_just_outside_domain, tends_to};
 use super::problem::{Problem, Reference};
 use crate::audit::array::Table;
 use crate::audit::comparison::Comparison;
@@ -21,6 +21,8 @@ use crate::{Error, Extended, Rational, Real, Result};
 
 /// With more inaccurate entries than this, bounds on their sensitivities are tried first.
 const FEW_ENTRIES: usize = 8;
+/// Past this share of the allowance for an easy problem, the sensitivity is worked out on a pass too.
+const CLOSE_CALL: f64 = 0.25;
 
 pub(super) fn judge(
     report: &mut Report,
@@ -154,6 +156,9 @@ impl Judge<'_> {
             {
                 finding(Verdict::Undecided, "but the result seems to be its limit")
             }
+            _ if is_just_outside_domain(self.problem, which, &self.allowance.sound)? => {
+                finding(Verdict::Undecided, "but one does after a few roundings of the inputs")
+            }
             (_, _, Some(got)) => {
                 let text = self.allowance.precision.spell(got.to_f64());
                 finding(Verdict::Fail, &format!("yet the result has {text}, not NaN or a refusal"))
@@ -190,13 +195,15 @@ impl Judge<'_> {
             worst.1.verdict == Verdict::Fail
         };
         let mut inaccurate = Vec::new();
+        let mut close_calls = Vec::new();
         for (which, pair) in got.iter().zip_eq(exact).enumerate() {
             match pair {
                 (Some(got), Extended::Finite(exact)) => {
                     let size = if is_strict { allowance.size_of([exact])? } else { norm.clone() };
                     let entry =
                         Entry { problem, allowance, which, got, exact: exact.clone(), size };
-                    match entry.pass_to_first_order(&Rational::ZERO.into())? {
+                    match entry.pass_if_accurate()? {
+                        Some(pass) if pass.excess > CLOSE_CALL => close_calls.push((pass, entry)),
                         Some(pass) => _ = consider(which, pass),
                         None => inaccurate.push((ceiling(&(entry.error()? / &entry.size)), entry)),
                     }
@@ -205,6 +212,12 @@ impl Judge<'_> {
                 | (Some(Extended::NegativeInfinity), Extended::NegativeInfinity) => {}
                 (got, exact) => _ = consider(which, self.on_non_finite(got.is_none(), exact)?),
             }
+        }
+        // A search climbs on the share of the allowance that is used, so that must not be overstated.
+        if let Some((pass, entry)) =
+            close_calls.into_iter().max_by(|a, b| a.0.excess.total_cmp(&b.0.excess))
+        {
+            consider(entry.which, Finding { excess: entry.share_of_allowance()?, ..pass });
         }
         inaccurate.sort_by_cached_key(|(error, _)| Reverse(error.clone()));
         let mut bounds = None;
@@ -215,8 +228,12 @@ impl Judge<'_> {
             let bound =
                 bounds.as_ref().map(|bounds| entry.pass_to_first_order(&bounds[entry.which]));
             let mut finding = bound.transpose()?.flatten().map_or_else(|| entry.judge(), Ok)?;
-            if finding.verdict == Verdict::Fail && entry.got.finite().is_none() {
-                finding = self.on_non_finite(false, &exact[entry.which])?;
+            if entry.got.finite().is_none() {
+                let reason = "the result is infinite, as the exact value is only after a few roundings of the inputs";
+                finding = match finding.verdict {
+                    Verdict::Fail => self.on_non_finite(false, &exact[entry.which])?,
+                    _ => Finding::new(Verdict::Undecided, reason),
+                };
             }
             if consider(entry.which, finding) {
                 break;

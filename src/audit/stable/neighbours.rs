@@ -93,6 +93,39 @@ impl Surroundings<'_> {
     }
 }
 
+/// Whether a result that has no value at or right beside the input has one within `radius` of it,
+/// as a root does whose discriminant is barely negative. A lone gap such as 0/0 does not count, and
+/// nor does a single input, which code can compare with the edge of the domain exactly.
+pub(super) fn is_just_outside_domain(
+    problem: &Problem,
+    which: usize,
+    radius: &Real,
+) -> Result<bool> {
+    let has_value = |shares: Vec<Real>| {
+        let result = formula::record(|| {
+            let moved = problem.variables.iter().zip_eq(&shares);
+            let moved =
+                moved.map(|(variable, share)| (&variable.value + &variable.value * share).into());
+            let x = replaced(&problem.x, &problem.variables, &moved.collect_vec());
+            problem.result_at(x, which)?.known().value.map(Some)
+        });
+        unless_interrupted(result).map(|value| value.is_some())
+    };
+    let count = problem.variables.len();
+    let hair = |rank: usize| (Rational::power_of_two(-400) * Rational::from(rank * rank)).into();
+    if count < 2 || has_value((1..=count).map(hair).collect())? {
+        return Ok(false);
+    }
+    for corner in corners(&Vec::from_iter((0..count).map(|_| Slope::Missing))) {
+        if has_value(
+            corner.into_iter().map(|up| if up { radius.clone() } else { -radius }).collect(),
+        )? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Whether the formula comes to `is_reached` when each infinite input is replaced by a vast number,
 /// whichever of them is the vaster.
 pub(super) fn tends_to(

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::allowance::magnitude;
 use crate::formula::{self, Traced};
 use crate::number::Parts;
 use crate::{Error, Real, Result};
@@ -62,6 +63,11 @@ impl<'a> Problem<'a> {
         let are_complex = got_is_complex || outputs.entries.iter().any(Parts::is_complex);
         let results = outputs.numbers(are_complex);
         Ok(Self { reference, x, variables, traced, outputs, are_complex, results })
+    }
+
+    /// The magnitude of each variable.
+    pub(super) fn sizes(&self) -> Vec<Real> {
+        self.variables.iter().map(|variable| magnitude(&variable.value)).collect()
     }
 
     /// The result number `which` of the formula at other inputs.

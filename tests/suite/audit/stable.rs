@@ -110,6 +110,7 @@ fn overflow_and_lost_tails_fail() {
     let wrong =
         [exp(1e3, NAN), exp(1e3, f64::MAX), exp(709.0, INF), exp(-700.0, 0.0), exp(-1e300, 1e-300)];
     assert_eq!(wrong, [Verdict::Fail; 5]);
+    assert_verdict(&variance(&[1e200; 3], INF), Verdict::Undecided, "is infinite");
     let x = [1.2e154, -1.2e154, 0.0];
     assert_verdict(&variance(&x, welford(&x)), Verdict::Undecided, "may overflow too");
 }
@@ -165,6 +166,10 @@ fn without_a_value_only_nan_or_a_refusal_passes() {
         [-INF, NAN, INF, -745.0].map(log),
         [Verdict::Pass, Verdict::Pass, Verdict::Fail, Verdict::Fail]
     );
+    let root = |c: f64| {
+        audit::stable(&(2.0, c), -1.0, |(b, c)| (-b + (b * b - 4.0 * c).sqrt()) / 2.0).verdict()
+    };
+    assert_eq!([1.0 + f64::EPSILON, 1.001].map(root), [Verdict::Undecided, Verdict::Fail]);
     let mislabelled = audit::stable(&[1.0, 2.0], NAN, |x| formula::cross_entropy(x, 2));
     assert_verdict(&mislabelled, Verdict::Invalid, "the label is 2");
 }
