@@ -195,7 +195,7 @@ fn compare(
                 panic!("{call} is {}, and plainly: {plain}", substituted(&found, &point))
             }
             (Err(error), Ok(plain)) => {
-                let is_mixed = chosen.iter().any(|&at| holds_non_rational(&arguments[at].1));
+                let is_mixed = all_promised.iter().any(|&at| holds_non_rational(&arguments[at].1));
                 assert!(!is_promised || is_mixed, "{call} is {plain}, and on symbols: {error}")
             }
             (Err(error), Err(plain)) => {

@@ -63,6 +63,7 @@ fn to_float(call: &Call, precision: Precision) -> Result<Value> {
 
 fn complex(call: &Call) -> Result<Value> {
     Value::zip_numbers(&[call.get("re")?, call.get("im")?], "parts", &|parts| {
-        Ok(Number::of_parts(Parts::complex(parts[0].clone(), parts[1].clone())))
+        let real = |part: &Number| Value::from(part.clone()).to();
+        Parts::complex(&parts[0], &parts[1]).try_map(real).map(Number::of_parts)
     })
 }
