@@ -108,78 +108,95 @@ impl Entry<'_> {
 
     /// The verdict on a result that is not simply accurate.
     pub(super) fn judge(&self) -> Result<Finding> {
-        let Allowance { precision, sound, unsound } = self.allowance;
+        let Self { problem, allowance, which, exact, size, .. } = self;
         let error = self.error()?;
         if let Some(finding) = self.underflow()?.or(self.lost_zero(&error)?) {
             return Ok(finding);
         }
-        let slopes = self.problem.slopes(self.which)?;
-        let sizes = self.problem.sizes();
+        let slopes = problem.slopes(*which)?;
+        let sizes = problem.sizes();
         let sensitivity = Self::first_order(&slopes, &sizes);
         if let Some(pass) = self.pass_to_first_order(&sensitivity)? {
             return Ok(pass);
         }
 
-        let Self { problem, which, exact, size, .. } = self;
+        let sound = &allowance.sound;
         let surroundings = Surroundings { problem, which: *which, exact, slopes: &slopes };
         let near = surroundings.neighbours(&sizes.iter().map(|size| size * sound).collect_vec())?;
         let changes = near.iter().filter(|near| near.is_smooth).map(|near| &near.value - exact);
         let changes = changes.chain([sound * &sensitivity]).collect_vec();
         let allowed = sound * size + Real::largest_magnitude(&changes);
-        if self.is_between(&near, &(sound * size))? {
-            return Ok(finding(
-                Verdict::Pass,
-                self.hard_problem(&sensitivity, &allowed),
-                &error,
-                &allowed,
-            ));
-        }
-
-        // A subnormal input was rounded by more than its size suggests.
-        let smallest = precision.smallest_normal().into();
-        let radii = sizes
-            .iter()
-            .map(|size| Real::largest_magnitude([size, &smallest]) * unsound)
-            .collect_vec();
-        let slack = unsound * size;
-        let far = surroundings.neighbours(&radii)?;
-        let is_beside =
-            |other: &Neighbour| is_at_most(&distance(self.got, &other.value, *precision)?, &slack);
-        let beside: Vec<bool> = near.iter().chain(&far).map(is_beside).try_collect()?;
-        let is_in_doubt = is_at_most(&error, &(Self::first_order(&slopes, &radii) + &slack))?
-            || self.is_between(&far, &slack)?
-            || beside.contains(&true);
-        let condition = self.condition(&sensitivity);
-        let (verdict, reason) = if !is_in_doubt {
-            let excess = figure(&(&error / &allowed));
-            let is_lost_tail =
-                !is_at_most(&Rational::ONE.into(), size)? && is_at_most(&error, unsound)?;
-            let remark = if is_lost_tail {
-                ". Beside 1 it is mere rounding, so an absolute tolerance may suit you"
-            } else {
-                ""
-            };
-            let reason = format!(
-                "a bad algorithm, not a hard problem: {condition}. Rounding excuses an error of \
-                 {}, and this one is {excess} times that{remark}",
-                figure(&allowed)
-            );
-            (Verdict::Fail, reason)
-        } else if is_at_most(&allowed, &times(size, 1, 8))? {
-            let reason = format!(
-                "{condition}. Rounding excuses an error of {}. This one is larger, but bad luck \
-                 may explain it",
-                figure(&allowed)
-            );
-            (Verdict::Undecided, reason)
+        let (verdict, reason) = if self.is_between(&near, &(sound * size))? {
+            (Verdict::Pass, self.hard_problem(&sensitivity, &allowed))
+        } else if self.may_be_stable(&surroundings, &near)? {
+            (Verdict::Undecided, self.doubt(&sensitivity, &allowed)?)
         } else {
-            let reason = format!(
-                "the problem is too hard to tell in {precision}: {condition}, and a few roundings \
-                 of the inputs change the result beyond recognition"
-            );
-            (Verdict::Undecided, reason)
+            (Verdict::Fail, self.bad_algorithm(&sensitivity, &allowed)?)
         };
         Ok(finding(verdict, reason, &error, &allowed))
+    }
+
+    /// Whether the most that any sound algorithm rounds can explain the result.
+    fn may_be_stable(&self, surroundings: &Surroundings, near: &[Neighbour]) -> Result<bool> {
+        let Allowance { precision, sound, unsound } = self.allowance;
+        let sizes = self.problem.sizes();
+        // A subnormal input was rounded by more than its size suggests.
+        let smallest = precision.smallest_normal().into();
+        let radius = |size: &Real| Real::largest_magnitude([size, &smallest]) * unsound;
+        let radii = sizes.iter().map(radius).collect_vec();
+        let slack = unsound * &self.size;
+        let mut widest = Self::first_order(surroundings.slopes, &radii) + &slack;
+        // Beside inputs so small that their products underflow, a 0 may stand for a subnormal too.
+        let is_tiny = |size: &Real| is_at_most(&(size * sound), &smallest);
+        let are_tiny: Vec<bool> = sizes.iter().map(is_tiny).try_collect()?;
+        if are_tiny.contains(&true) && *precision != Precision::Half {
+            widest += surroundings.change_from_zeros(&(&smallest * unsound))?;
+        }
+        if is_at_most(&self.error()?, &widest)? {
+            return Ok(true);
+        }
+        let far = surroundings.neighbours(&radii)?;
+        for neighbour in near.iter().chain(&far) {
+            if is_at_most(&distance(self.got, &neighbour.value, *precision)?, &slack)? {
+                return Ok(true);
+            }
+        }
+        self.is_between(&far, &slack)
+    }
+
+    fn doubt(&self, sensitivity: &Real, allowed: &Real) -> Result<String> {
+        let condition = self.condition(sensitivity);
+        Ok(if is_at_most(allowed, &times(&self.size, 1, 8))? {
+            format!(
+                "{condition}. Rounding excuses an error of {}. This one is larger, but bad luck \
+                 may explain it",
+                figure(allowed)
+            )
+        } else {
+            format!(
+                "the problem is too hard to tell in {}: {condition}, and a few roundings of the \
+                 inputs change the result beyond recognition",
+                self.allowance.precision
+            )
+        })
+    }
+
+    fn bad_algorithm(&self, sensitivity: &Real, allowed: &Real) -> Result<String> {
+        let error = self.error()?;
+        let one = Rational::ONE.into();
+        let is_lost_tail = is_at_most(&error, &self.allowance.unsound)?
+            && is_at_most(&one, &Real::largest_magnitude(&self.problem.sizes()))?;
+        let remark = match is_lost_tail {
+            true => ". Beside 1 it is mere rounding, so an absolute tolerance may suit you",
+            false => "",
+        };
+        Ok(format!(
+            "a bad algorithm, not a hard problem: {}. Rounding excuses an error of {}, and this \
+             one is {} times that{remark}",
+            self.condition(sensitivity),
+            figure(allowed),
+            figure(&(error / allowed))
+        ))
     }
 
     /// Whether the function takes a value within `slack` of the result, on its way to a neighbour.

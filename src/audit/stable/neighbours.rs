@@ -70,6 +70,22 @@ impl Surroundings<'_> {
         corners(self.slopes).into_iter().map(neighbour).flatten_ok().collect()
     }
 
+    /// How far the result moves in all, as each of the first inputs that are 0 becomes `radius`.
+    pub(super) fn change_from_zeros(&self, radius: &Real) -> Result<Real> {
+        let x = &self.problem.x;
+        let is_zero =
+            |number: &Traced| number.known().finite().is_some_and(num_traits::Zero::is_zero);
+        let change = |place: usize| {
+            unless_interrupted(formula::record(|| {
+                let mut x = x.clone();
+                x[place] = radius.clone().into();
+                let moved = self.problem.result_at(x, self.which)?.known();
+                Ok(moved.finite().map(|value| magnitude(&(value - self.exact))))
+            }))
+        };
+        x.iter().positions(is_zero).take(EVERY_CORNER).map(change).flatten_ok().sum()
+    }
+
     fn neighbour(&self, changes: &[Real]) -> Result<Option<Neighbour>> {
         let Problem { x, variables, .. } = self.problem;
         let moved =

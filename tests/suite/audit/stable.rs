@@ -216,6 +216,15 @@ fn the_reported_faults_fail_and_the_right_results_pass() {
     assert_verdict(&quotient(x.0 / x.1), Verdict::Fail, "let x: (Complex<f32>, Complex<f32>) =");
     assert_verdict(&quotient(Complex::new(4.0, -2.0)), Verdict::Pass, "passed");
     assert_verdict(&quotient(Complex::new(4.0, 2.0)), Verdict::Fail, "a bad algorithm");
+
+    // Smith's division loses the imaginary part here, to an underflow of one subnormal spacing.
+    let x = (Complex::new(2e-44_f32, 0.0), Complex::new(1e-9_f32, 9e-12));
+    let quotient =
+        |im: f32| audit::stable(&x, Complex::new(1.961659e-35, im), |(a, b)| a / b).verdict();
+    assert_eq!(
+        [-1.7654932e-37, 0.0, 1e-33].map(quotient),
+        [Verdict::Pass, Verdict::Undecided, Verdict::Fail]
+    );
 }
 
 #[test]
