@@ -30,7 +30,11 @@ def run(command: list[str], threads: int) -> Run:
     start = time.perf_counter()
     # A child inherits its parent's peak memory, so GNU time stands between the two.
     done = subprocess.run(
-        ["time", "-f", "%M", *command], env=os.environ | limits, capture_output=True, text=True
+        ["time", "-f", "%M", *command],
+        env=os.environ | limits,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     if done.returncode != 0:
         sys.exit(f"{command} failed:\n{done.stderr}")

@@ -216,6 +216,10 @@ pub(super) fn plan(
     let axes = operation.axes.clone().unwrap_or_else(|| ready.axes(inputs, &got[0]));
     let due = |&(_, kind): &(&str, Kind)| match kind {
         Number => Due::Shape(Vec::new()),
+        // LU's P is a matrix or a list of rows. With one row, [[1]] is the matrix.
+        Either if let [a] = inputs => {
+            Due::Axes(if matches!(a.shape(), [.., 1, _]) { 2 } else { 1 })
+        }
         Either => Due::Axes(axes.iter().sum::<usize>().saturating_sub(2)),
         fixed => Due::Axes(fixed as usize),
     };

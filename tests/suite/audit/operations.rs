@@ -363,3 +363,10 @@ fn an_expression_may_still_follow_the_file() {
     assert_ends(&run("audit --got got"), 2, "one EXPR");
     assert_ends(&run("audit 1 2 --got got"), 2, "--op");
 }
+
+#[test]
+fn a_permutation_of_one_row_is_a_matrix_or_a_list() {
+    for (p, status) in [("1x1:1", 0), ("1:0", 0), ("1x1:0", 1)] {
+        assert_eq!(op(&format!("lu 1x2:3,4 --got {p} 1x1:1 1x2:3,4")).status, status, "{p}");
+    }
+}

@@ -131,7 +131,8 @@ fn the_gradients_of_mish_and_silu_break_on_a_large_input() {
     assert_finds(
         scalars(),
         |&x| stable(&x, backward(&[x], ops::silu)[0], |x| derivative(|x| x * x.sigmoid(), x)),
-        |&x| x > 1e6,
+        // Below −88, e⁻ˣ overflows, and the gradient is 0 although an `f32` can hold it.
+        |&x| !(-88.0..=1e6).contains(&x),
         1e8,
     );
 }
