@@ -8,6 +8,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from typing import TypeAlias
 
 import clarabel
 import flint
@@ -15,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 Answer = tuple[float, object]
 
 
