@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::array::{Array, Table, describe, nested};
 use super::entry::Numeric;
-use super::precision::{Float, Precision, Sealed as _};
+#[cfg(feature = "cli")]
+use super::precision::Precision;
+use super::precision::{Float, Sealed as _};
 use super::saved::SavedFloats;
 use crate::error::require;
 use crate::io::{Floats, Stored};

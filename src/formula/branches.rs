@@ -15,9 +15,9 @@ use crate::number::{Order, Relation};
 use crate::{Error, Extended, Rational, Real, Result};
 
 /// The gradient of a difference as [`Tie::normal`] holds it, and the sign that was scaled away.
-fn normal(difference: Traced, variables: &[Traced]) -> Result<(Vec<(usize, Real)>, Ordering)> {
+fn normal(slopes: Vec<Option<Traced>>) -> Result<(Vec<(usize, Real)>, Ordering)> {
     let mut entries = Vec::new();
-    for (index, slope) in slopes(difference, variables).into_iter().enumerate() {
+    for (index, slope) in slopes.into_iter().enumerate() {
         let Some(known) = slope.map(Traced::known) else { continue };
         let Some(slope) = known.finite() else { return Ok((Vec::new(), Ordering::Greater)) };
         if slope.sign()?.is_ne() {
@@ -51,18 +51,23 @@ fn break_tie(difference: Traced, may_jump: bool) -> Result<Ordering> {
         let reason = "a second derivative is asked for where two pieces of the function meet";
         return Err(Error::Undecided(reason.into()));
     }
-    let (normal, sign) = normal(difference, &Vec::from_iter(variables.into_iter().map(Traced)))?;
+    let slopes = slopes(difference, &Vec::from_iter(variables.into_iter().map(Traced)));
+    let is_flat =
+        slopes.len() == 1 || !slopes.iter().flatten().any(|slope| slope.0.follows(outermost));
+    let (normal, sign) = normal(slopes)?;
     let side = tape::with_recording(|recording| {
         let differentiation = recording.differentiations.last_mut()?;
         let met = &mut differentiation.ties[..differentiation.ties_met];
-        if let Some(tie) = met.iter_mut().find(|tie| is_same_normal(&tie.normal, &normal)) {
+        let is_same =
+            |tie: &&mut Tie| is_flat && tie.is_flat && is_same_normal(&tie.normal, &normal);
+        if let Some(tie) = met.iter_mut().find(is_same) {
             tie.may_jump |= may_jump;
             return Some(tie.side);
         }
         // A run meets the same ties as the last, up to the one whose side has changed.
         if differentiation.ties_met == differentiation.ties.len() {
             let side = differentiation.new_side;
-            differentiation.ties.push(Tie { normal, side, may_jump });
+            differentiation.ties.push(Tie { normal, is_flat, side, may_jump });
         }
         differentiation.ties_met += 1;
         Some(differentiation.ties[differentiation.ties_met - 1].side)

@@ -115,11 +115,13 @@ impl Piece {
 }
 
 /// Whether the sides of these ties bound a region of points, so that the piece is part of the
-/// function. Normals that differ are independent if they are two, or start at different entries.
+/// function. Normals are independent if they start at different entries, or are those of two flat
+/// ties, which would be one tie if they were parallel.
 fn is_surely_a_region(ties: &[Tie]) -> bool {
     let is_exact = |tie: &Tie| tie.normal.iter().all(|(_, entry)| entry.as_surd().is_some());
     ties.iter().all(|tie| tie.side.is_ne() && !tie.normal.is_empty() && is_exact(tie))
-        && (ties.len() <= 2 || ties.iter().map(|tie| tie.normal[0].0).all_unique())
+        && ((ties.len() <= 2 && ties.iter().all(|tie| tie.is_flat))
+            || ties.iter().map(|tie| tie.normal[0].0).all_unique())
 }
 
 /// Moves to the next choice of sides, like an odometer. Returns false after the last.

@@ -38,6 +38,8 @@ struct Step {
 pub(super) struct Tie {
     /// The entries of the difference's gradient that are not 0, scaled so that the first is 1.
     pub(super) normal: Vec<(usize, Real)>,
+    /// Whether the normal alone says where its sides lie. Curved ties may touch, and leave a sliver.
+    pub(super) is_flat: bool,
     /// On which side of the tie the formula is being run.
     pub(super) side: Ordering,
     /// Whether the formula branches on it, and does not only take a maximum.

@@ -61,6 +61,10 @@ impl Traced {
         Self::of(Operation::Function(function), [self])
     }
 
+    pub(crate) fn is_negative_zero(self) -> bool {
+        matches!(self.0, Handle::Float(value) if value == 0.0 && value.is_sign_negative())
+    }
+
     /// The function, if this is one named function of `variable` and no more.
     pub(crate) fn function_of(self, variable: Self) -> Option<Function> {
         let (_, Operation::Function(function), operands) = Handle::at(self.0.index()?) else {

@@ -84,7 +84,7 @@ impl<I: Clone> Outcome<I> {
 
 impl<I> Outcome<I> {
     /// `Fail` with a counterexample. Otherwise `Pass`, provided that some input did pass, and the
-    /// [required share](Search::with_required_share) of them.
+    /// [required share](super::Search::with_required_share) of them.
     pub fn verdict(&self) -> Verdict {
         if self.interruption.is_some() || self.tried() == self.skipped {
             Verdict::Invalid

@@ -57,7 +57,20 @@ impl Entry<'_> {
                 Extended::try_from(self.allowance.precision.round(&self.exact)?)? == *infinite
             }
         };
-        Ok(is_accurate.then(|| finding(Verdict::Pass, String::new(), &error, &allowed)))
+        if !is_accurate {
+            return Ok(None);
+        }
+        let own = self.allowance.size_of([&self.exact])?;
+        let has_no_digit = self.problem.results.len() > 1
+            && self.got.finite().is_some_and(|got| !got.is_zero())
+            && !is_at_most(&error, &(&own + &own))?;
+        let reason = match has_no_digit {
+            true => {
+                "this entry has no right digit, and passes only beside the largest; a strict audit judges each alone"
+            }
+            false => "",
+        };
+        Ok(Some(finding(Verdict::Pass, reason.into(), &error, &allowed)))
     }
 
     /// A pass, if the error is within what a *sensitivity* of at least this much allows. The
@@ -122,11 +135,22 @@ impl Entry<'_> {
 
         let sound = &allowance.sound;
         let surroundings = Surroundings { problem, which: *which, exact, slopes: &slopes };
-        let near = surroundings.neighbours(&sizes.iter().map(|size| size * sound).collect_vec())?;
-        let changes = near.iter().filter(|near| near.is_smooth).map(|near| &near.value - exact);
-        let changes = changes.chain([sound * &sensitivity]).collect_vec();
-        let allowed = sound * size + Real::largest_magnitude(&changes);
-        let (verdict, reason) = if self.is_between(&near, &(sound * size))? {
+        let radii = |scale| sizes.iter().map(|size| times(&(size * sound), scale, 1)).collect_vec();
+        let reach = |neighbours: &[Neighbour]| {
+            let smooth = neighbours.iter().filter(|neighbour| neighbour.is_smooth);
+            Real::largest_magnitude(&smooth.map(|smooth| &smooth.value - exact).collect_vec())
+        };
+        let near = surroundings.neighbours(&radii(1))?;
+        let allowed =
+            sound * size + Real::largest_magnitude([&reach(&near), &(sound * &sensitivity)]);
+        // Without a right digit, only the noise of a cancellation passes. That grows with the change
+        // of the inputs, whereas a sine or a softmax has by then swept its whole range.
+        let is_noise = || {
+            is_at_most(&times(&reach(&near), 8, 1), &reach(&surroundings.neighbours(&radii(16))?))
+        };
+        let passes = self.is_between(&near, &(sound * size))?
+            && (is_at_most(&error, &times(size, 1, 8))? || is_noise()?);
+        let (verdict, reason) = if passes {
             (Verdict::Pass, self.hard_problem(&sensitivity, &allowed))
         } else if self.may_be_stable(&surroundings, &near)? {
             (Verdict::Undecided, self.doubt(&sensitivity, &allowed)?)

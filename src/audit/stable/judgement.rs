@@ -46,8 +46,9 @@ pub(super) fn judge(
     let lacks_value =
         |known: &&Known| known.value.is_err() || known.singularity != Singularity::None;
     let lacking = known.iter().filter(lacks_value).collect_vec();
-    let is_refused =
-        returned.0.is_err() || (lacking.len() == known.len() && Report::is_refusal_or_nan(got));
+    let is_at_kink = known.iter().any(|known| known.singularity == Singularity::Kink);
+    let is_refused = returned.0.is_err()
+        || (lacking.len() == known.len() && !is_at_kink && Report::is_refusal_or_nan(got));
     if let Some(first) = lacking.first().filter(|_| is_refused) {
         return report.expect_no_value(why_no_value(first), got);
     }
@@ -146,7 +147,13 @@ impl Judge<'_> {
                 Ok(Extended::Infinity | Extended::NegativeInfinity),
                 Singularity::UnsignedPole,
                 Some(got),
-            ) if is_infinite(got) => finding(Verdict::Pass, "and the result is infinite"),
+            ) if is_infinite(got) => {
+                let has_sign = known.value.clone()?.map(drop) == got.clone().map(drop);
+                match has_sign || self.problem.x.iter().any(|x| x.is_negative_zero()) {
+                    true => finding(Verdict::Pass, "and the result is infinite"),
+                    false => finding(Verdict::Undecided, "and its sign may depend on the side"),
+                }
+            }
             (Ok(_), ..) => None,
             (_, Singularity::Kink, _) => {
                 finding(Verdict::Undecided, "but code may choose a subgradient there")
@@ -203,7 +210,9 @@ impl Judge<'_> {
                     let entry =
                         Entry { problem, allowance, which, got, exact: exact.clone(), size };
                     match entry.pass_if_accurate()? {
-                        Some(pass) if pass.excess > CLOSE_CALL => close_calls.push((pass, entry)),
+                        Some(pass) if pass.excess > CLOSE_CALL && pass.reason.is_empty() => {
+                            close_calls.push((pass, entry))
+                        }
                         Some(pass) => _ = consider(which, pass),
                         None => inaccurate.push((ceiling(&(entry.error()? / &entry.size)), entry)),
                     }

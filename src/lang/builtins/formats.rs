@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::record::{Builtin, builtin};
-use crate::lang::value::{Number, Value};
+use crate::lang::value::{Number, Scalar, Value};
 use crate::number::{Parts, Precision};
 use crate::{Extended, Rational, Result};
 
@@ -38,7 +38,11 @@ pub(super) const TABLE: &[Builtin] = &[
         each(call, |x| x.parts().re)
     }),
     builtin("imag(x)", "The imaginary part.", "imag(complex(1, 2)) == 2", |call| {
-        each(call, |x| x.parts().im.unwrap_or_else(|| Rational::ZERO.into()))
+        each(call, |x| match x.exact {
+            // A traced number may lack a value, and then has no parts.
+            Scalar::Traced(real) => (real * 0.0).into(),
+            _ => x.parts().im.unwrap_or_else(|| Rational::ZERO.into()),
+        })
     }),
     builtin("conj(x)", "The complex conjugate.", "conj(complex(1, 2)) == complex(1, -2)", |call| {
         each(call, Number::conjugate)

@@ -91,6 +91,8 @@ fn cancellation_passes_but_a_hopeless_problem_is_undecided() {
     for wrong in [0.46, -0.85] {
         assert_verdict(&audit::stable(&1e22, wrong, Traced::sin), Verdict::Undecided, "too hard");
     }
+    let swept = audit::stable(&[1e7_f32; 2], [0.9_f32; 2], formula::softmax);
+    assert_verdict(&swept, Verdict::Undecided, "too hard");
     assert_verdict(&audit::stable(&1e22, NAN, Traced::sin), Verdict::Fail, "NaN");
 }
 
@@ -131,6 +133,9 @@ fn a_vector_is_judged_normwise_unless_strictly() {
     assert_verdict(&judge([1.0, 1e-13])[0], Verdict::Fail, "entry [1]");
     assert_verdict(&audit::stable(&logits, [1.0], formula::softmax), Verdict::Fail, "length");
 
+    let masked = audit::stable(&[0.0_f32, 1.0, -1e9], [5.0_f32, 5.0, -1e9], formula::log_softmax);
+    assert_verdict(&masked, Verdict::Pass, "no right digit");
+
     let logits: Vec<f32> = (0..60).map(|at| 0.7 - 1.3 * at as f32).collect();
     let total: f32 = logits.iter().map(|x| (x - 0.7).exp()).sum();
     let mut shares: Vec<f32> = logits.iter().map(|x| (x - 0.7).exp() / total).collect();
@@ -170,6 +175,9 @@ fn without_a_value_only_nan_or_a_refusal_passes() {
         audit::stable(&(2.0, c), -1.0, |(b, c)| (-b + (b * b - 4.0 * c).sqrt()) / 2.0).verdict()
     };
     assert_eq!([1.0 + f64::EPSILON, 1.001].map(root), [Verdict::Undecided, Verdict::Fail]);
+    let reciprocal = |x: f64, got: f64| audit::stable(&x, got, |x| 1.0 / x).verdict();
+    assert_eq!([reciprocal(0.0, INF), reciprocal(-0.0, -INF)], [Verdict::Pass; 2]);
+    assert_eq!(audit::stable(&0.0, -INF, |x| 1.0 / (x * x)).verdict(), Verdict::Undecided);
     let mislabelled = audit::stable(&[1.0, 2.0], NAN, |x| formula::cross_entropy(x, 2));
     assert_verdict(&mislabelled, Verdict::Invalid, "the label is 2");
 }
@@ -198,6 +206,8 @@ fn gradients_are_audited_as_any_function_is() {
     assert_eq!(slope(0.3, 0.5745), Verdict::Fail);
     let at_kink = audit::stable(&0.0, 0.0, |x| formula::derivative(Traced::abs, x));
     assert_verdict(&at_kink, Verdict::Undecided, "subgradient");
+    let l1 = |x: &[Traced]| formula::gradient(|x| x[0].abs() + x[1].abs(), x);
+    assert_eq!(audit::stable(&[0.0, 2.0], [0.0, NAN], l1).verdict(), Verdict::Undecided);
 }
 
 #[test]

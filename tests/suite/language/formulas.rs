@@ -89,6 +89,10 @@ fn a_gradient_is_never_guessed() {
     assert_refused("fn f(x) = if x < 1 then x else 2 * x - 1; gradient(f, 1)", "a kink");
     assert_refused("fn f(x) = x % 1; gradient(f, 2)", "a jump");
     assert_refused("fn f(x) = sqrt(norm_sq(x)); gradient(f, [0, 0])", "a kink");
+    let sliver = "fn f(x) = if x[0]^2 < x[1] < 2 * x[0]^2 then 1 else 0;";
+    assert_refused(&format!("{sliver} gradient(f, [0, 0])"), "a jump");
+    assert_refused("fn f(x) = floor(x[1] + x[0]^2) - floor(x[1]); gradient(f, [0, 0])", "a jump");
+    assert_refused("fn f(x) = imag(log(x)); gradient(f, -4)", "undefined");
     assert_refused("gradient(log, -1)", "undefined");
     assert_refused("gradient(softmax, [1, 2])", "one number");
     assert_refused("fn f(x) = [1, 2][x]; gradient(f, 1)", "only an integer");
