@@ -4,7 +4,7 @@
 //! the current [`Region`], or splits it in two. Evaluation goes on in one part, and is run again for
 //! the other. So `if`, `max`, `and` and all that is written with them need no symbolic form.
 
-use super::domain::Decision;
+use super::algebra::Decision;
 use super::formula::Formula;
 use super::point::Point;
 use super::proof::Proof;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::domain::{Decision, Domain};
+use super::algebra::{Decision, Domain};
 use super::formula::Formula;
 use crate::certificate::Certificate;
 use crate::{Error, Result, control};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::domain::Domain;
+use super::algebra::Domain;
 use super::formula::Formula;
 use super::point::Point;
 use super::proof::{CaseId, implication};

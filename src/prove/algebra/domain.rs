@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::formula::Formula;
-use super::point::Point;
 use super::problem::Problem;
 use super::tableau::{Closing, Tableau};
 use crate::certificate::Certificate;
 use crate::number::Relation;
 use crate::poly::{RationalFunction, Work};
+use crate::prove::formula::Formula;
+use crate::prove::point::Point;
 use crate::{Error, Limit, Rational, Result, control};
 
 const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);

@@ -4,14 +4,16 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::formula::Comparison;
+use super::domain::Domain;
 use super::identity::Summand;
 use super::problem::{Cleared, Problem};
 use super::tableau::Contradiction;
-use super::{Domain, Formula, Point};
 use crate::certificate::Certificate;
 use crate::number::Relation;
 use crate::poly::{Expression, Monomial, Operator, Polynomial};
+use crate::prove::formula::Comparison;
+use crate::prove::formula::Formula;
+use crate::prove::point::Point;
 use crate::{Rational, Result, check};
 
 /// The two languages share their prefix notation.

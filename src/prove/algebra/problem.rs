@@ -4,9 +4,9 @@
 
 use std::cmp::Ordering;
 
-use super::Formula;
-use super::formula::Comparison;
 use crate::poly::{Polynomial, RationalFunction, Work};
+use crate::prove::formula::Comparison;
+use crate::prove::formula::Formula;
 use crate::{Error, Limit, Result};
 
 const CONDITIONS: Limit = Limit::new("the sign conditions in a formula", 100_000);

@@ -9,9 +9,10 @@ use super::identity::{Identity, Summand, confirmed};
 use super::line::{Scan, scan};
 use super::problem::{Fact, Node, Problem, Sign};
 use super::search::Search;
-use super::{Formula, Point};
 use crate::Rational;
 use crate::poly::{Polynomial, Work};
+use crate::prove::formula::Formula;
+use crate::prove::point::Point;
 
 /// How deep cases may nest.
 const DEPTH: usize = 100;

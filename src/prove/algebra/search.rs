@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::Point;
 use super::coordinates::Coordinates;
 use super::line::{Scan, scan, separators};
 use super::problem::{Fact, Sign};
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::poly::{Monomial, Univariate, Work, isolate};
+use crate::prove::point::Point;
 use crate::{Rational, control};
 
 const SEED: u64 = 2018;

@@ -7,10 +7,12 @@ use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
 use super::domain::Decision;
-use super::{Domain, Formula, Point};
+use super::domain::Domain;
 use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
+use crate::prove::formula::Formula;
+use crate::prove::point::Point;
 
 type Tokens<'a> = std::str::SplitWhitespace<'a>;
 
