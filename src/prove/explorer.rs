@@ -4,7 +4,7 @@
 //! the current [`Region`], or splits it in two. Evaluation goes on in one part, and is run again for
 //! the other. So `if`, `max`, `and` and all that is written with them need no symbolic form.
 
-use super::algebra::Decision;
+use super::algebra::{Decision, Effort};
 use super::formula::Formula;
 use super::point::Point;
 use super::proof::Proof;
@@ -63,7 +63,11 @@ impl Explorer {
             if witnesses[other].is_some() {
                 continue;
             }
-            match self.region.variables.decide(&self.region.implying(question.formula(truth)))? {
+            match self
+                .region
+                .variables
+                .decide(&self.region.implying(question.formula(truth)), Effort::Full)?
+            {
                 Decision::Proved(certificate) => {
                     self.add_step(question.formula(truth), Some(certificate));
                     self.region.learn(&question, truth);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::algebra::{Decision, Domain};
+use super::algebra::{Decision, Domain, Effort};
 use super::formula::Formula;
 use crate::certificate::Certificate;
 use crate::{Error, Result, control};
@@ -127,7 +127,7 @@ impl Proof {
 }
 
 fn certify(variables: &Domain, statement: &Formula) -> Result<Option<Certificate>> {
-    match variables.decide(statement)? {
+    match variables.decide(statement, Effort::Full)? {
         Decision::Proved(certificate) => Ok(Some(certificate)),
         Decision::Refuted(found) if !found.divides_by_zero => Err(Error::Bug(format!(
             "a step of a proof is false at {}",

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
+use super::effort::Effort;
 use super::problem::Problem;
 use super::tableau::{Closing, Tableau};
 use crate::certificate::Certificate;
@@ -13,7 +14,6 @@ use crate::prove::point::Point;
 use crate::{Error, Limit, Rational, Result, control};
 
 const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
-const STEPS: Limit = Limit::new("the steps of the search for one formula's proof", 20_000_000);
 
 /// A set of real points.
 #[derive(Clone, Debug, Default)]
@@ -71,13 +71,13 @@ impl Domain {
 
     /// Proves the goal on the whole domain or refutes it, with bounded work. In one variable,
     /// only that bound can leave it undecided.
-    pub(crate) fn decide(&self, goal: &Formula) -> Result<Decision> {
+    pub(crate) fn decide(&self, goal: &Formula, effort: Effort) -> Result<Decision> {
         let statement = self.statement(goal);
-        let (_, guarded) = self.solve(&self.guard(goal))?;
+        let (_, guarded) = self.solve(&self.guard(goal), effort)?;
         if let Closing::Holds(point) = guarded {
             return self.refutation(&statement, point, true);
         }
-        let (problem, outcome) = self.solve(&statement)?;
+        let (problem, outcome) = self.solve(&statement, effort)?;
         let proof = match (guarded, outcome) {
             (_, Closing::Holds(point @ Point::Rational(_))) => {
                 return self.refutation(&statement, point, false);
@@ -85,7 +85,7 @@ impl Domain {
             (_, Closing::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
-                return Ok(match self.solve(&defined)?.1 {
+                return Ok(match self.solve(&defined, effort)?.1 {
                     Closing::Holds(zero) => self.refutation(&statement, zero, true)?,
                     Closing::Closed(_) => self.refutation(&statement, root, false)?,
                     Closing::Open => Decision::Undecided,
@@ -94,7 +94,7 @@ impl Domain {
             (Closing::Closed(_), Closing::Closed(proof)) => proof,
             _ => return Ok(Decision::Undecided),
         };
-        Ok(match self.is_inhabited()? {
+        Ok(match self.is_inhabited(effort)? {
             Some(true) => match self.certify(&statement, &problem, &proof) {
                 Ok(certificate) => Decision::Proved(certificate),
                 // A proof may be past the checker's limits, and then it does not count.
@@ -108,9 +108,12 @@ impl Domain {
 
     /// Whether the domain has a point: `Some(true)` if one was found, `Some(false)` if it is proved
     /// that there is none.
-    fn is_inhabited(&self) -> Result<Option<bool>> {
+    fn is_inhabited(&self, effort: Effort) -> Result<Option<bool>> {
+        if self.assumptions.is_empty() {
+            return Ok(Some(true));
+        }
         let empty = self.statement(&Formula::constant(false));
-        Ok(match self.solve(&empty)?.1 {
+        Ok(match self.solve(&empty, effort)?.1 {
             Closing::Holds(point) => match self.refutation(&empty, point, false)? {
                 Decision::Refuted(found) if !found.divides_by_zero => Some(true),
                 _ => None,
@@ -142,11 +145,12 @@ impl Domain {
         Formula::all([assumed.reaches_no_zero(&mut BTreeSet::new())].into_iter().chain(in_goal))
     }
 
-    fn solve(&self, formula: &Formula) -> Result<(Problem, Closing)> {
+    fn solve(&self, formula: &Formula, effort: Effort) -> Result<(Problem, Closing)> {
         let problem = Problem::new(formula)?;
-        let work = &Work::new(STEPS.most());
+        let work = &Work::new(effort.steps());
         let outcome =
-            Tableau { formula, problem: &problem, dimension: self.names.len(), work }.solve();
+            Tableau { formula, problem: &problem, dimension: self.names.len(), effort, work }
+                .solve();
         // A search that was stopped looks like one that found nothing.
         control::poll()?;
         Ok((problem, outcome))

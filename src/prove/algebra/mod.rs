@@ -8,7 +8,7 @@
 //!
 //! // Scalars are `RationalFunction`s: +, −, ×, `divide`, `pow`, and every formula over `Field`.
 //! let goal = Formula::compare(&y.divide(&x)?, Relation::Less, &RationalFunction::constant(1));
-//! match domain.decide(&goal)? {
+//! match domain.decide(&goal, Effort::Full)? {
 //!     Decision::Proved(certificate) => write(certificate.text()),
 //!     Decision::Refuted(counterexample) => ..,
 //!     Decision::Contradictory | Decision::Undecided => ..,
@@ -29,6 +29,7 @@
 
 mod coordinates;
 mod domain;
+mod effort;
 mod handelman;
 mod identity;
 mod line;
@@ -41,3 +42,4 @@ mod tests;
 mod text;
 
 pub(super) use domain::{Decision, Domain};
+pub(super) use effort::Effort;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::coordinates::Coordinates;
+use super::effort::Effort;
 use super::identity::{Identity, Summand, confirmed};
 use super::line::{Scan, scan};
 use super::problem::{Fact, Node, Problem, Sign};
@@ -95,6 +96,7 @@ pub(super) struct Tableau<'a> {
     pub(super) formula: &'a Formula,
     pub(super) problem: &'a Problem,
     pub(super) dimension: usize,
+    pub(super) effort: Effort,
     pub(super) work: &'a Work,
 }
 
@@ -157,6 +159,9 @@ impl Tableau<'_> {
             let cases = self.members(node).iter().map(|&member| self.assuming(&rest, member));
             return self.split(&rest, cases, |cases| Contradiction::Cases { node, cases });
         }
+        if self.effort == Effort::Glance {
+            return self.along_lines(branch).map_or(Closing::Open, Closing::Closed);
+        }
         let close = |work: &Work| Tableau { work, ..*self }.close_conjunction(branch, &system);
         self.work.share(CASE_STEPS, close)
     }
@@ -179,7 +184,13 @@ impl Tableau<'_> {
                 Closing::Closed(proof) => proofs.push(proof),
                 Closing::Holds(point) => return Closing::Holds(point),
                 // Another case of the formula may still have a counterexample.
-                Closing::Open if case.guesses == 0 && self.work.left() > 0 => open = true,
+                Closing::Open
+                    if case.guesses == 0
+                        && self.work.left() > 0
+                        && self.effort > Effort::Glance =>
+                {
+                    open = true
+                }
                 Closing::Open => return Closing::Open,
             }
         }
@@ -221,13 +232,14 @@ impl Tableau<'_> {
     fn close_conjunction(&self, branch: &Branch, system: &Coordinates) -> Closing {
         let search = |method: &dyn Fn(&Search) -> Option<Point>| {
             let run = |work: &Work| method(&Search { system, dimension: self.dimension, work });
-            self.work.share(METHOD_STEPS, run).map(Closing::Holds)
+            self.work.share(METHOD_STEPS.min(self.work.left() / 4), run).map(Closing::Holds)
         };
         let attempt = |steps: u64, method: &dyn Fn(&Work) -> Option<Identity>| {
-            self.checked(self.work.share(steps, method)?, branch, system).map(Closing::Closed)
+            self.checked(self.work.share(steps.min(self.work.left() / 2), method)?, branch, system)
+                .map(Closing::Closed)
         };
         let degree = system.others.iter().map(|fact| fact.polynomial.degree()).max().unwrap_or(1);
-        let thorough = branch.guesses == 0;
+        let thorough = branch.guesses == 0 && self.effort == Effort::Full;
         let programs = |extras: &[u32]| {
             extras.iter().cartesian_product([false, true]).find_map(|(extra, squares)| {
                 attempt(PROGRAM_STEPS, &|work| system.by_products(degree + extra, squares, work))
@@ -255,7 +267,7 @@ impl Tableau<'_> {
             })
             .or_else(|| thorough.then(|| search(&|search| search.cross(&branch.facts)))?)
             .or_else(|| programs(if thorough { &[1, 2, 4] } else { &[] }))
-            .or_else(|| self.by_guessing(branch, system))
+            .or_else(|| (self.effort == Effort::Full).then(|| self.by_guessing(branch, system))?)
             .unwrap_or(Closing::Open)
     }
 

@@ -8,6 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::domain::Decision;
 use super::domain::Domain;
+use super::effort::Effort;
 use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
@@ -64,7 +65,7 @@ fn parse(text: &str) -> (Domain, Formula) {
 }
 
 fn verdict(domain: &Domain, goal: &Formula) -> String {
-    match domain.decide(goal).unwrap() {
+    match domain.decide(goal, Effort::Full).unwrap() {
         Decision::Proved(_) => "proved".into(),
         Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
         Decision::Refuted(found) if matches!(found.point, Point::Rational(_)) => "refuted".into(),
@@ -177,7 +178,11 @@ fn an_oversized_value_is_marked_and_never_compared() {
     };
     let (domain, _) = parse("== 0 0");
     assert!(huge(1).within_limits().is_err() && huge(1) != huge(2));
-    assert!(domain.decide(&Formula::compare(&huge(1), Relation::Equal, &huge(2))).is_err());
+    assert!(
+        domain
+            .decide(&Formula::compare(&huge(1), Relation::Equal, &huge(2)), Effort::Full)
+            .is_err()
+    );
 }
 
 #[test]
