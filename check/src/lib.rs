@@ -30,7 +30,7 @@ use rejection::{Checked, ensure};
 pub use rejection::{Fault, Rejection};
 use work::Work;
 
-/// Checks a certificate, and returns the statement that it establishes.
+/// Checks a certificate, and returns the statements that it establishes, one to a line.
 ///
 /// ```
 /// let certificate = "calibrex-certificate 1
@@ -66,13 +66,45 @@ pub fn read(path: impl AsRef<Path>) -> io::Result<String> {
 fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     ensure!(reader.bytes() <= MAX_BYTES, TooLarge: "the limit on bytes is {MAX_BYTES}");
     reader.expect("calibrex-certificate")?;
-    let version = reader.token()?;
-    if version != "1" {
-        return Err(reader::unexpected("version 1, which is all that this checker reads", version));
-    }
+    let read_body = match reader.token()? {
+        "1" => version_1,
+        "2" => version_2,
+        other => {
+            let wanted = "version 1 or 2, which is all that this checker reads";
+            return Err(reader::unexpected(wanted, other));
+        }
+    };
     reader.expect_last("end")?;
-    let kinds = ["rank", "project", "projector", "lower_bound", "calibration", "level", "forall"];
-    let statement = match reader.one_of(&kinds)? {
+    let statements = read_body(reader, work)?;
+    reader.expect("end")?;
+    ensure!(reader.token().is_err(), Malformed: "there is text after `end`");
+    Ok(statements)
+}
+
+/// The statements about matrices, which both versions have.
+const OF_MATRICES: &[&str] =
+    &["rank", "project", "projector", "lower_bound", "calibration", "level"];
+/// The statements that version 2 adds.
+const OF_VERSION_2: &[&str] = &[];
+
+fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    let kind = reader.one_of(&[OF_MATRICES, &["forall"]].concat())?;
+    statement(kind, reader, work)
+}
+
+fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    let kinds = [OF_MATRICES, OF_VERSION_2].concat();
+    let mut printed = Vec::new();
+    while printed.is_empty() || !reader.is_next("end") {
+        let kind = reader.one_of(&kinds)?;
+        printed.push(statement(kind, reader, work)?);
+    }
+    Ok(printed.join("\n"))
+}
+
+/// Checks a statement that needs no other, and spells it.
+fn statement<'a>(kind: &str, reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    match kind {
         "rank" => span::rank(reader, work),
         "project" => span::project(reader, work),
         "projector" => span::projector(reader, work),
@@ -80,8 +112,5 @@ fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
         "calibration" => calibration::calibration(reader, work),
         "level" => calibration::level(reader, work),
         _ => proof::forall(reader, work),
-    }?;
-    reader.expect("end")?;
-    ensure!(reader.token().is_err(), Malformed: "there is text after `end`");
-    Ok(statement)
+    }
 }

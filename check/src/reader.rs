@@ -53,14 +53,14 @@ impl<'a> Reader<'a> {
         Ok(self.last)
     }
 
+    pub(super) fn is_next(&self, word: &str) -> bool {
+        let mut ahead = *self;
+        ahead.token().is_ok_and(|token| token == word)
+    }
+
     /// Reads the word if it comes next.
     pub(super) fn accept(&mut self, word: &str) -> bool {
-        let mut ahead = *self;
-        let found = ahead.token().is_ok_and(|token| token == word);
-        if found {
-            *self = ahead;
-        }
-        found
+        self.is_next(word) && self.token().is_ok()
     }
 
     pub(super) fn one_of(&mut self, words: &[&'static str]) -> Checked<&'static str> {

@@ -22,7 +22,7 @@ fn rejected(fault: Fault, table: &[[&str; 4]]) {
 fn the_format_is_strict() {
     rejected(Fault::Malformed, &[
         ["rank", "calibrex-certificate", "certificate", "expected `calibrex-certificate`"],
-        ["rank", "certificate 1", "certificate 2", "expected version 1"],
+        ["rank", "certificate 1", "certificate 3", "expected version 1 or 2"],
         ["rank", "rank", "trace", "expected `rank` or"],
         ["rank", "end", "", "stops short"],
         ["rank", "end", "end end", "text after `end`"],
