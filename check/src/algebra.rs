@@ -7,11 +7,11 @@ use num_traits::{One, Zero};
 
 use super::limits::{MAX_DEGREE, MAX_TERMS};
 use super::rejection::{Checked, ensure, fault};
-use super::work::Work;
+use super::work::{Work, bits};
 
 /// The variables of a monomial from the greatest down, each as often as its exponent says. The
 /// order of such lists is a monomial order.
-type Monomial = Vec<u8>;
+type Monomial = Vec<u32>;
 
 /// No coefficient is zero.
 #[derive(Clone, Default)]
@@ -41,6 +41,13 @@ impl Polynomial {
     /// The value, if it is a constant other than zero.
     pub(super) fn as_unit(&self) -> Option<&BigRational> {
         self.0.get(&vec![]).filter(|_| self.0.len() == 1)
+    }
+
+    /// Pays for a copy, or for a pass over the terms.
+    pub(super) fn pay(&self, work: &Work) -> Checked<()> {
+        let steps =
+            |(monomial, value): (&Monomial, _)| 300 + 20 * monomial.len() as u64 + bits(value);
+        work.spend(1, self.0.iter().map(steps).sum())
     }
 
     pub(super) fn negated(&self) -> Self {
@@ -81,25 +88,47 @@ impl Polynomial {
         while let Some((top, value)) = rest.0.last_key_value()
             && let Some((lead, lead_value)) = divisor.0.last_key_value()
         {
-            let mut unmatched = lead.iter().peekable();
-            let left = top.iter().filter(|v| unmatched.next_if_eq(v).is_none());
-            let step = Self::term(left.copied().collect(), work.mul(value, &lead_value.recip())?);
-            if unmatched.peek().is_some() {
-                break;
-            }
+            let Some(left) = without(top, lead) else { break };
+            let step = Self::term(left, work.mul(value, &lead_value.recip())?);
             rest.add_product(&step.negated(), divisor, work)?;
             quotient.add_product(&step, &Self::one(), work)?;
         }
         Ok((quotient, rest))
     }
+
+    /// The quotient, if neither is zero and nothing is left over.
+    fn divide_exactly(&self, divisor: &Self, work: &Work) -> Checked<Option<Self>> {
+        let ends =
+            |p: &'_ Self| Some([p.0.keys().next()?.clone(), p.0.keys().next_back()?.clone()]);
+        let (Some(own), Some(other)) = (ends(self), ends(divisor)) else { return Ok(None) };
+        work.spend(10 + own.iter().chain(&other).map(Vec::len).sum::<usize>(), 20)?;
+        if without(&own[0], &other[0]).and(without(&own[1], &other[1])).is_none() {
+            return Ok(None);
+        }
+        self.divide(divisor, work).map(|(quotient, rest)| rest.is_zero().then_some(quotient))
+    }
+}
+
+/// The quotient of two monomials, if it is one.
+fn without(monomial: &Monomial, factor: &Monomial) -> Option<Monomial> {
+    let mut unmatched = factor.iter().peekable();
+    let left = monomial.iter().filter(|v| unmatched.next_if_eq(v).is_none()).copied().collect();
+    unmatched.peek().is_none().then_some(left)
 }
 
 /// The numerator over a product of powers of the divisors.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Fraction {
     pub(super) numerator: Polynomial,
     /// The places of the divisors, each as often as its exponent says.
-    below: Vec<usize>,
+    pub(super) below: Vec<usize>,
+}
+
+impl Fraction {
+    pub(super) fn copy(&self, work: &Work) -> Checked<Self> {
+        work.spend(1 + self.below.len(), 50)?;
+        self.numerator.pay(work).map(|()| self.clone())
+    }
 }
 
 impl From<Polynomial> for Fraction {
@@ -112,11 +141,12 @@ impl From<Polynomial> for Fraction {
 pub(super) struct Divisors<'a>(pub(super) &'a [Polynomial], pub(super) &'a Work<'a>);
 
 impl Divisors<'_> {
-    fn multiply_out(&self, start: Polynomial, places: &[usize]) -> Checked<Polynomial> {
+    pub(super) fn multiply_out(&self, start: Polynomial, places: &[usize]) -> Checked<Polynomial> {
         places.iter().try_fold(start, |product, &place| product.times(&self.0[place], self.1))
     }
 
-    pub(super) fn add(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
+    /// Both numerators, over a common denominator.
+    fn align(&self, a: Fraction, b: Fraction) -> Checked<(Fraction, Polynomial)> {
         self.1.spend(a.below.len(), b.below.len() as u64)?;
         let (mut only_a, mut only_b) = (Vec::new(), b.below);
         for place in &a.below {
@@ -125,44 +155,108 @@ impl Divisors<'_> {
                 None => only_a.push(*place),
             }
         }
-        let mut numerator = self.multiply_out(a.numerator, &only_b)?;
-        numerator.add_product(
-            &self.multiply_out(b.numerator, &only_a)?,
-            &Polynomial::one(),
-            self.1,
-        )?;
-        Ok(Fraction { numerator, below: [a.below, only_b].concat() })
+        let numerator = self.multiply_out(a.numerator, &only_b)?;
+        let other = self.multiply_out(b.numerator, &only_a)?;
+        Ok((Fraction { numerator, below: [a.below, only_b].concat() }, other))
+    }
+
+    fn add(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
+        let (mut sum, other) = self.align(a, b)?;
+        sum.numerator.add_product(&other, &Polynomial::one(), self.1).map(|()| sum)
     }
 
     pub(super) fn subtract(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
         self.add(a, Fraction { numerator: b.numerator.negated(), ..b })
     }
 
-    pub(super) fn multiply(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
+    fn multiply(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
         let below = [a.below, b.below].concat();
         ensure!(below.len() <= MAX_DEGREE, TooLarge: "the limit on a degree is {MAX_DEGREE}");
         Ok(Fraction { numerator: a.numerator.times(&b.numerator, self.1)?, below })
     }
 
-    /// Only a constant times powers of the divisors is known not to be zero.
-    pub(super) fn divide(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
-        let (mut rest, mut below) = (b.numerator, Vec::new());
-        self.1.spend(self.0.iter().map(|divisor| divisor.0.len()).sum(), 10)?;
-        let mut places = Vec::from_iter(0..self.0.len());
+    pub(super) fn power(&self, base: &Fraction, exponent: usize) -> Checked<Fraction> {
+        (0..exponent)
+            .try_fold(Polynomial::one().into(), |power, _| self.multiply(power, base.clone()))
+    }
+
+    /// Divides the divisors out, by falling degree. Returns what is left, and their places.
+    pub(super) fn factor(&self, mut rest: Polynomial) -> Checked<(Polynomial, Vec<usize>)> {
+        self.1.spend(self.0.iter().map(|divisor| 1 + divisor.0.len()).sum(), 10)?;
+        let (mut places, mut found) = (Vec::from_iter(0..self.0.len()), Vec::new());
         places.sort_by_cached_key(|&place| std::cmp::Reverse(self.0[place].degree()));
         for place in places {
-            while let (quotient, remainder) = rest.divide(&self.0[place], self.1)?
-                && remainder.is_zero()
-                && !quotient.is_zero()
-            {
+            while let Some(quotient) = rest.divide_exactly(&self.0[place], self.1)? {
                 rest = quotient;
-                below.push(place);
+                found.push(place);
             }
         }
+        Ok((rest, found))
+    }
+
+    /// Only a constant times powers of the divisors is known not to be zero.
+    pub(super) fn divide(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
+        let (rest, below) = self.factor(b.numerator)?;
         let Some(unit) = rest.as_unit() else {
             return Err(fault!(Unjustified: "a divisor is no product of the listed ones"));
         };
         let numerator = self.multiply_out(Polynomial::constant(unit.recip()), &b.below)?;
         self.multiply(a, Fraction { numerator, below })
+    }
+
+    pub(super) fn apply(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
+        match operator {
+            "+" => self.add(a, b),
+            "-" => self.subtract(a, b),
+            "*" => self.multiply(a, b),
+            _ => self.divide(a, b),
+        }
+    }
+
+    /// Applies the operator, and cancels the divisors that the numerator has too.
+    pub(super) fn combine(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
+        let Fraction { mut numerator, below: mut places } = self.apply(a, operator, b)?;
+        places.sort_unstable();
+        let mut below = Vec::new();
+        for place in places {
+            if below.last() != Some(&place)
+                && let Some(quotient) = numerator.divide_exactly(&self.0[place], self.1)?
+            {
+                numerator = quotient;
+            } else if !numerator.is_zero() {
+                below.push(place);
+            }
+        }
+        Ok(Fraction { numerator, below })
+    }
+
+    /// The constant c, other than 0, with a = c · b, if there is one.
+    pub(super) fn ratio(&self, a: &Fraction, b: &Fraction) -> Checked<Option<BigRational>> {
+        let (Fraction { numerator: mut a, .. }, b) =
+            self.align(a.copy(self.1)?, b.copy(self.1)?)?;
+        let (Some(x), Some(y)) = (a.0.values().next(), b.0.values().next()) else {
+            return Ok((a.is_zero() && b.is_zero()).then(BigRational::one));
+        };
+        let ratio = self.1.mul(x, &y.recip())?;
+        a.add_product(&Polynomial::constant(-&ratio), &b, self.1)?;
+        Ok(a.is_zero().then_some(ratio))
+    }
+
+    /// A polynomial with a fraction in the place of one variable, by Horner's rule.
+    pub(super) fn substitute(
+        &self,
+        p: &Polynomial,
+        variable: u32,
+        by: &Fraction,
+    ) -> Checked<Fraction> {
+        p.pay(self.1)?;
+        let mut coefficients = vec![Polynomial::default(); p.degree() + 1];
+        for (monomial, value) in &p.0 {
+            let rest = Vec::from_iter(monomial.iter().copied().filter(|&v| v != variable));
+            coefficients[monomial.len() - rest.len()].0.insert(rest, value.clone());
+        }
+        coefficients.into_iter().try_rfold(Fraction::default(), |sum, coefficient| {
+            self.combine(self.multiply(sum, by.copy(self.1)?)?, "+", coefficient.into())
+        })
     }
 }

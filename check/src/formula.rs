@@ -1,13 +1,31 @@
 //! Expressions and formulas in prefix notation: reading, evaluating and spelling them.
 
+use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use super::algebra::{Divisors, Fraction, Polynomial};
 use super::limits::{MAX_EXPONENT, MAX_NESTING, MAX_VARIABLES};
 use super::reader::{self, Reader};
-use super::rejection::{Checked, ensure};
+use super::rejection::{Checked, ensure, fault};
 use super::work::Work;
+
+pub(super) const RELATIONS: &[&str] = &["<", "<=", "=", "distinct", ">=", ">"];
+
+/// How a statement spells a relation or an operator.
+pub(super) fn symbol(word: &str) -> &str {
+    match word {
+        "=" => "==",
+        "distinct" => "!=",
+        _ => word,
+    }
+}
+
+/// The size of an exponent, whatever its sign.
+pub(super) fn check_exponent(exponent: &BigInt) -> Checked<usize> {
+    let size = usize::try_from(exponent.magnitude()).ok().filter(|&size| size <= MAX_EXPONENT);
+    size.ok_or_else(|| fault!(TooLarge: "the limit on an exponent is {MAX_EXPONENT}"))
+}
 
 pub(super) fn check_nesting(depth: usize) -> Checked<()> {
     ensure!(depth <= MAX_NESTING, TooLarge: "the limit on nesting is {MAX_NESTING}");
@@ -23,7 +41,7 @@ pub fn is_name(name: &str) -> bool {
 
 pub(super) enum Expression {
     Number(BigRational),
-    Variable(u8),
+    Variable(u32),
     Power(Box<Self>, usize),
     /// One of + − * /, from left to right.
     Chain(&'static str, Box<Self>, Vec<Self>),
@@ -59,15 +77,14 @@ impl<'a> Scope<'a> {
         self.work.spend(1, 2000)?;
         let token = reader.token()?;
         if let Some(variable) = self.names.iter().position(|&name| name == token) {
-            return Ok(Expression::Variable(variable as u8));
+            return Ok(Expression::Variable(variable as u32));
         } else if token != "(" {
             return reader::rational(token, self.work).map(Expression::Number);
         }
         let operator = reader.one_of(&["+", "-", "*", "/", "^"])?;
         let first = Box::new(self.expression(reader, depth + 1)?);
         if operator == "^" {
-            let exponent = reader.count()?;
-            ensure!(exponent <= MAX_EXPONENT, TooLarge: "the limit on an exponent is {MAX_EXPONENT}");
+            let exponent = check_exponent(&reader.count()?.into())?;
             return reader.expect(")").map(|()| Expression::Power(first, exponent));
         }
         let rest = reader.rest_of_list(|reader| self.expression(reader, depth + 1))?;
@@ -83,7 +100,7 @@ impl<'a> Scope<'a> {
         check_nesting(depth)?;
         self.work.spend(1, 2000)?;
         reader.expect("(")?;
-        let head = reader.one_of(&["and", "or", "not", "<", "<=", "=", "distinct", ">=", ">"])?;
+        let head = reader.one_of(&[&["and", "or", "not"], RELATIONS].concat())?;
         let formula = match head {
             "and" | "or" => {
                 let members = reader.rest_of_list(|reader| self.formula(reader, depth + 1))?;
@@ -105,18 +122,10 @@ impl Expression {
         match self {
             Self::Number(value) => Ok(Polynomial::constant(value.clone()).into()),
             Self::Variable(v) => Ok(Polynomial::term(vec![*v], BigRational::one()).into()),
-            Self::Power(base, exponent) => {
-                let (base, one) = (base.value(divisors)?, Polynomial::one().into());
-                (0..*exponent).try_fold(one, |power, _| divisors.multiply(power, base.clone()))
-            }
+            Self::Power(base, exponent) => divisors.power(&base.value(divisors)?, *exponent),
             Self::Chain(operator, first, rest) => {
-                let apply = match *operator {
-                    "+" => Divisors::add,
-                    "-" => Divisors::subtract,
-                    "*" => Divisors::multiply,
-                    _ => Divisors::divide,
-                };
-                let next = |left, right: &Self| apply(divisors, left, right.value(divisors)?);
+                let next =
+                    |left, right: &Self| divisors.apply(left, operator, right.value(divisors)?);
                 rest.iter().try_fold(first.value(divisors)?, next)
             }
         }
@@ -125,7 +134,7 @@ impl Expression {
     /// Infix notation, in parentheses if it binds less tightly than `least`.
     fn spell(&self, names: &[&str], least: u8) -> String {
         let (binding, text) = match self {
-            Self::Variable(variable) => (4, names[usize::from(*variable)].to_owned()),
+            Self::Variable(variable) => (4, names[*variable as usize].to_owned()),
             Self::Number(value) if value.is_negative() => (1, value.to_string()),
             Self::Number(value) => (if value.is_integer() { 4 } else { 2 }, value.to_string()),
             Self::Power(base, exponent) => (3, format!("{}^{exponent}", base.spell(names, 4))),
@@ -151,9 +160,7 @@ impl Formula {
         };
         match self {
             Self::Compare(relation, left, right) => {
-                let symbol = relation.replace("distinct", "!=");
-                let symbol = if symbol == "=" { "==" } else { &symbol };
-                format!("{} {symbol} {}", left.spell(names, 0), right.spell(names, 0))
+                format!("{} {} {}", left.spell(names, 0), symbol(relation), right.spell(names, 0))
             }
             Self::Not(inner) => format!("not ({})", inner.spell(names)),
             Self::Join(connective, members) => match (*connective, &members[..]) {

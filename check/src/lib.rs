@@ -5,17 +5,28 @@
 //! point, and searches for nothing: it multiplies out what the certificate gives, and compares.
 
 mod algebra;
+mod boxes;
 mod calibration;
+mod case;
+mod derivative;
+mod elementary;
 mod family;
+mod fingerprint;
 mod formula;
+mod interval;
 pub mod limits;
 mod matrix;
+mod notation;
 mod orbits;
 mod proof;
 mod reader;
 mod rejection;
 mod span;
+mod spelling;
 mod sturm;
+mod term;
+mod theory;
+mod truth;
 mod work;
 
 use std::fs::File;
@@ -25,9 +36,12 @@ use std::path::Path;
 #[doc(hidden)]
 pub use formula::is_name;
 use limits::MAX_BYTES;
+#[doc(hidden)]
+pub use notation::is_name_in_version_2;
 use reader::Reader;
 use rejection::{Checked, ensure};
 pub use rejection::{Fault, Rejection};
+use theory::Theory;
 use work::Work;
 
 /// Checks a certificate, and returns the statements that it establishes, one to a line.
@@ -93,11 +107,16 @@ fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
 }
 
 fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    let kinds = [OF_MATRICES, OF_VERSION_2].concat();
+    let kinds = [theory::ITEMS, OF_MATRICES, OF_VERSION_2].concat();
+    let mut theory = Theory::new(work);
     let mut printed = Vec::new();
     while printed.is_empty() || !reader.is_next("end") {
         let kind = reader.one_of(&kinds)?;
-        printed.push(statement(kind, reader, work)?);
+        if theory::ITEMS.contains(&kind) {
+            printed.extend(theory.item(kind, reader)?);
+        } else {
+            printed.push(statement(kind, reader, work)?);
+        }
     }
     Ok(printed.join("\n"))
 }
@@ -111,6 +130,6 @@ fn statement<'a>(kind: &str, reader: &mut Reader<'a>, work: &'a Work) -> Checked
         "lower_bound" => calibration::lower_bound(reader, work),
         "calibration" => calibration::calibration(reader, work),
         "level" => calibration::level(reader, work),
-        _ => proof::forall(reader, work),
+        _ => proof::forall(reader, work, proof::VERSION_1),
     }
 }

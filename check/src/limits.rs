@@ -16,7 +16,11 @@ pub const MAX_BITS: u64 = 1 << 22;
 pub const MAX_LEVELS: usize = 100;
 /// The variables of a formula.
 pub const MAX_VARIABLES: usize = 256;
-/// The divisors listed for one comparison.
+/// The different subterms and subformulas of a certificate.
+pub const MAX_NODES: usize = 4_000_000;
+/// The fractional bits of an interval.
+pub const MAX_PRECISION: usize = 10_000;
+/// The divisors listed for one comparison, or in one case.
 pub const MAX_DIVISORS: usize = 1000;
 /// The nesting of a formula, and of a proof.
 pub const MAX_NESTING: usize = 500;

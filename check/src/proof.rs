@@ -14,6 +14,9 @@ use super::rejection::{Checked, ensure, fault};
 use super::sturm;
 use super::work::Work;
 
+pub(super) const VERSION_1: &[&str] = &["cases", "signs", "sum", "line", "end"];
+pub(super) const VERSION_2: &[&str] = &["cases", "signs", "halves", "sum", "line", "qed"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
     Positive,
@@ -33,14 +36,20 @@ type Held<'a> = BTreeMap<usize, &'a Node>;
 struct Conditions<'a> {
     scope: Scope<'a>,
     nodes: Vec<Node>,
+    /// The words that start a proof, and then the word that follows the whole of it.
+    words: &'static [&'static str],
 }
 
-pub(super) fn forall<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+pub(super) fn forall<'a>(
+    reader: &mut Reader<'a>,
+    work: &'a Work,
+    words: &'static [&'static str],
+) -> Checked<String> {
     let scope = Scope::read(reader, work)?;
     let formula = scope.formula(reader, 0)?;
     let statement =
         format!("for all real {}: {}", scope.names.join(", "), formula.spell(&scope.names));
-    let mut conditions = Conditions { scope, nodes: Vec::new() };
+    let mut conditions = Conditions { scope, nodes: Vec::new(), words };
     let root = conditions.differs(reader, &formula, true)?;
     conditions.refute(reader, &Held::new(), (root, &conditions.nodes[root]), 0)?;
     Ok(statement)
@@ -114,7 +123,7 @@ impl Conditions<'_> {
             }
         }
         self.scope.work.spend(held.len(), 100)?;
-        match reader.one_of(&["cases", "signs", "sum", "line"])? {
+        match reader.one_of(&self.words[..self.words.len() - 1])? {
             "cases" => {
                 let Node::Any(members) = assumed(reader, &held)? else {
                     return Err(fault!(Unjustified: "only a disjunction has cases"));
@@ -123,14 +132,13 @@ impl Conditions<'_> {
                     self.refute(reader, &held, (id, &self.nodes[id]), depth + 1)
                 })
             }
-            "signs" => {
+            rule @ ("signs" | "halves") => {
                 let (id, p) = (reader.count()?, self.scope.polynomial(reader)?);
-                let cases = [
-                    (p.clone(), Sign::Positive),
-                    (p.clone(), Sign::Zero),
-                    (p.negated(), Sign::Positive),
-                ];
-                cases.into_iter().try_for_each(|(p, sign)| {
+                let rest = match rule {
+                    "signs" => vec![(p.clone(), Sign::Zero), (p.negated(), Sign::Positive)],
+                    _ => vec![(p.negated(), Sign::NonNegative)],
+                };
+                [(p, Sign::Positive)].into_iter().chain(rest).try_for_each(|(p, sign)| {
                     self.refute(reader, &held, (id, &Node::Fact(p, sign)), depth + 1)
                 })
             }
@@ -165,9 +173,7 @@ impl Conditions<'_> {
                     && facts.iter().all(|&(_, sign)| sign == Sign::Positive);
             } else {
                 // A misspelt term must not be taken for the end of the sum.
-                reader.expect_next(&[
-                    "product", "multiple", "cases", "signs", "sum", "line", "end",
-                ])?;
+                reader.expect_next(&[&["product", "multiple"], self.words].concat())?;
                 ensure!(has_positive, "no term is known to be positive");
                 ensure!(sum.is_zero(), "the terms do not add up to zero");
                 return Ok(());

@@ -111,11 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn count(&mut self) -> Checked<usize> {
-        let token = self.token()?;
-        if !is_digits(token) {
-            return Err(unexpected("a count", token));
-        }
-        token.parse().map_err(|_| fault!(TooLarge: "the limit on a count is {}", usize::MAX))
+        count(self.token()?)
     }
 
     pub(super) fn index(&mut self, size: usize) -> Checked<usize> {
@@ -150,6 +146,13 @@ fn ends_token(c: char) -> bool {
 
 fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(super) fn count(token: &str) -> Checked<usize> {
+    if !is_digits(token) {
+        return Err(unexpected("a count", token));
+    }
+    token.parse().map_err(|_| fault!(TooLarge: "the limit on a count is {}", usize::MAX))
 }
 
 fn integer(token: &str, work: &Work) -> Checked<BigInt> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::{One, Signed, Zero};
 
 use super::limits::{MAX_BITS, MAX_STEPS};
 use super::rejection::{Checked, ensure};
@@ -85,6 +85,9 @@ impl<'a> Work<'a> {
 
     pub(super) fn mul(&self, a: &BigRational, b: &BigRational) -> Checked<BigRational> {
         self.products(2, bits(a), bits(b))?;
+        if a.is_one() || b.is_one() {
+            return Ok(if a.is_one() { b } else { a }.clone());
+        }
         self.ratio(a.numer() * b.numer(), a.denom() * b.denom())
     }
 
@@ -95,7 +98,7 @@ impl<'a> Work<'a> {
     }
 }
 
-fn bits(value: &BigRational) -> u64 {
+pub(super) fn bits(value: &BigRational) -> u64 {
     value.numer().bits().max(value.denom().bits())
 }
 

@@ -20,9 +20,10 @@ fn the_checker_uses_only_itself_the_standard_library_and_num() {
         for (first, rest) in code.split(|c| !is_in_path(c)).filter_map(|path| path.split_once("::"))
         {
             let is_generic_call = rest.is_empty() && code.contains(&format!("{first}::<"));
-            let is_known = [&allowed[..], &own, &["fmt", "io", "usize", "u8", "u64"]]
-                .concat()
-                .contains(&first);
+            let is_known =
+                [&allowed[..], &own, &["fmt", "io", "char", "usize", "u8", "u32", "u64"]]
+                    .concat()
+                    .contains(&first);
             assert!(
                 is_known || is_generic_call || !first.starts_with(char::is_lowercase),
                 "{path:?} uses {first}"

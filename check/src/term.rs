@@ -1,0 +1,118 @@
+//! The terms and formulas of version 2, as one graph in which equal trees are one node. The graph
+//! may be far deeper than the stack, so nothing recurses over it.
+
+use std::collections::{BTreeSet, HashMap};
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+use super::limits::MAX_NODES;
+use super::rejection::{Checked, ensure};
+use super::work::Work;
+
+/// The place of a term or a formula. Its parts have earlier places.
+pub(super) type Term = usize;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Head<'a> {
+    /// In lowest terms.
+    Number(BigInt, BigInt),
+    Name(&'a str),
+    /// An operator, a primitive function, a connective, or a relation, whose one part is the
+    /// difference of its sides.
+    Apply(&'static str),
+    /// A defined function. The first part is what it means, and the others are its arguments.
+    Defined(&'static str),
+}
+
+pub(super) struct Terms<'a> {
+    nodes: Vec<(Head<'a>, Vec<Term>)>,
+    places: HashMap<(Head<'a>, Vec<Term>), Term>,
+    pub(super) work: &'a Work<'a>,
+}
+
+impl<'a> Terms<'a> {
+    pub(super) fn new(work: &'a Work) -> Self {
+        Self { nodes: Vec::new(), places: HashMap::new(), work }
+    }
+
+    pub(super) fn node(&self, term: Term) -> (&Head<'a>, &[Term]) {
+        (&self.nodes[term].0, &self.nodes[term].1)
+    }
+
+    /// What is applied, and to what, once definitions are unfolded. A number or a name has no word.
+    pub(super) fn applied(&self, term: Term) -> (&'static str, &[Term]) {
+        match self.node(term) {
+            (Head::Apply(word), parts) => (word, parts),
+            (Head::Defined(_), parts) => self.applied(parts[0]),
+            _ => ("", &[]),
+        }
+    }
+
+    pub(super) fn as_number(&self, term: Term) -> Option<BigRational> {
+        let Head::Number(above, below) = self.node(term).0 else { return None };
+        Some(BigRational::new_raw(above.clone(), below.clone()))
+    }
+
+    /// The second part of a power or a root.
+    pub(super) fn degree(&self, parts: &[Term]) -> usize {
+        let degree = self.as_number(parts[1]).and_then(|n| n.numer().try_into().ok());
+        degree.expect("it was read as a count")
+    }
+
+    pub(super) fn make(&mut self, head: Head<'a>, parts: Vec<Term>) -> Term {
+        *self.places.entry((head, parts)).or_insert_with_key(|node| {
+            self.nodes.push(node.clone());
+            self.nodes.len() - 1
+        })
+    }
+
+    pub(super) fn number(&mut self, value: BigRational) -> Term {
+        let (above, below) = value.into_raw();
+        self.make(Head::Number(above, below), vec![])
+    }
+
+    pub(super) fn integer(&mut self, value: impl Into<BigInt>) -> Term {
+        self.number(value.into().into())
+    }
+
+    pub(super) fn apply(&mut self, word: &'static str, parts: &[Term]) -> Term {
+        self.make(Head::Apply(word), parts.to_vec())
+    }
+
+    pub(super) fn compare(&mut self, left: Term, relation: &'static str, right: Term) -> Term {
+        let difference = self.apply("-", &[left, right]);
+        self.apply(relation, &[difference])
+    }
+
+    /// Pays for looking at some nodes, and for making a few from each.
+    pub(super) fn pay(&self, count: usize) -> Checked<()> {
+        ensure!(self.nodes.len() <= MAX_NODES, TooLarge: "the limit on subterms is {MAX_NODES}");
+        self.work.spend(count, 500)
+    }
+
+    /// The roots and all that is under them, parts first.
+    pub(super) fn under(&self, roots: &[Term]) -> Checked<Vec<Term>> {
+        let mut pending = BTreeSet::from_iter(roots.iter().copied());
+        let mut found = Vec::new();
+        while let Some(term) = pending.pop_last() {
+            self.pay(1 + self.node(term).1.len())?;
+            pending.extend(self.node(term).1);
+            found.push(term);
+        }
+        found.reverse();
+        Ok(found)
+    }
+
+    /// Puts terms in the place of names, all at once. No term binds a name, so none is captured.
+    pub(super) fn substitute(&mut self, root: Term, names: &[Term], by: &[Term]) -> Checked<Term> {
+        let mut images: HashMap<_, _> = names.iter().copied().zip(by.iter().copied()).collect();
+        for term in self.under(&[root])? {
+            let (head, parts) = self.node(term);
+            let parts = Vec::from_iter(parts.iter().map(|part| images[part]));
+            let image = if parts.is_empty() { term } else { self.make(head.clone(), parts) };
+            images.entry(term).or_insert(image);
+        }
+        Ok(images[&root])
+    }
+}
