@@ -84,11 +84,11 @@ impl Polynomial {
 
     /// A quotient and a rest, whose leading term is no multiple of the divisor's.
     pub(super) fn divide(&self, divisor: &Self, work: &Work) -> Checked<(Self, Self)> {
-        let (mut quotient, mut rest) = (Self::default(), self.times(&Self::one(), work)?);
+        let (mut quotient, mut rest) = (Self::default(), self.pay(work).map(|()| self.clone())?);
         while let Some((top, value)) = rest.0.last_key_value()
             && let Some((lead, lead_value)) = divisor.0.last_key_value()
+            && let Some(left) = without(top, lead)
         {
-            let Some(left) = without(top, lead) else { break };
             let step = Self::term(left, work.mul(value, &lead_value.recip())?);
             rest.add_product(&step.negated(), divisor, work)?;
             quotient.add_product(&step, &Self::one(), work)?;
@@ -98,11 +98,9 @@ impl Polynomial {
 
     /// The quotient, if neither is zero and nothing is left over.
     fn divide_exactly(&self, divisor: &Self, work: &Work) -> Checked<Option<Self>> {
-        let ends =
-            |p: &'_ Self| Some([p.0.keys().next()?.clone(), p.0.keys().next_back()?.clone()]);
-        let (Some(own), Some(other)) = (ends(self), ends(divisor)) else { return Ok(None) };
-        work.spend(10 + own.iter().chain(&other).map(Vec::len).sum::<usize>(), 20)?;
-        if without(&own[0], &other[0]).and(without(&own[1], &other[1])).is_none() {
+        let [own, other] = [self, divisor].map(|polynomial| polynomial.0.keys().next_back());
+        work.spend(10 + own.map_or(0, Vec::len), 20)?;
+        if own.zip(other).is_none_or(|(own, other)| without(own, other).is_none()) {
             return Ok(None);
         }
         self.divide(divisor, work).map(|(quotient, rest)| rest.is_zero().then_some(quotient))
@@ -125,6 +123,10 @@ pub(super) struct Fraction {
 }
 
 impl Fraction {
+    pub(super) fn unknown(number: u32) -> Self {
+        Polynomial::term(vec![number], BigRational::one()).into()
+    }
+
     pub(super) fn copy(&self, work: &Work) -> Checked<Self> {
         work.spend(1 + self.below.len(), 50)?;
         self.numerator.pay(work).map(|()| self.clone())
@@ -158,15 +160,6 @@ impl Divisors<'_> {
         let numerator = self.multiply_out(a.numerator, &only_b)?;
         let other = self.multiply_out(b.numerator, &only_a)?;
         Ok((Fraction { numerator, below: [a.below, only_b].concat() }, other))
-    }
-
-    fn add(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
-        let (mut sum, other) = self.align(a, b)?;
-        sum.numerator.add_product(&other, &Polynomial::one(), self.1).map(|()| sum)
-    }
-
-    pub(super) fn subtract(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
-        self.add(a, Fraction { numerator: b.numerator.negated(), ..b })
     }
 
     fn multiply(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
@@ -205,17 +198,19 @@ impl Divisors<'_> {
     }
 
     pub(super) fn apply(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
-        match operator {
-            "+" => self.add(a, b),
-            "-" => self.subtract(a, b),
-            "*" => self.multiply(a, b),
-            _ => self.divide(a, b),
-        }
+        let sign = match operator {
+            "+" => Polynomial::one(),
+            "-" => Polynomial::one().negated(),
+            "*" => return self.multiply(a, b),
+            _ => return self.divide(a, b),
+        };
+        let (mut sum, other) = self.align(a, b)?;
+        sum.numerator.add_product(&other, &sign, self.1).map(|()| sum)
     }
 
     /// Applies the operator, and cancels the divisors that the numerator has too.
-    pub(super) fn combine(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
-        let Fraction { mut numerator, below: mut places } = self.apply(a, operator, b)?;
+    pub(super) fn combine(&self, a: Fraction, word: &str, b: &Fraction) -> Checked<Fraction> {
+        let Fraction { mut numerator, below: mut places } = self.apply(a, word, b.copy(self.1)?)?;
         places.sort_unstable();
         let mut below = Vec::new();
         for place in places {
@@ -243,20 +238,15 @@ impl Divisors<'_> {
     }
 
     /// A polynomial with a fraction in the place of one variable, by Horner's rule.
-    pub(super) fn substitute(
-        &self,
-        p: &Polynomial,
-        variable: u32,
-        by: &Fraction,
-    ) -> Checked<Fraction> {
+    pub(super) fn substitute(&self, p: &Polynomial, old: u32, by: &Fraction) -> Checked<Fraction> {
         p.pay(self.1)?;
         let mut coefficients = vec![Polynomial::default(); p.degree() + 1];
         for (monomial, value) in &p.0 {
-            let rest = Vec::from_iter(monomial.iter().copied().filter(|&v| v != variable));
+            let rest = Vec::from_iter(monomial.iter().copied().filter(|&v| v != old));
             coefficients[monomial.len() - rest.len()].0.insert(rest, value.clone());
         }
         coefficients.into_iter().try_rfold(Fraction::default(), |sum, coefficient| {
-            self.combine(self.multiply(sum, by.copy(self.1)?)?, "+", coefficient.into())
+            self.combine(self.multiply(sum, by.copy(self.1)?)?, "+", &coefficient.into())
         })
     }
 }

@@ -10,147 +10,108 @@ use super::elementary::enclose;
 use super::formula::check_nesting;
 use super::interval::{Grid, Interval};
 use super::limits::MAX_PRECISION;
-use super::notation::Notation;
 use super::reader::{self, Reader};
 use super::rejection::{Checked, ensure};
 use super::term::{Head, Term, Terms};
 
 type Ranges = HashMap<Term, Interval>;
 
-struct Claim<'a> {
-    terms: &'a Terms<'a>,
+struct Piece<'a> {
     grid: Grid<'a>,
-    names: &'a [Term],
+    names: Vec<Term>,
+    sides: Vec<[BigRational; 2]>,
     term: Term,
     /// The term's derivative in each name, if it has them.
-    slopes: Option<Vec<Term>>,
-    /// The ranges of the subterms without names.
-    constants: Ranges,
+    slopes: Checked<Vec<Term>>,
 }
 
 /// Checks a `box`, and returns its names and the formula that it proves.
 pub(super) fn lemma<'a>(
-    notation: &mut Notation<'a>,
+    terms: &mut Terms<'a>,
     reader: &mut Reader<'a>,
 ) -> Checked<(Vec<Term>, Term)> {
-    let work = notation.terms.work;
+    let (work, mut bounds) = (terms.work, Vec::new());
     let sides = reader.list(|reader| {
-        Ok((notation.name(reader.token()?)?, [reader.rational(work)?, reader.rational(work)?]))
+        let name = terms.name(reader.token()?)?;
+        let ends = [reader.rational(work)?, reader.rational(work)?];
+        ensure!(!work.less(&ends[1], &ends[0])?, Malformed: "the ends of a range are out of order");
+        let [low, high] = ends.clone().map(|end| terms.number(end));
+        bounds.extend([terms.compare(name, ">=", low), terms.compare(name, "<=", high)]);
+        Ok((name, ends))
     })?;
-    let (names, mut sides): (Vec<_>, Vec<_>) = sides.into_iter().unzip();
-    let term = notation.term(reader, 0)?;
-    notation.check_names(&names, term)?;
+    let (names, sides): (Vec<_>, _) = sides.into_iter().unzip();
+    let term = terms.term(reader, 0)?;
+    terms.check_names(&names, term)?;
     let bits = reader.count()?;
     ensure!(bits <= MAX_PRECISION, TooLarge: "the limit on fractional bits is {MAX_PRECISION}");
-
-    let terms = &mut notation.terms;
-    let mut bounds = Vec::new();
-    for (&name, [low, high]) in names.iter().zip(&sides) {
-        ensure!(!work.less(high, low)?, Malformed: "the ends of a range are out of order");
-        let [low, high] = [low, high].map(|end| terms.number(end.clone()));
-        bounds.extend([terms.compare(name, ">=", low), terms.compare(name, "<=", high)]);
-    }
-    let slopes = names.iter().map(|&name| derivative(terms, term, name)).collect::<Checked<_>>()?;
-    let grid = Grid(bits as u64, work);
-    let mut claim = Claim { terms, grid, names: &names, term, slopes, constants: Ranges::new() };
-    claim.constants = claim.ranges(&[term], Ranges::new())?;
-    claim.tree(reader, &mut sides, 0)?;
-
-    let (inside, zero) = (terms.apply("and", &bounds), terms.integer(0));
-    let members = [terms.apply("not", &[inside]), terms.compare(term, ">", zero)];
-    Ok((names, terms.apply("or", &members)))
+    let slopes = names.iter().map(|&name| derivative(terms, term, name)).collect();
+    let mut piece = Piece { grid: Grid(bits as u64, work), names, sides, term, slopes };
+    piece.tree(terms, reader, 0)?;
+    let inside = terms.apply("and", &bounds);
+    let members = [terms.apply("not", &[inside]), terms.state("(> $0 0)", &[term])?];
+    Ok((piece.names, terms.apply("or", &members)))
 }
 
-impl Claim<'_> {
-    fn tree(
-        &self,
-        reader: &mut Reader,
-        sides: &mut [[BigRational; 2]],
-        depth: usize,
-    ) -> Checked<()> {
+impl Piece<'_> {
+    fn tree(&mut self, terms: &Terms, reader: &mut Reader, depth: usize) -> Checked<()> {
         check_nesting(depth)?;
-        let (token, work) = (reader.token()?, self.grid.1);
+        let (token, work) = (reader.token()?, terms.work);
         if token == "." {
-            ensure!(self.is_positive(sides)?, "intervals do not show the term positive on a leaf");
-            return Ok(());
+            return self.leaf(terms);
         }
-        let at = self.names.iter().position(|&name| *self.terms.node(name).0 == Head::Name(token));
+        let at = self.names.iter().position(|&name| *terms.node(name).0 == Head::Name(token));
         let at = at.ok_or_else(|| reader::unexpected("`.` or a name of the box", token))?;
-        let cut = reader.rational(work)?;
-        let is_inside = work.less(&sides[at][0], &cut)? && work.less(&cut, &sides[at][1])?;
-        ensure!(is_inside, "a cut is not strictly inside its range");
-        for end in [1, 0] {
-            let whole = std::mem::replace(&mut sides[at][end], cut.clone());
-            self.tree(reader, sides, depth + 1)?;
-            sides[at][end] = whole;
+        let (cut, [low, high]) = (reader.rational(work)?, self.sides[at].clone());
+        ensure!(work.less(&low, &cut)? && work.less(&cut, &high)?, "a cut is not inside its range");
+        for side in [[low.clone(), cut.clone()], [cut, high.clone()]] {
+            self.sides[at] = side;
+            self.tree(terms, reader, depth + 1)?;
         }
+        self.sides[at] = [low, high];
         Ok(())
     }
 
-    fn is_positive(&self, sides: &[[BigRational; 2]]) -> Checked<bool> {
-        let (mut leaf, mut centre) = (Ranges::new(), Ranges::new());
-        for (&name, [low, high]) in self.names.iter().zip(sides) {
-            let side = self.grid.number(low)?.hull(self.grid.number(high)?);
+    fn leaf(&self, terms: &Terms) -> Checked<()> {
+        let (grid, mut leaf, mut centre) = (self.grid, Ranges::new(), Ranges::new());
+        for (&name, [low, high]) in self.names.iter().zip(&self.sides) {
+            let side = grid.number(low)?.hull(grid.number(high)?);
             centre.insert(name, Interval::point((&side.0 + &side.1) >> 1));
             leaf.insert(name, side);
         }
-        let leaf = self.ranges(&[self.term], leaf)?;
-        let slopes = match (leaf.get(&self.term), &self.slopes) {
-            (Some(range), Some(slopes)) if !range.0.is_positive() => slopes,
-            (range, _) => return Ok(range.is_some_and(|range| range.0.is_positive())),
-        };
-        let (leaf, centre) = (self.ranges(slopes, leaf)?, self.ranges(&[self.term], centre)?);
-        let Some(mut range) = centre.get(&self.term).cloned() else { return Ok(false) };
-        for (name, slope) in self.names.iter().zip(slopes) {
-            let Some(slope) = leaf.get(slope) else {
-                return Ok(false);
-            };
-            range = range.plus(&self.grid.times(slope, &leaf[name].plus(&centre[name].negated()))?);
-        }
-        Ok(range.0.is_positive())
-    }
-
-    /// Adds the ranges of the roots and their subterms, where they are seen to be defined.
-    fn ranges(&self, roots: &[Term], mut ranges: Ranges) -> Checked<Ranges> {
-        for term in self.terms.under(roots)? {
-            let known = ranges.get(&term).or(self.constants.get(&term)).cloned();
-            let parts = self.terms.node(term).1.iter().map(|part| ranges.get(part));
-            let range = match (known, parts.collect::<Option<Vec<_>>>()) {
-                (None, Some(parts)) => self.range(term, &parts)?,
-                (known, _) => known,
-            };
-            self.grid.1.spend(1, range.as_ref().map_or(0, Interval::bits))?;
-            ranges.extend(range.map(|range| (term, range)));
-        }
-        Ok(ranges)
-    }
-
-    fn range(&self, term: Term, parts: &[&Interval]) -> Checked<Option<Interval>> {
-        let (grid, (head, operands)) = (self.grid, self.terms.node(term));
-        let word = match *head {
-            Head::Apply(word) => word,
-            Head::Defined(_) => return Ok(Some(parts[0].clone())),
-            _ => return self.terms.as_number(term).map(|value| grid.number(&value)).transpose(),
-        };
-        let next = |left: Option<Interval>, right: &&Interval| {
-            let Some(left) = left else { return Ok(None) };
-            grid.1.spend(1, left.bits().max(right.bits()))?;
-            match word {
-                "+" => Ok(Some(left.plus(right))),
-                "-" => Ok(Some(left.plus(&right.negated()))),
-                "*" => grid.times(&left, right).map(Some),
-                "/" => grid.over(&left, right),
-                _ => Ok(Some(Interval(left.0.max(right.0.clone()), left.1.max(right.1.clone())))),
+        let mut whole = range(grid, terms, self.term, &mut leaf)?;
+        if !whole.0.is_positive() {
+            whole = range(grid, terms, self.term, &mut centre)?;
+            for (name, &slope) in self.names.iter().zip(&self.slopes.clone()?) {
+                let slope = range(grid, terms, slope, &mut leaf)?;
+                whole = whole.plus(&grid.times(&slope, &leaf[name].minus(&centre[name]))?);
             }
-        };
-        match word {
-            "+" | "-" | "*" | "/" | "max" => {
-                parts[1..].iter().try_fold(Some(parts[0].clone()), next)
-            }
-            "^" => grid.power(parts[0], self.terms.degree(operands)).map(Some),
-            "root" if parts[0].0.is_negative() => Ok(None),
-            "root" => grid.root(parts[0], self.terms.degree(operands)).map(Some),
-            _ => enclose(grid, word, parts[0]),
         }
+        ensure!(whole.0.is_positive(), "intervals do not show the term positive on a leaf");
+        Ok(())
     }
+}
+
+/// The range of a term, given those of its names. It adds those of its subterms.
+fn range(grid: Grid, terms: &Terms, root: Term, ranges: &mut Ranges) -> Checked<Interval> {
+    let under = terms.under(root, true)?;
+    for term in Vec::from_iter(under.into_iter().filter(|term| !ranges.contains_key(term))) {
+        let (head, parts) = terms.node(term);
+        let first = || ranges[&parts[0]].clone();
+        grid.1.spend(parts.iter().map(|part| ranges[part].bits() as usize).sum(), 1)?;
+        let mut rest = parts.iter().skip(1).map(|part| &ranges[part]);
+        let range = match *head {
+            Head::Apply("+") => rest.fold(first(), |a, b| a.plus(b)),
+            Head::Apply("-") => rest.fold(first(), |a, b| a.minus(b)),
+            Head::Apply("*") => rest.try_fold(first(), |a, b| grid.times(&a, b))?,
+            Head::Apply("/") => rest.try_fold(first(), |a, b| grid.over(&a, b))?,
+            Head::Apply("max") => rest.cloned().fold(first(), Interval::greater),
+            Head::Apply("^") => grid.power(&first(), terms.degree(parts))?,
+            Head::Apply("root") => grid.root(&first(), terms.degree(parts))?,
+            Head::Apply(function) => enclose(grid, function, &first())?,
+            Head::Defined(_) => first(),
+            _ => grid.number(&terms.as_number(term).expect("each name has a range"))?,
+        };
+        ranges.insert(term, range);
+    }
+    Ok(ranges[&root].clone())
 }

@@ -2,16 +2,15 @@
 //! real function on that set. No listed divisor is 0 on it, each fact holds throughout it, and a
 //! term that has a value is defined, and equal to that value, at each of its points.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use super::algebra::{Divisors, Fraction, Polynomial};
 use super::fingerprint::fingerprint;
 use super::limits::MAX_DIVISORS;
-use super::rejection::{Checked, ensure};
+use super::rejection::{Checked, ensure, fault};
 use super::term::{Head, Term, Terms};
 use super::work::Work;
 
@@ -24,73 +23,84 @@ pub(super) const ZERO: Signs = 2;
 pub(super) const POSITIVE: Signs = 4;
 pub(super) const ANY: Signs = 7;
 
-/// A primitive function, with the degree of a root. A variable is a function of its own, at 0.
-pub(super) type Function = (&'static str, Option<Term>);
+/// A variable is a function of no arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Function {
+    Variable(Term),
+    Primitive(&'static str),
+}
 
+/// The value of a function at some arguments.
 #[derive(Clone)]
-struct Atom {
+struct Entry {
     function: Function,
-    key: u64,
-    argument: Value,
+    arguments: Vec<Value>,
     value: Value,
 }
 
-/// What is known beyond the outer case, which a subproof thus cannot change.
+/// What is known beyond the outer case, which a subproof thus cannot change. Facts and entries are
+/// in the order in which they were made, each after its fingerprint.
+#[derive(Default)]
+pub(super) struct Known {
+    facts: Vec<(u64, (Value, Signs))>,
+    entries: Vec<(u64, Entry)>,
+    values: HashMap<Term, Value>,
+    pub(super) truths: HashMap<Term, bool>,
+}
+
 pub(super) struct Case<'a> {
     outer: Option<&'a Case<'a>>,
     work: &'a Work<'a>,
+    pub(super) depth: usize,
     unknowns: u32,
     divisors: Rc<Vec<Polynomial>>,
-    atoms: Vec<Atom>,
-    facts: BTreeMap<u64, Vec<(Value, Signs)>>,
-    values: HashMap<Term, Value>,
-    pub(super) truths: HashMap<Term, bool>,
     pub(super) is_absurd: bool,
+    pub(super) known: Known,
 }
 
 impl<'a> Case<'a> {
-    pub(super) fn new(outer: Option<&'a Case<'a>>, work: &'a Work) -> Self {
-        Self {
-            outer,
-            work,
-            unknowns: outer.map_or(0, |outer| outer.unknowns),
-            divisors: outer.map(|outer| outer.divisors.clone()).unwrap_or_default(),
-            atoms: Vec::new(),
-            facts: BTreeMap::new(),
-            values: HashMap::new(),
-            truths: HashMap::new(),
-            is_absurd: outer.is_some_and(|outer| outer.is_absurd),
-        }
+    pub(super) fn new(work: &'a Work) -> Self {
+        let (divisors, known) = Default::default();
+        Self { outer: None, work, depth: 0, unknowns: 0, divisors, is_absurd: false, known }
     }
 
-    /// This case and those around it, from the inside out.
-    pub(super) fn layers(&self) -> impl Iterator<Item = &Case<'a>> {
-        std::iter::successors(Some(self), |case| case.outer)
+    pub(super) fn inner(&self) -> Case<'_> {
+        let (divisors, known) = (self.divisors.clone(), Known::default());
+        Case { outer: Some(self), depth: self.depth + 1, divisors, known, ..*self }
+    }
+
+    /// What this case and those around it know, from the inside out.
+    pub(super) fn layers(&self) -> impl Iterator<Item = &Known> {
+        std::iter::successors(Some(self), |case| case.outer).map(|case| &case.known)
     }
 
     /// Pays for searches through the layers.
     pub(super) fn pay(&self, searches: usize) -> Checked<()> {
-        self.work.spend(searches, 200 + 50 * self.layers().count() as u64)
+        self.work.spend(searches, 200 + 50 * self.depth as u64)
     }
 
-    pub(super) fn arithmetic(&self) -> Divisors<'_> {
+    fn arithmetic(&self) -> Divisors<'_> {
         Divisors(&self.divisors, self.work)
     }
 
-    fn key(&self, value: &Fraction) -> Checked<u64> {
-        let below = value.below.iter().map(|&place| &self.divisors[place]);
-        below.chain([&value.numerator]).try_for_each(|part| part.pay(self.work))?;
-        self.pay(1).map(|()| fingerprint(value, &self.divisors))
+    fn key(&self, values: &[Value]) -> Checked<u64> {
+        values.iter().map(|value| fingerprint(value, &self.arithmetic())).sum()
     }
 
-    pub(super) fn signs(&self, value: &Fraction) -> Checked<Signs> {
+    /// The facts or the entries of all layers, the latest first.
+    fn all<'s, T: 's>(&'s self, list: fn(&Known) -> &[T]) -> Checked<impl Iterator<Item = &'s T>> {
+        self.work.spend(self.layers().map(|known| 10 + list(known).len()).sum(), 2)?;
+        Ok(self.layers().flat_map(move |known| list(known).iter().rev()))
+    }
+
+    pub(super) fn signs(&self, value: &Value) -> Checked<Signs> {
         if value.numerator.is_zero() {
             return Ok(ZERO);
         } else if let (Some(constant), []) = (value.numerator.as_unit(), &value.below[..]) {
             return Ok(if constant.is_positive() { POSITIVE } else { NEGATIVE });
         }
-        let (key, mut known) = (self.key(value)?, ANY);
-        for (other, signs) in self.layers().filter_map(|case| case.facts.get(&key)).flatten() {
+        let (key, mut known) = (fingerprint(value, &self.arithmetic())?, ANY);
+        for (_, (other, signs)) in self.all(|known| &known.facts)?.filter(|fact| fact.0 == key) {
             known &= match self.arithmetic().ratio(value, other)? {
                 Some(ratio) if ratio.is_positive() => *signs,
                 Some(_) => signs & ZERO | (signs & NEGATIVE) << 2 | signs >> 2,
@@ -104,13 +114,13 @@ impl<'a> Case<'a> {
         let known = self.signs(&value)?;
         self.is_absurd |= known & signs == 0;
         if known & signs != known {
-            self.facts.entry(self.key(&value)?).or_default().push((value, signs));
+            self.known.facts.push((fingerprint(&value, &self.arithmetic())?, (value, signs)));
         }
         Ok(())
     }
 
     /// The reciprocal of a value, if it is known not to be 0, or the caller knows that.
-    pub(super) fn invert(&mut self, value: &Fraction, is_safe: bool) -> Checked<Option<Fraction>> {
+    pub(super) fn invert(&mut self, value: &Value, is_safe: bool) -> Checked<Option<Fraction>> {
         let (mut rest, mut below) = self.arithmetic().factor(value.copy(self.work)?.numerator)?;
         if rest.degree() > 0 && (is_safe || self.signs(value)? & ZERO == 0) {
             let count = self.divisors.len();
@@ -121,47 +131,45 @@ impl<'a> Case<'a> {
         }
         let Some(unit) = rest.as_unit() else { return Ok(None) };
         let above = Polynomial::constant(unit.recip());
-        Ok(Some(Fraction {
-            numerator: self.arithmetic().multiply_out(above, &value.below)?,
-            below,
-        }))
+        let numerator = self.arithmetic().multiply_out(above, &value.below)?;
+        Ok(Some(Fraction { numerator, below }))
     }
 
-    /// The value of the earliest entry for the function at this argument.
-    pub(super) fn atom(&self, function: Function, argument: &Fraction) -> Checked<Option<Value>> {
-        let (key, mut found) = (self.key(argument)?, None);
-        self.work.spend(self.layers().map(|case| case.atoms.len()).sum(), 10)?;
-        for atom in self.layers().flat_map(|case| case.atoms.iter().rev()) {
-            if (atom.key, atom.function) == (key, function)
-                && self.arithmetic().ratio(argument, &atom.argument)?.is_some_and(|r| r.is_one())
-            {
-                found = Some(atom.value.clone());
+    /// The value in the earliest entry for the function at these arguments.
+    fn look_up(&self, function: Function, arguments: &[Value]) -> Checked<Option<Value>> {
+        let (key, mut found) = (self.key(arguments)?, None);
+        for (_, entry) in self.all(|known| &known.entries)?.filter(|entry| entry.0 == key) {
+            let mut is_same =
+                entry.function == function && entry.arguments.len() == arguments.len();
+            for (a, b) in arguments.iter().zip(&entry.arguments) {
+                is_same = is_same && self.arithmetic().ratio(a, b)?.is_some_and(|r| r.is_one());
             }
+            self.pay(arguments.len())?;
+            found = is_same.then(|| entry.value.clone()).or(found);
         }
         Ok(found)
     }
 
-    /// Gives a new unknown to a function at an argument, which must be in its domain.
-    pub(super) fn enter(&mut self, function: Function, argument: Value) -> Checked<Value> {
-        let is_new = self.atom(function, &argument)?.is_none();
-        ensure!(is_new, "the atom or the variable is there already");
-        let value = Value::new(Polynomial::term(vec![self.unknowns], BigRational::one()).into());
-        self.unknowns += 1;
-        self.atoms.push(Atom {
-            function,
-            key: self.key(&argument)?,
-            argument,
-            value: value.clone(),
-        });
-        Ok(value)
+    /// Records what the function is at these arguments.
+    pub(super) fn enter(
+        &mut self,
+        function: Function,
+        arguments: Vec<Value>,
+        value: Value,
+    ) -> Checked<()> {
+        self.known.entries.push((self.key(&arguments)?, Entry { function, arguments, value }));
+        Ok(())
     }
 
-    pub(super) fn declare(&mut self, name: Term) -> Checked<()> {
-        self.enter(("", Some(name)), Value::default()).map(drop)
+    /// Gives a new unknown to a function at some arguments, which must be in its domain.
+    pub(super) fn declare(&mut self, function: Function, arguments: Vec<Value>) -> Checked<()> {
+        ensure!(self.look_up(function, &arguments)?.is_none(), "the atom or the name is not new");
+        self.unknowns += 1;
+        self.enter(function, arguments, Fraction::unknown(self.unknowns).into())
     }
 
     fn recall(&self, term: Term) -> Option<Value> {
-        self.layers().find_map(|case| case.values.get(&term)).cloned()
+        self.layers().find_map(|known| known.values.get(&term)).cloned()
     }
 
     /// A value is remembered, since it stays right as the case narrows. The lack of one is not.
@@ -173,10 +181,10 @@ impl<'a> Case<'a> {
             }
             let parts = terms.node(term).1;
             self.pay(1 + 2 * parts.len())?;
-            if let Some(values) = parts.iter().map(|&p| self.recall(p)).collect::<Option<Vec<_>>>()
-            {
+            let values: Option<Vec<_>> = parts.iter().map(|&part| self.recall(part)).collect();
+            if let Some(values) = values {
                 let Some(value) = self.compute(terms, term, &values)? else { return Ok(None) };
-                self.values.insert(term, value);
+                self.known.values.insert(term, value);
             } else {
                 pending.extend([term].iter().chain(parts.iter().rev()));
             }
@@ -191,103 +199,83 @@ impl<'a> Case<'a> {
                 let constant = Polynomial::constant(terms.as_number(term).unwrap_or_default());
                 constant.pay(self.work).map(|()| constant.into())?
             }
-            Head::Name(_) => return self.atom(("", Some(term)), &Fraction::default()),
+            Head::Name(_) => return self.look_up(Function::Variable(term), &[]),
             Head::Defined(_) => return Ok(Some(values[0].clone())),
             Head::Apply("^") => self.arithmetic().power(&values[0], terms.degree(parts))?,
-            Head::Apply("max") => return self.greatest(values),
             Head::Apply(operator @ ("+" | "-" | "*" | "/")) => {
                 let mut result = values[0].copy(self.work)?;
                 for next in &values[1..] {
-                    let next = match operator {
-                        "/" => self.invert(next, false)?,
-                        _ => Some(next.copy(self.work)?),
-                    };
-                    let Some(next) = next else { return Ok(None) };
-                    let operator = if operator == "/" { "*" } else { operator };
-                    result = self.arithmetic().combine(result, operator, next)?;
+                    result = if operator == "/" {
+                        let Some(next) = self.invert(next, false)? else { return Ok(None) };
+                        self.arithmetic().combine(result, "*", &next)
+                    } else {
+                        self.arithmetic().combine(result, operator, next)
+                    }?;
                 }
                 result
             }
-            Head::Apply(word) => return self.atom((word, parts.get(1).copied()), &values[0]),
+            Head::Apply(word) => return self.look_up(Function::Primitive(word), values),
         };
         Ok(Some(Rc::new(value)))
     }
 
-    pub(super) fn difference(&self, a: &Fraction, b: &Fraction) -> Checked<Fraction> {
-        self.arithmetic().combine(a.copy(self.work)?, "-", b.copy(self.work)?)
-    }
-
-    fn greatest(&self, members: &[Value]) -> Checked<Option<Value>> {
-        'members: for member in members {
-            for other in members {
-                if self.signs(&self.difference(member, other)?)? & NEGATIVE != 0 {
-                    continue 'members;
-                }
-            }
-            return Ok(Some(member.clone()));
-        }
-        Ok(None)
-    }
-
-    pub(super) fn mentions(&self, value: &Fraction, unknown: u32) -> Checked<bool> {
+    fn mentions(&self, value: &Fraction, unknown: u32) -> Checked<bool> {
         let below = value.below.iter().map(|&place| &self.divisors[place]);
         let mut monomials = below.chain([&value.numerator]).flat_map(|part| part.0.keys());
-        self.work.spend(monomials.clone().map(|monomial| 5 + monomial.len()).sum(), 4)?;
+        self.work
+            .spend(50 + monomials.clone().map(|monomial| 5 + monomial.len()).sum::<usize>(), 4)?;
         Ok(monomials.any(|monomial| monomial.contains(&unknown)))
     }
 
-    /// Rewrites all that is known, with a value that equals an unknown in the place of it.
-    pub(super) fn replace(&mut self, unknown: u32, by: &Fraction) -> Checked<()> {
-        let mut reciprocals = BTreeMap::new();
-        for (place, divisor) in self.divisors.clone().iter().enumerate() {
-            divisor.pay(self.work)?;
-            if divisor.0.keys().any(|monomial| monomial.contains(&unknown)) {
-                let image = self.arithmetic().substitute(divisor, unknown, by)?;
-                let Some(reciprocal) = self.invert(&image, true)? else {
-                    self.is_absurd = true;
-                    return Ok(());
-                };
-                reciprocals.insert(place, reciprocal);
-            }
+    /// The value with another in the place of an unknown. A divisor that becomes 0 is absurd.
+    fn image(&mut self, value: &Value, unknown: u32, by: &Fraction) -> Checked<Value> {
+        if !self.mentions(value, unknown)? {
+            return Ok(value.clone());
         }
-        let image = |value: &Value| -> Checked<Option<Value>> {
-            if !self.mentions(value, unknown)? {
-                return Ok(None);
-            }
-            let mut image = self.arithmetic().substitute(&value.numerator, unknown, by)?;
-            for place in &value.below {
-                let kept = Fraction { numerator: Polynomial::one(), below: vec![*place] };
-                let factor = reciprocals.get(place).unwrap_or(&kept).copy(self.work)?;
-                image = self.arithmetic().combine(image, "*", factor)?;
-            }
-            Ok(Some(Rc::new(image)))
+        let mut image = self.arithmetic().substitute(&value.numerator, unknown, by)?;
+        for &place in &value.below {
+            let divisor = self.arithmetic().substitute(&self.divisors[place], unknown, by)?;
+            let reciprocal = self.invert(&divisor.into(), true)?;
+            self.is_absurd |= reciprocal.is_none();
+            image = self.arithmetic().combine(image, "*", &reciprocal.unwrap_or_default())?;
+        }
+        Ok(image.into())
+    }
+
+    /// Rewrites all that is known, with a value in the place of an unknown that equals it.
+    pub(super) fn replace(&mut self, old: &Fraction, by: &Fraction) -> Checked<()> {
+        let unknown = match (&Vec::from_iter(&old.numerator.0)[..], &old.below[..]) {
+            ([(monomial, value)], []) if monomial.len() == 1 && value.is_one() => monomial[0],
+            _ => return Err(fault!(Unjustified: "only a single unknown can be replaced")),
         };
-        let mut new = Case::new(None, self.work);
-        let mut changed = Vec::new();
-        for case in Vec::from_iter(self.layers()).into_iter().rev() {
-            self.work.spend(case.truths.len() + case.facts.len() + case.atoms.len(), 300)?;
-            new.truths.extend(&case.truths);
-            for mut atom in case.atoms.iter().cloned() {
-                if let Some(argument) = image(&atom.argument)? {
-                    atom = Atom { key: self.key(&argument)?, argument, ..atom };
-                }
-                new.atoms.push(Atom { value: image(&atom.value)?.unwrap_or(atom.value), ..atom });
-            }
-            for (key, facts) in &case.facts {
-                for (value, signs) in facts {
-                    match image(value)? {
-                        Some(value) => changed.push((value, *signs)),
-                        None => new.facts.entry(*key).or_default().push((value.clone(), *signs)),
-                    }
-                }
+        ensure!(!self.mentions(by, unknown)?, "the replacement has the unknown in it");
+        let truths = HashMap::from_iter(self.layers().flat_map(|known| known.truths.clone()));
+        self.work.spend(truths.len(), 100)?;
+        let facts = Vec::from_iter(self.all(|known| &known.facts)?.cloned());
+        let entries = Vec::from_iter(self.all(|known| &known.entries)?.cloned());
+        (self.outer, self.known) = (None, Known { truths, ..Known::default() });
+
+        // The images of the divisors are listed first.
+        let mut outdated = Vec::new();
+        for place in 0..self.divisors.len() {
+            let reciprocal = Fraction { numerator: Polynomial::one(), below: vec![place] }.into();
+            if !Rc::ptr_eq(&self.image(&reciprocal, unknown, by)?, &reciprocal) {
+                outdated.push(place);
             }
         }
-        let (unknowns, is_absurd) = (self.unknowns, self.is_absurd);
-        *self = Case { unknowns, is_absurd, divisors: self.divisors.clone(), ..new };
-        // The old divisors keep their places, as 0, which divides nothing.
-        for place in reciprocals.into_keys() {
+        for (_, Entry { function, arguments, value }) in entries.into_iter().rev() {
+            let images = arguments.iter().map(|argument| self.image(argument, unknown, by));
+            let (images, value) =
+                (images.collect::<Checked<_>>()?, self.image(&value, unknown, by)?);
+            self.enter(function, images, value)?;
+        }
+        for (_, (value, signs)) in facts.into_iter().rev() {
+            self.image(&value, unknown, by).and_then(|image| self.assume(image, signs))?;
+        }
+        // The old ones keep their places as 0, which divides nothing.
+        for place in outdated {
             Rc::make_mut(&mut self.divisors)[place] = Polynomial::default();
         }
-        changed.into_iter().try_for_each(|(value, signs)| self.assume(value, signs))
+        Ok(())
     }
 }

@@ -1,66 +1,61 @@
-//! Derivatives, by the rules of calculus. Wherever a term is defined around a point and its
-//! derivative is defined at it, that is the term's slope there.
+//! Derivatives. Where a term is defined around a point, and its derivative is defined at the point,
+//! that is the term's slope there.
 
 use std::collections::HashMap;
 
-use super::rejection::Checked;
+use num_bigint::BigInt;
+
+use super::rejection::{Checked, fault};
 use super::term::{Head, Term, Terms};
 
-/// There is none if the name stands under a `max`.
-pub(super) fn derivative(terms: &mut Terms, root: Term, name: Term) -> Checked<Option<Term>> {
-    let zero = terms.integer(0);
-    let mut slopes = HashMap::from([(name, terms.integer(1))]);
-    for term in terms.under(&[root])? {
-        let (head, parts) = terms.node(term);
-        terms.pay(4 * parts.len())?;
-        if parts.iter().any(|part| slopes.contains_key(part)) {
-            let of_parts = Vec::from_iter(parts.iter().map(|p| *slopes.get(p).unwrap_or(&zero)));
-            match *head {
-                Head::Apply("max") => return Ok(None),
-                Head::Apply(_) => slopes.insert(term, chain_rule(terms, term, &of_parts)),
-                _ => slopes.insert(term, of_parts[0]),
-            };
-        }
-    }
-    Ok(Some(*slopes.get(&root).unwrap_or(&zero)))
+/// `$0` is the term, `$1` its first part, `$2` that part's slope, `$3` and `$4` its second part and
+/// that one's slope. For a power, `$4` is the exponent less 1.
+fn rule(word: &str) -> Checked<&'static str> {
+    Ok(match word {
+        "+" => "(+ $2 $4)",
+        "-" => "(- $2 $4)",
+        "*" => "(+ (* $2 $3) (* $1 $4))",
+        "/" => "(/ (- $2 (* $0 $4)) $3)",
+        "^" => "(* $2 $3 (^ $1 $4))",
+        "root" => "(/ (* $2 $0) $3 $1)",
+        "exp" => "(* $2 $0)",
+        "log" => "(/ $2 $1)",
+        "sin" => "(* $2 (cos $1))",
+        "cos" => "(* $2 -1 (sin $1))",
+        "atan" => "(/ $2 (+ 1 (^ $1 2)))",
+        _ => return Err(fault!(Unjustified: "`{word}` has no derivative")),
+    })
 }
 
-fn chain_rule(terms: &mut Terms, term: Term, slopes: &[Term]) -> Term {
-    let (word, parts) = terms.applied(term);
-    let parts = parts.to_vec();
-    let (mut inner, mut slope) = (parts[0], slopes[0]);
-    let [minus_one, one, two] = [-1, 1, 2].map(|value| terms.integer(value));
-    let (operator, operands) = match word {
-        "+" | "-" => (word, slopes.to_vec()),
-        "*" | "/" => {
-            for (&next, &next_slope) in parts.iter().zip(slopes).skip(1) {
-                let joined = terms.apply(word, &[inner, next]);
-                slope = if word == "*" {
-                    let sum = [[slope, next], [inner, next_slope]].map(|p| terms.apply("*", &p));
-                    terms.apply("+", &sum)
-                } else {
-                    let loss = terms.apply("*", &[joined, next_slope]);
-                    let above = terms.apply("-", &[slope, loss]);
-                    terms.apply("/", &[above, next])
-                };
-                inner = joined;
+pub(super) fn derivative(terms: &mut Terms, root: Term, name: Term) -> Checked<Term> {
+    let zero = terms.fill("0", &[])?;
+    let mut slopes = HashMap::from([(name, terms.fill("1", &[])?)]);
+    for term in terms.under(root, true)? {
+        let (head, parts) = terms.node(term);
+        if !parts.iter().any(|part| slopes.contains_key(part)) {
+            continue;
+        }
+        let (head, parts) = (head.clone(), parts.to_vec());
+        let of = |part| slopes.get(&part).copied().unwrap_or(zero);
+        let (mut left, mut slope) = (parts[0], of(parts[0]));
+        match head {
+            Head::Apply("^") => {
+                let less = terms.number(BigInt::from(terms.degree(&parts).max(1) - 1).into());
+                slope = terms.fill(rule("^")?, &[term, left, slope, parts[1], less])?;
             }
-            return slope;
+            Head::Apply(word) if parts.len() == 1 && word != "+" => {
+                slope = terms.fill(rule(word)?, &[term, left, slope])?;
+            }
+            Head::Apply(word) => {
+                for &right in &parts[1..] {
+                    let joined = terms.apply(word, &[left, right]);
+                    slope = terms.fill(rule(word)?, &[joined, left, slope, right, of(right)])?;
+                    left = joined;
+                }
+            }
+            _ => {}
         }
-        "^" => {
-            let lower = terms.integer(terms.degree(&parts).saturating_sub(1));
-            ("*", vec![slope, parts[1], terms.apply("^", &[inner, lower])])
-        }
-        "exp" => ("*", vec![slope, term]),
-        "log" => ("/", vec![slope, inner]),
-        "root" => ("/", vec![terms.apply("*", &[slope, term]), parts[1], inner]),
-        "sin" => ("*", vec![slope, terms.apply("cos", &parts)]),
-        "cos" => ("*", vec![slope, minus_one, terms.apply("sin", &parts)]),
-        "atan" => {
-            let square = terms.apply("^", &[inner, two]);
-            ("/", vec![slope, terms.apply("+", &[one, square])])
-        }
-        _ => unreachable!("`{word}` is in no term"),
-    };
-    terms.apply(operator, &operands)
+        slopes.insert(term, slope);
+    }
+    Ok(slopes.get(&root).copied().unwrap_or(zero))
 }

@@ -6,32 +6,27 @@ use num_traits::Signed;
 
 use super::interval::{Grid, Interval};
 use super::limits::MAX_BITS;
-use super::rejection::{Checked, ensure, fault};
+use super::rejection::{Checked, ensure};
 
 /// The extra bits that absorb the rounding errors.
 const GUARD: u64 = 48;
 
-/// The range of a function on an interval, if it is defined throughout.
-pub(super) fn enclose(grid: Grid, function: &str, x: &Interval) -> Checked<Option<Interval>> {
+pub(super) fn enclose(grid: Grid, function: &str, x: &Interval) -> Checked<Interval> {
     let increasing = match function {
         "exp" => exp,
-        "log" if x.0.is_positive() => log,
+        "log" => log,
         "atan" => atan,
-        "sin" | "cos" => return wave(grid, x, usize::from(function == "cos")).map(Some),
-        _ => return Ok(None),
+        _ => return wave(grid, x, usize::from(function == "cos")),
     };
     let low = increasing(grid, &x.0)?;
-    Ok(Some(if x.0 == x.1 { low } else { low.hull(increasing(grid, &x.1)?) }))
+    Ok(if x.0 == x.1 { low } else { low.hull(increasing(grid, &x.1)?) })
 }
+
+type Ratio = fn(u64) -> [u64; 2];
 
 /// The sum of a series whose term k is term k − 1 times y, and times a ratio of at most 1. With
 /// |y| ≤ 1/2, all that follows a term is no larger than that term.
-fn series(
-    grid: Grid,
-    first: Interval,
-    y: &Interval,
-    ratio: fn(u64) -> [u64; 2],
-) -> Checked<Interval> {
+fn series(grid: Grid, first: Interval, y: &Interval, ratio: Ratio) -> Checked<Interval> {
     ensure!(y.bits() < grid.0, "a series does not converge");
     let (mut sum, mut term, mut k) = (first.clone(), first, 0);
     while term.bits() > 3 {
@@ -40,7 +35,7 @@ fn series(
         term = grid.times(&term, y)?.scaled(&above, &below);
         sum = sum.plus(&term);
     }
-    Ok(sum.plus(&Interval(-term.magnitude(), term.magnitude())))
+    Ok(sum.plus(&term.negated().hull(term)))
 }
 
 /// How often x must be halved to be below 1/16.
@@ -49,9 +44,9 @@ fn halvings(grid: Grid, x: &BigInt) -> u64 {
 }
 
 fn exp(grid: Grid, x: &BigInt) -> Checked<Interval> {
-    let whole = u64::try_from(x.max(&BigInt::ZERO) >> grid.0).ok().filter(|&x| x < MAX_BITS);
-    let whole =
-        whole.ok_or_else(|| fault!(TooLarge: "the limit on the bits of a result is {MAX_BITS}"))?;
+    // The integer part of the result takes more bits. Too many of them cannot be paid for.
+    let whole = u32::try_from(x.max(&BigInt::ZERO) >> grid.0).map_or(MAX_BITS, u64::from);
+    grid.1.products(1, whole, 1)?;
     let halvings = halvings(grid, x);
     let extra = GUARD + halvings + 2 * whole;
     let fine = Grid(grid.0 + extra, grid.1);
@@ -60,20 +55,17 @@ fn exp(grid: Grid, x: &BigInt) -> Checked<Interval> {
     Ok((0..halvings).try_fold(start, |y, _| fine.power(&y, 2))?.shifted(0, extra))
 }
 
-/// z + y·z/3 + y²·z/5 + …, where z = above/below and y = ±z²: atanh z, or atan z.
-fn odd_series(grid: Grid, z: Option<Interval>, alternates: bool) -> Checked<Interval> {
-    let z = z.expect("its denominator is at least 1");
-    let square = grid.power(&z, 2)?;
-    series(grid, z, &if alternates { square.negated() } else { square }, |k| [2 * k - 1, 2 * k + 1])
-}
+/// The ratios of the series of atanh z and atan z, with y = z² and y = −z².
+const ODD: Ratio = |k| [2 * k - 1, 2 * k + 1];
 
 /// log x = 2 log √x, and log x = 2 atanh((x − 1)/(x + 1)).
 fn log(grid: Grid, x: &BigInt) -> Checked<Interval> {
+    ensure!(x.is_positive(), "the interval under a log is not positive");
     let fine = Grid(grid.0 + GUARD, grid.1);
     let roots = 2 + u64::from(x.bits().abs_diff(grid.0).max(1).ilog2());
     let x = (0..roots).try_fold(Interval::point(x << GUARD), |x, _| fine.root(&x, 2))?;
-    let z = fine.over(&x.plus(&fine.one().negated()), &x.plus(&fine.one()))?;
-    Ok(odd_series(fine, z, false)?.shifted(roots + 1, GUARD))
+    let z = fine.over(&x.minus(&fine.one()), &x.plus(&fine.one()))?;
+    Ok(series(fine, z.clone(), &fine.power(&z, 2)?, ODD)?.shifted(roots + 1, GUARD))
 }
 
 /// atan x = 2 atan(x / (1 + √(1 + x²))).
@@ -83,8 +75,8 @@ fn atan(grid: Grid, x: &BigInt) -> Checked<Interval> {
         let hypotenuse = fine.root(&fine.power(x, 2)?.plus(&fine.one()), 2)?;
         fine.over(x, &hypotenuse.plus(&fine.one()))
     };
-    let half = halve(&Interval::point(x << GUARD))?.expect("its denominator is at least 1");
-    Ok(odd_series(fine, halve(&half)?, true)?.shifted(2, GUARD))
+    let z = halve(&halve(&Interval::point(x << GUARD))?)?;
+    Ok(series(fine, z.clone(), &fine.power(&z, 2)?.negated(), ODD)?.shifted(2, GUARD))
 }
 
 /// sin 2x = 2 sin x cos x, and cos 2x = 1 − 2 sin² x.
@@ -98,8 +90,7 @@ fn sin_and_cos(grid: Grid, x: &BigInt) -> Checked<[Interval; 2]> {
     let mut cos = series(fine, fine.one(), &y, |k| [1, 2 * k * (2 * k - 1)])?;
     for _ in 0..halvings {
         let twice = sin.shifted(1, 0);
-        (sin, cos) =
-            (fine.times(&twice, &cos)?, fine.times(&twice, &sin)?.negated().plus(&fine.one()));
+        (sin, cos) = (fine.times(&twice, &cos)?, fine.one().minus(&fine.times(&twice, &sin)?));
     }
     Ok([sin, cos].map(|value| value.shifted(0, extra)))
 }

@@ -1,52 +1,48 @@
-//! Keys under which to file fractions: their values at arbitrary points, modulo a prime. A key
-//! only says where to look. What is found there is compared exactly.
+//! A key that is the same for fractions that are constant multiples of each other: the ratio of
+//! their values at two arbitrary points, modulo a prime. It only says where to look. What is found
+//! there is compared exactly.
 
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::algebra::{Fraction, Polynomial};
+use super::algebra::{Divisors, Fraction, Polynomial};
+use super::rejection::Checked;
 
 const PRIME: u64 = 4_294_967_279;
 
-/// The same for fractions that are constant multiples of each other.
-pub(super) fn fingerprint(value: &Fraction, divisors: &[Polynomial]) -> u64 {
-    let ratio = |polynomial| divide(at(polynomial, 1), at(polynomial, 2));
-    value
-        .below
-        .iter()
-        .fold(ratio(&value.numerator), |key, &place| divide(key, ratio(&divisors[place])))
+pub(super) fn fingerprint(value: &Fraction, divisors: &Divisors) -> Checked<u64> {
+    let below = value.below.iter().map(|&place| (&divisors.0[place], 1));
+    let mut ratio = [1, 1];
+    for (part, side) in below.chain([(&value.numerator, 0)]) {
+        part.pay(divisors.1)?;
+        ratio = [times(ratio[0], at(part, side)), times(ratio[1], at(part, 1 - side))];
+    }
+    // By Fermat's little theorem, b^(p − 2) is 1/b.
+    let step =
+        |power, bit: u32| times(times(power, power), ratio[1].pow((PRIME - 2) as u32 >> bit & 1));
+    Ok(times(ratio[0], (0..32_u32).rfold(1, step)))
 }
 
+/// The value, times the denominators of all coefficients.
 fn at(polynomial: &Polynomial, point: u64) -> u64 {
-    let coordinate = |unknown: &u32| {
-        let mixed = (u64::from(*unknown) << 2 | point).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let coordinate = |&unknown: &u32| {
+        let mixed = (u64::from(unknown) << 1 | point).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32
     };
-    // The common denominator is left out, since it is the same at both points.
     let (mut sum, mut common) = (0, 1);
     for (monomial, value) in &polynomial.0 {
         let term = monomial.iter().map(coordinate).fold(residue(value.numer()), times);
-        let below = residue(value.denom());
-        sum = (times(sum, below) + times(term, common)) % PRIME;
-        common = times(common, below);
+        sum = (times(sum, residue(value.denom())) + times(term, common)) % PRIME;
+        common = times(common, residue(value.denom()));
     }
     sum
 }
 
 fn residue(value: &BigInt) -> u64 {
-    let size =
-        value.iter_u32_digits().rfold(0, |rest, digit| (rest << 32 | u64::from(digit)) % PRIME);
+    let size = value.iter_u32_digits().rfold(0, |rest, low| (rest << 32 | u64::from(low)) % PRIME);
     if value.is_negative() { PRIME - size } else { size }
 }
 
 fn times(a: u64, b: u64) -> u64 {
     a * b % PRIME
-}
-
-/// By Fermat's little theorem.
-fn divide(a: u64, b: u64) -> u64 {
-    let step = |power, bit: u32| {
-        times(times(power, power), if (PRIME - 2) >> bit & 1 == 1 { b } else { 1 })
-    };
-    times(a, (0..32).rfold(1, step))
 }

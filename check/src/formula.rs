@@ -1,25 +1,16 @@
-//! Expressions and formulas in prefix notation: reading, evaluating and spelling them.
+//! The expressions and formulas of version 1: reading and evaluating them.
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{One, Signed};
 
 use super::algebra::{Divisors, Fraction, Polynomial};
 use super::limits::{MAX_EXPONENT, MAX_NESTING, MAX_VARIABLES};
 use super::reader::{self, Reader};
 use super::rejection::{Checked, ensure, fault};
+use super::term::{Head, Term, Terms};
 use super::work::Work;
 
+pub(super) const OPERATORS: &[&str] = &["+", "-", "*", "/", "^"];
 pub(super) const RELATIONS: &[&str] = &["<", "<=", "=", "distinct", ">=", ">"];
-
-/// How a statement spells a relation or an operator.
-pub(super) fn symbol(word: &str) -> &str {
-    match word {
-        "=" => "==",
-        "distinct" => "!=",
-        _ => word,
-    }
-}
 
 /// The size of an exponent, whatever its sign.
 pub(super) fn check_exponent(exponent: &BigInt) -> Checked<usize> {
@@ -39,137 +30,89 @@ pub fn is_name(name: &str) -> bool {
         && !["and", "or", "not", "implies", "true", "false"].contains(&name)
 }
 
-pub(super) enum Expression {
-    Number(BigRational),
-    Variable(u32),
-    Power(Box<Self>, usize),
-    /// One of + − * /, from left to right.
-    Chain(&'static str, Box<Self>, Vec<Self>),
-}
-
-pub(super) enum Formula {
-    Compare(&'static str, Expression, Expression),
-    Not(Box<Self>),
-    /// `and` or `or`.
-    Join(&'static str, Vec<Self>),
-}
-
-/// The variables of a statement.
+/// The variables of a statement, and terms in them.
 pub(super) struct Scope<'a> {
     pub(super) names: Vec<&'a str>,
-    pub(super) work: &'a Work<'a>,
+    pub(super) terms: Terms<'a>,
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn read(reader: &mut Reader<'a>, work: &'a Work) -> Checked<Self> {
-        let names = reader.list(Reader::token)?;
+    pub(super) fn new(names: Vec<&'a str>, work: &'a Work) -> Checked<Self> {
         ensure!(names.len() <= MAX_VARIABLES, TooLarge: "the limit on variables is {MAX_VARIABLES}");
         for (index, name) in names.iter().enumerate() {
             if !is_name(name) || names[..index].contains(name) {
                 return Err(reader::unexpected("a new name", name));
             }
         }
-        Ok(Self { names, work })
+        Ok(Self { names, terms: Terms::new(work) })
     }
 
-    pub(super) fn expression(&self, reader: &mut Reader, depth: usize) -> Checked<Expression> {
+    fn expression(&mut self, reader: &mut Reader, depth: usize) -> Checked<Term> {
         check_nesting(depth)?;
-        self.work.spend(1, 2000)?;
+        self.terms.pay(4)?;
         let token = reader.token()?;
-        if let Some(variable) = self.names.iter().position(|&name| name == token) {
-            return Ok(Expression::Variable(variable as u32));
+        if let Some(name) = self.names.iter().find(|&&name| name == token) {
+            return Ok(self.terms.make(Head::Name(name), vec![]));
         } else if token != "(" {
-            return reader::rational(token, self.work).map(Expression::Number);
+            return Ok(self.terms.number(reader::rational(token, self.terms.work)?));
         }
-        let operator = reader.one_of(&["+", "-", "*", "/", "^"])?;
-        let first = Box::new(self.expression(reader, depth + 1)?);
+        let operator = reader.one_of(OPERATORS)?;
+        let mut parts = vec![self.expression(reader, depth + 1)?];
         if operator == "^" {
-            let exponent = check_exponent(&reader.count()?.into())?;
-            return reader.expect(")").map(|()| Expression::Power(first, exponent));
+            let exponent = BigInt::from(check_exponent(&reader.count()?.into())?);
+            parts.push(reader.expect(")").map(|()| self.terms.number(exponent.into()))?);
+        } else {
+            parts.extend(reader.rest_of_list(|reader| self.expression(reader, depth + 1))?);
         }
-        let rest = reader.rest_of_list(|reader| self.expression(reader, depth + 1))?;
-        ensure!(!rest.is_empty(), Malformed: "`{operator}` needs two operands or more");
-        Ok(Expression::Chain(operator, first, rest))
+        ensure!(parts.len() >= 2, Malformed: "`{operator}` needs two operands or more");
+        Ok(self.terms.apply(operator, &parts))
+    }
+
+    pub(super) fn formula(&mut self, reader: &mut Reader, depth: usize) -> Checked<Term> {
+        check_nesting(depth)?;
+        self.terms.pay(4)?;
+        reader.expect("(")?;
+        let head = reader.one_of(&[&["and", "or", "not"], RELATIONS].concat())?;
+        let part = match head {
+            "and" | "or" => {
+                let members = reader.rest_of_list(|reader| self.formula(reader, depth + 1))?;
+                return Ok(self.terms.apply(head, &members));
+            }
+            "not" => self.formula(reader, depth + 1)?,
+            _ => {
+                let sides = [self.expression(reader, depth)?, self.expression(reader, depth)?];
+                self.terms.apply("-", &sides)
+            }
+        };
+        reader.expect(")").map(|()| self.terms.apply(head, &[part]))
+    }
+
+    /// Reads an expression of the evidence, and keeps nothing of it but its value.
+    pub(super) fn fraction(&self, reader: &mut Reader, divisors: &Divisors) -> Checked<Fraction> {
+        let mut scope = Self { names: self.names.clone(), terms: Terms::new(self.terms.work) };
+        let term = scope.expression(reader, 0)?;
+        scope.value(term, divisors)
     }
 
     pub(super) fn polynomial(&self, reader: &mut Reader) -> Checked<Polynomial> {
-        Ok(self.expression(reader, 0)?.value(&Divisors(&[], self.work))?.numerator)
+        Ok(self.fraction(reader, &Divisors(&[], self.terms.work))?.numerator)
     }
 
-    pub(super) fn formula(&self, reader: &mut Reader, depth: usize) -> Checked<Formula> {
-        check_nesting(depth)?;
-        self.work.spend(1, 2000)?;
-        reader.expect("(")?;
-        let head = reader.one_of(&[&["and", "or", "not"], RELATIONS].concat())?;
-        let formula = match head {
-            "and" | "or" => {
-                let members = reader.rest_of_list(|reader| self.formula(reader, depth + 1))?;
-                return Ok(Formula::Join(head, members));
+    /// With no abbreviations, a term is only as deep as it was written.
+    pub(super) fn value(&self, term: Term, divisors: &Divisors) -> Checked<Fraction> {
+        match self.terms.node(term) {
+            (Head::Apply("^"), parts) => {
+                divisors.power(&self.value(parts[0], divisors)?, self.terms.degree(parts))
             }
-            "not" => Formula::Not(Box::new(self.formula(reader, depth + 1)?)),
-            _ => Formula::Compare(
-                head,
-                self.expression(reader, depth)?,
-                self.expression(reader, depth)?,
-            ),
-        };
-        reader.expect(")").map(|()| formula)
-    }
-}
-
-impl Expression {
-    pub(super) fn value(&self, divisors: &Divisors) -> Checked<Fraction> {
-        match self {
-            Self::Number(value) => Ok(Polynomial::constant(value.clone()).into()),
-            Self::Variable(v) => Ok(Polynomial::term(vec![*v], BigRational::one()).into()),
-            Self::Power(base, exponent) => divisors.power(&base.value(divisors)?, *exponent),
-            Self::Chain(operator, first, rest) => {
-                let next =
-                    |left, right: &Self| divisors.apply(left, operator, right.value(divisors)?);
-                rest.iter().try_fold(first.value(divisors)?, next)
+            (Head::Apply(word), parts) => {
+                let next = |left, &right| divisors.apply(left, word, self.value(right, divisors)?);
+                parts[1..].iter().try_fold(self.value(parts[0], divisors)?, next)
             }
-        }
-    }
-
-    /// Infix notation, in parentheses if it binds less tightly than `least`.
-    fn spell(&self, names: &[&str], least: u8) -> String {
-        let (binding, text) = match self {
-            Self::Variable(variable) => (4, names[*variable as usize].to_owned()),
-            Self::Number(value) if value.is_negative() => (1, value.to_string()),
-            Self::Number(value) => (if value.is_integer() { 4 } else { 2 }, value.to_string()),
-            Self::Power(base, exponent) => (3, format!("{}^{exponent}", base.spell(names, 4))),
-            Self::Chain(operator, first, rest) => {
-                let binding = if matches!(*operator, "+" | "-") { 1 } else { 2 };
-                let operand =
-                    |next: &Self| format!(" {operator} {}", next.spell(names, binding + 1));
-                (
-                    binding,
-                    first.spell(names, binding) + &String::from_iter(rest.iter().map(operand)),
-                )
+            (Head::Name(name), _) => {
+                let place = self.names.iter().take_while(|other| *other != name).count();
+                Ok(Fraction::unknown(place as u32))
             }
-        };
-        if binding < least { format!("({text})") } else { text }
-    }
-}
-
-impl Formula {
-    pub(super) fn spell(&self, names: &[&str]) -> String {
-        let part = |formula: &Self| match formula {
-            Self::Compare(..) => formula.spell(names),
-            _ => format!("({})", formula.spell(names)),
-        };
-        match self {
-            Self::Compare(relation, left, right) => {
-                format!("{} {} {}", left.spell(names, 0), symbol(relation), right.spell(names, 0))
-            }
-            Self::Not(inner) => format!("not ({})", inner.spell(names)),
-            Self::Join(connective, members) => match (*connective, &members[..]) {
-                (_, []) => (*connective == "and").to_string(),
-                ("or", [Self::Not(premise), then]) => {
-                    format!("{} implies {}", part(premise), part(then))
-                }
-                _ => Vec::from_iter(members.iter().map(part)).join(&format!(" {connective} ")),
-            },
+            _ => Ok(Polynomial::constant(self.terms.as_number(term).unwrap_or_default()).into()),
         }
     }
 }

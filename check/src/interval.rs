@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::Signed;
 
-use super::rejection::Checked;
+use super::rejection::{Checked, ensure};
 use super::work::Work;
 
 /// The lower and the upper end, in units of the last place.
@@ -21,12 +21,12 @@ impl Interval {
         Self(&self.0 + &other.0, &self.1 + &other.1)
     }
 
-    pub(super) fn negated(&self) -> Self {
-        Self(-&self.1, -&self.0)
+    pub(super) fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.negated())
     }
 
-    pub(super) fn magnitude(&self) -> BigInt {
-        self.0.abs().max(self.1.abs())
+    pub(super) fn negated(&self) -> Self {
+        Self(-&self.1, -&self.0)
     }
 
     pub(super) fn bits(&self) -> u64 {
@@ -43,12 +43,16 @@ impl Interval {
         Self((&self.0 * above).div_floor(below), (&self.1 * above).div_ceil(below))
     }
 
+    pub(super) fn greater(self, other: Self) -> Self {
+        Self(self.0.max(other.0), self.1.max(other.1))
+    }
+
     pub(super) fn hull(self, other: Self) -> Self {
         Self(self.0.min(other.0), self.1.max(other.1))
     }
 }
 
-/// Arithmetic with this many fractional bits. Where a result may be undefined, there is none.
+/// Arithmetic with this many fractional bits. It rejects what may be undefined.
 #[derive(Clone, Copy)]
 pub(super) struct Grid<'a>(pub(super) u64, pub(super) &'a Work<'a>);
 
@@ -71,28 +75,26 @@ impl Grid<'_> {
         Ok(by(&b.0).hull(by(&b.1)).shifted(0, self.0))
     }
 
-    pub(super) fn over(self, a: &Interval, b: &Interval) -> Checked<Option<Interval>> {
+    pub(super) fn over(self, a: &Interval, b: &Interval) -> Checked<Interval> {
         if b.1.is_negative() {
             return self.over(&a.negated(), &b.negated());
         }
+        ensure!(b.0.is_positive(), "the interval of a divisor holds 0");
         self.1.products(24, a.bits() + self.0, b.bits())?;
         let by = |end| a.shifted(self.0, 0).scaled(&1.into(), end);
-        Ok(b.0.is_positive().then(|| by(&b.0).hull(by(&b.1))))
+        Ok(by(&b.0).hull(by(&b.1)))
     }
 
     pub(super) fn power(self, base: &Interval, exponent: usize) -> Checked<Interval> {
         let size = exponent as u64 * base.bits().max(self.0);
-        self.1.products(8, size / 2, size / 2)?;
+        self.1.products(12, size / 2, size / 2)?;
         let at = |end: &BigInt| Interval::point(end.pow(exponent as u32));
-        let mut range = at(&base.0).hull(at(&base.1));
-        if exponent > 0 && base.0.is_negative() && base.1.is_positive() {
-            range = range.hull(Interval::point(BigInt::ZERO));
-        }
-        Ok(range.shifted(self.0, exponent as u64 * self.0))
+        let least = BigInt::ZERO.clamp(base.0.clone(), base.1.clone());
+        Ok(at(&base.0).hull(at(&base.1)).hull(at(&least)).shifted(self.0, exponent as u64 * self.0))
     }
 
-    /// The root of an interval that is not negative.
     pub(super) fn root(self, a: &Interval, degree: usize) -> Checked<Interval> {
+        ensure!(!a.0.is_negative(), "the interval under a root reaches below 0");
         let shift = (degree as u64 - 1) * self.0;
         self.1.products(40 + 2 * degree, a.bits() + shift, a.bits() + shift)?;
         let Interval(low, high) = a.shifted(shift, 0);

@@ -39,7 +39,7 @@ use limits::MAX_BYTES;
 #[doc(hidden)]
 pub use notation::is_name_in_version_2;
 use reader::Reader;
-use rejection::{Checked, ensure};
+use rejection::{Checked, ensure, fault};
 pub use rejection::{Fault, Rejection};
 use theory::Theory;
 use work::Work;
@@ -95,35 +95,13 @@ fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     Ok(statements)
 }
 
-/// The statements about matrices, which both versions have.
-const OF_MATRICES: &[&str] =
-    &["rank", "project", "projector", "lower_bound", "calibration", "level"];
-/// The statements that version 2 adds.
-const OF_VERSION_2: &[&str] = &[];
+/// The statements that need no other, by version.
+const OF_VERSION_1: &[&str] =
+    &["rank", "project", "projector", "lower_bound", "calibration", "level", "forall"];
+const OF_VERSION_2: &[&str] = &["forall"];
 
 fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    let kind = reader.one_of(&[OF_MATRICES, &["forall"]].concat())?;
-    statement(kind, reader, work)
-}
-
-fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    let kinds = [theory::ITEMS, OF_MATRICES, OF_VERSION_2].concat();
-    let mut theory = Theory::new(work);
-    let mut printed = Vec::new();
-    while printed.is_empty() || !reader.is_next("end") {
-        let kind = reader.one_of(&kinds)?;
-        if theory::ITEMS.contains(&kind) {
-            printed.extend(theory.item(kind, reader)?);
-        } else {
-            printed.push(statement(kind, reader, work)?);
-        }
-    }
-    Ok(printed.join("\n"))
-}
-
-/// Checks a statement that needs no other, and spells it.
-fn statement<'a>(kind: &str, reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    match kind {
+    match reader.one_of(OF_VERSION_1)? {
         "rank" => span::rank(reader, work),
         "project" => span::project(reader, work),
         "projector" => span::projector(reader, work),
@@ -132,4 +110,19 @@ fn statement<'a>(kind: &str, reader: &mut Reader<'a>, work: &'a Work) -> Checked
         "level" => calibration::level(reader, work),
         _ => proof::forall(reader, work, proof::VERSION_1),
     }
+}
+
+fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    let kinds = [theory::ITEMS, OF_VERSION_2].concat();
+    let (mut theory, mut printed) = (Theory::new(work), Vec::new());
+    while printed.is_empty() || !reader.is_next("end") {
+        if let Some(old) = OF_VERSION_1.iter().find(|k| !kinds.contains(k) && reader.is_next(k)) {
+            return Err(fault!(Malformed: "expected version 1 for a statement `{old}`"));
+        }
+        match reader.one_of(&kinds)? {
+            "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
+            kind => printed.extend(theory.item(kind, reader)?),
+        }
+    }
+    Ok(printed.join("\n"))
 }

@@ -7,15 +7,18 @@ use std::collections::BTreeMap;
 use num_traits::Signed;
 
 use super::algebra::{Divisors, Polynomial};
-use super::formula::{Expression, Formula, Scope, check_nesting};
+use super::formula::{Scope, check_nesting};
 use super::limits::MAX_DIVISORS;
 use super::reader::Reader;
 use super::rejection::{Checked, ensure, fault};
-use super::sturm;
+use super::term::Term;
 use super::work::Work;
+use super::{spelling, sturm};
 
-pub(super) const VERSION_1: &[&str] = &["cases", "signs", "sum", "line", "end"];
-pub(super) const VERSION_2: &[&str] = &["cases", "signs", "halves", "sum", "line", "qed"];
+/// The words that start a proof, and then the word that follows the whole of it.
+type Words = &'static [&'static str];
+pub(super) const VERSION_1: Words = &["cases", "signs", "sum", "line", "end"];
+pub(super) const VERSION_2: Words = &["cases", "signs", "halves", "sum", "line", "qed"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -36,67 +39,61 @@ type Held<'a> = BTreeMap<usize, &'a Node>;
 struct Conditions<'a> {
     scope: Scope<'a>,
     nodes: Vec<Node>,
-    /// The words that start a proof, and then the word that follows the whole of it.
-    words: &'static [&'static str],
+    words: Words,
 }
 
-pub(super) fn forall<'a>(
-    reader: &mut Reader<'a>,
-    work: &'a Work,
-    words: &'static [&'static str],
-) -> Checked<String> {
-    let scope = Scope::read(reader, work)?;
+pub(super) fn forall(reader: &mut Reader, work: &Work, words: Words) -> Checked<String> {
+    let mut scope = Scope::new(reader.list(Reader::token)?, work)?;
     let formula = scope.formula(reader, 0)?;
-    let statement =
-        format!("for all real {}: {}", scope.names.join(", "), formula.spell(&scope.names));
+    let spelt = spelling::spell(&scope.terms, formula, true)?;
+    let statement = format!("for all real {}: {spelt}", scope.names.join(", "));
     let mut conditions = Conditions { scope, nodes: Vec::new(), words };
-    let root = conditions.differs(reader, &formula, true)?;
+    let root = conditions.differs(reader, formula, true)?;
     conditions.refute(reader, &Held::new(), (root, &conditions.nodes[root]), 0)?;
+    // The `end` after a proof of version 1 is that of the certificate.
+    if words == VERSION_2 {
+        reader.expect("qed")?;
+    }
     Ok(statement)
 }
 
 impl Conditions<'_> {
     /// Adds a node that holds wherever the formula is undefined or has the other truth value.
-    fn differs(&mut self, reader: &mut Reader, formula: &Formula, truth: bool) -> Checked<usize> {
-        let (members, one_suffices) = match formula {
-            Formula::Not(inner) => return self.differs(reader, inner, !truth),
-            Formula::Compare(relation, left, right) => {
-                let first = self.nodes.len();
-                self.comparison(reader, relation, [left, right], truth)?;
-                (Vec::from_iter(first..self.nodes.len()), true)
-            }
-            Formula::Join(connective, members) => {
-                let nodes = members.iter().map(|member| self.differs(reader, member, truth));
-                (nodes.collect::<Checked<_>>()?, (*connective == "and") == truth)
+    fn differs(&mut self, reader: &mut Reader, formula: Term, truth: bool) -> Checked<usize> {
+        let (word, parts) = self.scope.terms.applied(formula);
+        let (parts, first) = (parts.to_vec(), self.nodes.len());
+        let members: Vec<_> = match word {
+            "not" => return self.differs(reader, parts[0], !truth),
+            "and" | "or" => parts
+                .iter()
+                .map(|&part| self.differs(reader, part, truth))
+                .collect::<Checked<_>>()?,
+            _ => {
+                self.compare(reader, word, parts[0], truth)?;
+                (first..self.nodes.len()).collect()
             }
         };
+        let one_suffices = word != if truth { "or" } else { "and" };
         if members.len() != 1 {
             self.nodes.push(if one_suffices { Node::Any(members) } else { Node::All(members) });
         }
         Ok(self.nodes.len() - 1)
     }
 
-    /// Where no listed divisor is zero, left − right = p/s² is defined and has the sign of p.
-    fn comparison(
-        &mut self,
-        reader: &mut Reader,
-        relation: &str,
-        [left, right]: [&Expression; 2],
-        truth: bool,
-    ) -> Checked<()> {
+    /// Where no listed divisor is zero, the gap left − right = p/s² is defined and has the sign of p.
+    fn compare(&mut self, reader: &mut Reader, word: &str, gap: Term, truth: bool) -> Checked<()> {
         reader.expect("form")?;
         let listed = reader.list(|reader| self.scope.polynomial(reader))?;
         ensure!(listed.len() <= MAX_DIVISORS, TooLarge: "the limit on divisors is {MAX_DIVISORS}");
         ensure!(listed.iter().all(|divisor| divisor.degree() > 0), "a listed divisor is constant");
-        let divisors = &Divisors(&listed, self.scope.work);
+        let divisors = &Divisors(&listed, self.scope.terms.work);
         let p = self.scope.polynomial(reader)?;
-        let s = self.scope.expression(reader, 0)?.value(divisors)?;
+        let s = self.scope.fraction(reader, divisors)?;
         let form = divisors.divide(divisors.divide(p.clone().into(), s.clone())?, s)?;
-        let difference = divisors.subtract(left.value(divisors)?, right.value(divisors)?)?;
-        let error = divisors.subtract(difference, form)?;
+        let error = divisors.apply(self.scope.value(gap, divisors)?, "-", form)?;
         ensure!(error.numerator.is_zero(), "the form is not the difference of the two sides");
 
-        let fails = |relations: [&str; 3]| relations.contains(&relation) != truth;
+        let fails = |relations: [&str; 3]| relations.contains(&word) != truth;
         let (above, below) = (fails([">", ">=", "distinct"]), fails(["<", "<=", "distinct"]));
         let sign = if fails(["=", "<=", ">="]) { Sign::NonNegative } else { Sign::Positive };
         self.nodes.extend(listed.into_iter().map(|divisor| Node::Fact(divisor, Sign::Zero)));
@@ -122,7 +119,7 @@ impl Conditions<'_> {
                 pending.extend(members.iter().map(|&member| (member, &self.nodes[member])));
             }
         }
-        self.scope.work.spend(held.len(), 100)?;
+        self.scope.terms.work.spend(held.len(), 100)?;
         match reader.one_of(&self.words[..self.words.len() - 1])? {
             "cases" => {
                 let Node::Any(members) = assumed(reader, &held)? else {
@@ -149,7 +146,7 @@ impl Conditions<'_> {
 
     /// Terms that add up to zero, although none is negative and one is positive.
     fn sum(&self, reader: &mut Reader, held: &Held) -> Checked<()> {
-        let work = self.scope.work;
+        let work = self.scope.terms.work;
         let fact = |reader: &mut Reader| match assumed(reader, held)? {
             Node::Fact(polynomial, sign) => Ok((polynomial, *sign)),
             _ => Err(fault!(Unjustified: "only a sign condition can be multiplied")),
@@ -183,7 +180,7 @@ impl Conditions<'_> {
 
     /// Nodes in one variable that hold together at no root, and nowhere between.
     fn line(&self, reader: &mut Reader, held: &Held) -> Checked<()> {
-        let work = self.scope.work;
+        let work = self.scope.terms.work;
         let nodes = reader.list(|reader| assumed(reader, held))?;
         let points = reader.list(|reader| reader.rational(work))?;
         let mut polynomials = Vec::new();
@@ -211,7 +208,7 @@ impl Conditions<'_> {
         node: &'n Node,
         sign_of: &mut impl FnMut(&'n Polynomial) -> Checked<Ordering>,
     ) -> Checked<bool> {
-        self.scope.work.spend(1, 10)?;
+        self.scope.terms.work.spend(1, 10)?;
         Ok(match node {
             Node::Fact(polynomial, Sign::Positive) => sign_of(polynomial)?.is_gt(),
             Node::Fact(polynomial, Sign::NonNegative) => sign_of(polynomial)?.is_ge(),

@@ -28,12 +28,16 @@ pub(super) enum Head<'a> {
 pub(super) struct Terms<'a> {
     nodes: Vec<(Head<'a>, Vec<Term>)>,
     places: HashMap<(Head<'a>, Vec<Term>), Term>,
+    /// The meanings of `#N` and `@N`.
+    pub(super) marked: HashMap<(char, usize), Term>,
+    /// The meanings of `$N`, while a template is read.
+    pub(super) given: Vec<Term>,
     pub(super) work: &'a Work<'a>,
 }
 
 impl<'a> Terms<'a> {
     pub(super) fn new(work: &'a Work) -> Self {
-        Self { nodes: Vec::new(), places: HashMap::new(), work }
+        Self { nodes: vec![], places: HashMap::new(), marked: HashMap::new(), given: vec![], work }
     }
 
     pub(super) fn node(&self, term: Term) -> (&Head<'a>, &[Term]) {
@@ -72,10 +76,6 @@ impl<'a> Terms<'a> {
         self.make(Head::Number(above, below), vec![])
     }
 
-    pub(super) fn integer(&mut self, value: impl Into<BigInt>) -> Term {
-        self.number(value.into().into())
-    }
-
     pub(super) fn apply(&mut self, word: &'static str, parts: &[Term]) -> Term {
         self.make(Head::Apply(word), parts.to_vec())
     }
@@ -85,19 +85,20 @@ impl<'a> Terms<'a> {
         self.apply(relation, &[difference])
     }
 
-    /// Pays for looking at some nodes, and for making a few from each.
+    /// Pays for looking at some nodes, and for making one from each.
     pub(super) fn pay(&self, count: usize) -> Checked<()> {
         ensure!(self.nodes.len() <= MAX_NODES, TooLarge: "the limit on subterms is {MAX_NODES}");
         self.work.spend(count, 500)
     }
 
-    /// The roots and all that is under them, parts first.
-    pub(super) fn under(&self, roots: &[Term]) -> Checked<Vec<Term>> {
-        let mut pending = BTreeSet::from_iter(roots.iter().copied());
+    /// The root and all that is under it, parts first, with or without the meanings of definitions.
+    pub(super) fn under(&self, root: Term, unfolds: bool) -> Checked<Vec<Term>> {
+        let mut pending = BTreeSet::from([root]);
         let mut found = Vec::new();
         while let Some(term) = pending.pop_last() {
-            self.pay(1 + self.node(term).1.len())?;
-            pending.extend(self.node(term).1);
+            let (head, parts) = self.node(term);
+            self.pay(1 + parts.len())?;
+            pending.extend(&parts[usize::from(!unfolds && matches!(head, Head::Defined(_)))..]);
             found.push(term);
         }
         found.reverse();
@@ -107,7 +108,7 @@ impl<'a> Terms<'a> {
     /// Puts terms in the place of names, all at once. No term binds a name, so none is captured.
     pub(super) fn substitute(&mut self, root: Term, names: &[Term], by: &[Term]) -> Checked<Term> {
         let mut images: HashMap<_, _> = names.iter().copied().zip(by.iter().copied()).collect();
-        for term in self.under(&[root])? {
+        for term in self.under(root, true)? {
             let (head, parts) = self.node(term);
             let parts = Vec::from_iter(parts.iter().map(|part| images[part]));
             let image = if parts.is_empty() { term } else { self.make(head.clone(), parts) };

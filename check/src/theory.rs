@@ -1,15 +1,10 @@
 //! The lemmas and theorems of version 2, and the rules by which they are proved.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use num_traits::{One, Signed};
-
-use super::algebra::{Fraction, Polynomial};
-use super::case::{ANY, Case, POSITIVE, Value, ZERO};
+use super::case::{ANY, Case, Function, Value};
 use super::derivative::derivative;
-use super::formula::{RELATIONS, check_exponent, check_nesting};
-use super::notation::Notation;
+use super::formula::{RELATIONS, check_nesting};
 use super::reader::Reader;
 use super::rejection::{Checked, ensure, fault};
 use super::term::{Term, Terms};
@@ -18,107 +13,109 @@ use super::work::Work;
 use super::{boxes, proof, spelling};
 
 pub(super) const ITEMS: &[&str] = &["define", "theorem", "lemma", "algebra", "box"];
-const RULES: &[&str] = &["case", "show", "use", "divisor", "atom", "replace", "law", "rises"];
+const RULES: &[&str] =
+    &["case", "show", "use", "divisor", "atom", "replace", "law", "rises", "pick"];
+
+/// Each kind of atom, its domain, and what is true of it there. An atom `sin` brings `cos` with it.
+const ATOMS: &[(&str, &str, &str)] = &[
+    ("exp", "(and)", "(> (exp $0) 0)"),
+    ("log", "(> $0 0)", "(and)"),
+    ("root", "(>= $0 0)", "(and (>= (root $0 $1) 0) (= (^ (root $0 $1) $1) $0))"),
+    ("atan", "(and)", "(or (distinct $0 0) (= (atan $0) 0))"),
+    ("sin", "(and)", CIRCLE),
+];
+const CIRCLE: &str = "(and (= (+ (^ (sin $0) 2) (^ (cos $0) 2)) 1)
+    (or (distinct $0 0) (and (= (sin $0) 0) (= (cos $0) 1))))";
 
 pub(super) struct Theory<'a> {
-    notation: Notation<'a>,
-    /// Formulas that are true for all real values of their names.
+    terms: Terms<'a>,
+    /// Names, and a formula that is true for all their real values.
     lemmas: HashMap<usize, (Vec<Term>, Term)>,
-    work: &'a Work<'a>,
 }
 
 impl<'a> Theory<'a> {
     pub(super) fn new(work: &'a Work) -> Self {
-        let notation = Notation { terms: Terms::new(work), abbreviations: HashMap::new() };
-        Self { notation, lemmas: HashMap::new(), work }
+        Self { terms: Terms::new(work), lemmas: HashMap::new() }
     }
 
     /// Checks an item, and spells it if it is a theorem.
     pub(super) fn item(&mut self, kind: &str, reader: &mut Reader<'a>) -> Checked<Option<String>> {
         if kind == "define" {
-            return self.notation.define(reader).map(|()| None);
+            return self.terms.define(reader).map(|()| None);
         }
         let number = reader.count()?;
         ensure!(!self.lemmas.contains_key(&number), Malformed: "there are two lemmas {number}");
         if kind == "box" {
-            self.lemmas.insert(number, boxes::lemma(&mut self.notation, reader)?);
+            self.lemmas.insert(number, boxes::lemma(&mut self.terms, reader)?);
             return Ok(None);
         }
         let start = *reader;
-        let names = reader.list(|reader| self.notation.name(reader.token()?))?;
-        let formula = self.notation.formula(reader, 0)?;
-        self.notation.check_names(&names, formula)?;
+        let names = reader.list(|reader| self.terms.name(reader.token()?))?;
+        let formula = self.terms.formula(reader, 0)?;
+        self.terms.check_names(&names, formula)?;
         if kind == "algebra" {
             // A formula of version 1 means the same in version 2.
             *reader = start;
-            proof::forall(reader, self.work, proof::VERSION_2)?;
-            reader.expect("qed")?;
+            proof::forall(reader, self.terms.work, proof::VERSION_2)?;
         } else {
-            let mut case = Case::new(None, self.work);
-            names.iter().try_for_each(|&name| case.declare(name))?;
-            self.steps(reader, &mut case, Some(formula), 0)?;
+            let mut case = Case::new(self.terms.work);
+            names.iter().try_for_each(|&name| case.declare(Function::Variable(name), vec![]))?;
+            self.prove(reader, &mut case, Some(formula))?;
         }
-        let spelt =
-            (kind == "theorem").then(|| spelling::theorem(&self.notation.terms, &names, formula));
         self.lemmas.insert(number, (names, formula));
-        spelt.transpose()
+        if kind != "theorem" {
+            return Ok(None);
+        }
+        let names = { start }.list(Reader::token)?.join(", ");
+        let opening = if names.is_empty() { names } else { format!("for all real {names}: ") };
+        Ok(Some(opening + &spelling::spell(&self.terms, formula, false)?))
     }
 
-    /// Reads a proof of the goal. With no goal, reads steps up to `slope`, and they keep every
-    /// point of the case.
-    fn steps(
+    /// With no goal, it reads steps up to `slope`, and those keep every point of the case.
+    fn prove(
         &mut self,
         reader: &mut Reader<'a>,
         case: &mut Case,
         goal: Option<Term>,
-        depth: usize,
     ) -> Checked<()> {
-        check_nesting(depth)?;
-        let words = [RULES, &[if goal.is_some() { "done" } else { "slope" }]].concat();
+        check_nesting(case.depth)?;
+        let words =
+            [&RULES[usize::from(goal.is_none())..], &[goal.map_or("slope", |_| "done")]].concat();
         loop {
             match reader.one_of(&words)? {
-                "case" => self.split(reader, case, goal, depth),
-                "show" => self.show(reader, case, depth),
-                "use" => self.instance(reader, case),
+                "case" => self.split(reader, case, goal),
+                "show" => self.show(reader, case),
+                "use" => self.cite(reader, case),
                 "divisor" => self.divisor(reader, case),
                 "atom" => self.atom(reader, case),
                 "replace" => self.replace(reader, case),
                 "law" => self.law(reader, case),
-                "rises" => self.rises(reader, case, depth),
+                "rises" => self.rises(reader, case),
+                "pick" => self.pick(reader, case),
                 _ => break,
             }?;
         }
-        if let Some(goal) = goal.filter(|_| !case.is_absurd) {
-            let is_true = truth(case, &self.notation.terms, goal)? == Some(true);
-            ensure!(is_true, "the goal is not known to be true, nor the case to be absurd");
-        }
+        let Some(goal) = goal.filter(|_| !case.is_absurd) else { return Ok(()) };
+        ensure!(truth(case, &self.terms, goal)? == Some(true), "the goal is not known to be true");
         Ok(())
     }
 
     fn value(&self, case: &mut Case, term: Term, what: &str) -> Checked<Value> {
-        let value = case.value(&self.notation.terms, term)?;
-        value.ok_or_else(|| fault!(Unjustified: "{what} has no value"))
+        case.value(&self.terms, term)?.ok_or_else(|| fault!(Unjustified: "{what} has no value"))
     }
 
-    fn valued(
-        &mut self,
-        reader: &mut Reader<'a>,
-        case: &mut Case,
-        what: &str,
-    ) -> Checked<(Term, Value)> {
-        let term = self.notation.term(reader, 0)?;
-        Ok((term, self.value(case, term, what)?))
+    fn values(&self, case: &mut Case, terms: &[Term], what: &str) -> Checked<Vec<Value>> {
+        terms.iter().map(|&term| self.value(case, term, what)).collect()
     }
 
-    fn learn(
-        &mut self,
-        case: &mut Case,
-        left: Term,
-        relation: &'static str,
-        right: Term,
-    ) -> Checked<()> {
-        let comparison = self.notation.terms.compare(left, relation, right);
-        learn(case, &self.notation.terms, comparison, true)
+    fn knows(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<bool> {
+        let formula = self.terms.state(template, given)?;
+        Ok(truth(case, &self.terms, formula)? == Some(true))
+    }
+
+    fn grant(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<()> {
+        let formula = self.terms.state(template, given)?;
+        learn(case, &self.terms, formula)
     }
 
     fn split(
@@ -126,163 +123,133 @@ impl<'a> Theory<'a> {
         reader: &mut Reader<'a>,
         case: &mut Case,
         goal: Option<Term>,
-        depth: usize,
     ) -> Checked<()> {
-        ensure!(goal.is_some(), Malformed: "there can be no `case` between `rises` and `slope`");
-        let comparison = self.notation.formula(reader, 0)?;
-        let (relation, parts) = self.notation.terms.applied(comparison);
+        let comparison = self.terms.formula(reader, 0)?;
+        let (relation, parts) = self.terms.applied(comparison);
         ensure!(RELATIONS.contains(&relation), Malformed: "`case` needs a comparison");
         let difference = self.value(case, parts[0], "a side of the comparison")?;
-        let mut inner = Case::new(Some(case), self.work);
+        let mut inner = case.inner();
         inner.assume(difference.clone(), signs_of(relation))?;
-        self.steps(reader, &mut inner, goal, depth + 1)?;
+        self.prove(reader, &mut inner, goal)?;
         case.assume(difference, signs_of(relation) ^ ANY)
     }
 
-    fn show(&mut self, reader: &mut Reader<'a>, case: &mut Case, depth: usize) -> Checked<()> {
-        let formula = self.notation.formula(reader, 0)?;
-        self.steps(reader, &mut Case::new(Some(case), self.work), Some(formula), depth + 1)?;
-        learn(case, &self.notation.terms, formula, true)?;
-        case.truths.insert(formula, true);
+    fn show(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
+        let formula = self.terms.formula(reader, 0)?;
+        self.prove(reader, &mut case.inner(), Some(formula))?;
+        learn(case, &self.terms, formula)?;
+        case.known.truths.insert(formula, true);
         Ok(())
     }
 
-    fn instance(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
+    fn cite(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let number = reader.count()?;
-        let given =
-            reader.list(|reader| Ok(self.valued(reader, case, "a term given to the lemma")?.0))?;
-        let lemma = self.lemmas.get(&number);
-        let (names, formula) =
-            lemma.ok_or_else(|| fault!(Unjustified: "lemma {number} is not proved yet"))?;
-        ensure!(given.len() == names.len(), Malformed: "lemma {number} needs one term for each name");
-        let formula = self.notation.terms.substitute(*formula, names, &given)?;
-        learn(case, &self.notation.terms, formula, true)
+        let given = reader.list(|reader| self.terms.term(reader, 0))?;
+        let Some((names, formula)) = self.lemmas.get(&number) else {
+            return Err(fault!(Unjustified: "lemma {number} is not proved yet"));
+        };
+        ensure!(given.len() == names.len(), Malformed: "lemma {number} needs a term for each name");
+        self.values(case, &given, "a given term")?;
+        let formula = self.terms.substitute(*formula, names, &given)?;
+        learn(case, &self.terms, formula)
     }
 
     fn divisor(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
-        let (_, value) = self.valued(reader, case, "the divisor")?;
+        let term = self.terms.term(reader, 0)?;
+        let value = self.value(case, term, "the divisor")?;
         ensure!(case.invert(&value, false)?.is_some(), "the divisor is not known to differ from 0");
         Ok(())
     }
 
     fn atom(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
-        let term = self.notation.term(reader, 0)?;
-        let terms = &self.notation.terms;
-        let (word, parts) = terms.applied(term);
-        let is_atom = ["exp", "log", "root", "sin", "atan"].contains(&word);
-        ensure!(is_atom, Malformed: "an atom is `exp`, `log`, `root`, `sin` or `atan`");
-        let argument = self.value(case, parts[0], "the argument")?;
-        let signs = case.signs(&argument)?;
-        ensure!(
-            word != "log" || signs & !POSITIVE == 0,
-            "the argument is not known to be positive"
-        );
-        ensure!(word != "root" || signs & !signs_of(">=") == 0, "the argument may be negative");
-        let atom = case.enter((word, parts.get(1).copied()), argument.clone())?;
-        let one = Fraction::from(Polynomial::one());
-        match word {
-            "exp" => case.assume(atom.clone(), POSITIVE)?,
-            "root" => {
-                let power = case.arithmetic().power(&atom, terms.degree(parts))?;
-                case.assume(atom.clone(), signs_of(">="))?;
-                case.assume(case.difference(&power, &argument)?.into(), ZERO)?;
-            }
-            "sin" => {
-                let cos = case.enter(("cos", None), argument)?;
-                let rest = case.difference(&one, &case.arithmetic().power(&cos, 2)?)?;
-                let error = case.difference(&case.arithmetic().power(&atom, 2)?, &rest)?;
-                case.assume(error.into(), ZERO)?;
-                if signs & !ZERO == 0 {
-                    case.assume(case.difference(&cos, &one)?.into(), ZERO)?;
-                }
-            }
-            _ => {}
+        let term = self.terms.term(reader, 0)?;
+        let (word, parts) = self.terms.applied(term);
+        let Some(&(_, domain, facts)) = ATOMS.iter().find(|atom| atom.0 == word) else {
+            return Err(fault!(Malformed: "an atom is `exp`, `log`, `root`, `sin` or `atan`"));
+        };
+        let (arguments, parts) = (self.values(case, parts, "the argument")?, parts.to_vec());
+        ensure!(self.knows(case, domain, &parts)?, "the argument is not known to be in the domain");
+        case.declare(Function::Primitive(word), arguments.clone())?;
+        if word == "sin" {
+            case.declare(Function::Primitive("cos"), arguments)?;
         }
-        if matches!(word, "sin" | "atan") && signs & !ZERO == 0 {
-            case.assume(atom, ZERO)?;
+        self.grant(case, facts, &parts)
+    }
+
+    fn pick(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
+        let members = reader.list(|reader| self.terms.term(reader, 0))?;
+        let (best, values) =
+            (reader.index(members.len())?, self.values(case, &members, "a member")?);
+        for &other in &members {
+            let is_beaten = self.knows(case, "(>= $0 $1)", &[members[best], other])?;
+            ensure!(is_beaten, "the member that is picked is not known to be the greatest");
         }
-        Ok(())
+        case.enter(Function::Primitive("max"), values.clone(), values[best].clone())
     }
 
     fn replace(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
-        let (_, old) = self.valued(reader, case, "what is replaced")?;
-        let (_, new) = self.valued(reader, case, "the replacement")?;
-        let unknown = match (&Vec::from_iter(&old.numerator.0)[..], &old.below[..]) {
-            ([(monomial, value)], []) if monomial.len() == 1 && value.is_one() => monomial[0],
-            _ => return Err(fault!(Unjustified: "only a single unknown can be replaced")),
-        };
-        ensure!(!case.mentions(&new, unknown)?, "the replacement has the unknown in it");
-        let signs = case.signs(&case.difference(&old, &new)?)?;
-        ensure!(signs & !ZERO == 0, "the replacement is not known to be equal");
-        case.replace(unknown, &new)
+        let sides = [self.terms.term(reader, 0)?, self.terms.term(reader, 0)?];
+        let values = self.values(case, &sides, "a side of the replacement")?;
+        ensure!(self.knows(case, "(= $0 $1)", &sides)?, "the replacement is not known to be equal");
+        case.replace(&values[0], &values[1])
     }
 
     /// exp increases, and turns sums into products.
     fn law(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
-        let (left, right) = (self.side(reader, case)?, self.side(reader, case)?);
-        let products = Rc::new(case.difference(&left.0, &right.0)?);
-        let sums = Rc::new(case.difference(&left.1, &right.1)?);
+        let (left, right) = (self.side(reader)?, self.side(reader)?);
+        let [products, sums] = [0, 1].map(|at| self.terms.apply("-", &[left[at], right[at]]));
+        let sums = self.value(case, sums, "a term of the law")?;
+        let products = self.value(case, products, "a term of the law")?;
         let signs = case.signs(&products)? & case.signs(&sums)?;
         case.assume(products, signs)?;
         case.assume(sums, signs)
     }
 
     /// A product of powers, and its logarithm.
-    fn side(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<(Fraction, Fraction)> {
-        let (mut product, mut sum) = (Fraction::from(Polynomial::one()), Fraction::default());
-        reader.expect("(")?;
-        while !reader.accept(")") {
-            let times = reader.integer(self.work)?;
-            let (term, value) = self.valued(reader, case, "a term of the law")?;
-            let (mut power, logarithm) = match self.notation.terms.applied(term) {
-                ("exp", &[inner]) => (value, self.value(case, inner, "the argument")?),
-                ("log", &[inner]) => (self.value(case, inner, "the argument")?, value),
+    fn side(&mut self, reader: &mut Reader<'a>) -> Checked<[Term; 2]> {
+        let terms = &mut self.terms;
+        let mut totals = [terms.fill("1", &[])?, terms.fill("0", &[])?];
+        reader.list(|reader| {
+            let times = terms.number(reader.integer(terms.work)?.into());
+            let term = terms.term(reader, 0)?;
+            let [power, logarithm] = match terms.applied(term) {
+                ("exp", &[argument]) => [term, argument],
+                ("log", &[argument]) => [argument, term],
                 _ => return Err(fault!(Malformed: "a law is about `exp` and `log`")),
             };
-            if times.is_negative() {
-                let reciprocal = case.invert(&power, true)?;
-                power = reciprocal.ok_or_else(|| fault!(Unjustified: "a power is 0"))?.into();
-            }
-            let arithmetic = case.arithmetic();
-            let power = arithmetic.power(&power, check_exponent(&times)?)?;
-            product = arithmetic.combine(product, "*", power)?;
-            let times = Polynomial::constant(times.into()).into();
-            let multiple = arithmetic.apply(times, "*", logarithm.copy(self.work)?)?;
-            sum = arithmetic.combine(sum, "+", multiple)?;
-        }
-        Ok((product, sum))
+            totals[0] = terms.fill("(* $0 (^ $1 $2))", &[totals[0], power, times])?;
+            totals[1] = terms.fill("(+ $0 (* $1 $2))", &[totals[1], logarithm, times])?;
+            Ok(())
+        })?;
+        Ok(totals)
     }
 
     /// The mean value theorem. Every function is continuous on its domain, so a term that is
     /// defined on the closed interval is continuous on it.
-    fn rises(&mut self, reader: &mut Reader<'a>, case: &mut Case, depth: usize) -> Checked<()> {
-        let name = self.notation.name(reader.token()?)?;
-        let (from, low) = self.valued(reader, case, "the start of the interval")?;
-        let (to, high) = self.valued(reader, case, "the end of the interval")?;
-        let length = case.signs(&case.difference(&high, &low)?)?;
-        ensure!(length & !signs_of(">=") == 0, "the ends are not known to be in order");
-        let function = self.notation.term(reader, 0)?;
+    fn rises(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
+        let name = self.terms.name(reader.token()?)?;
+        let given = [self.terms.term(reader, 0)?, self.terms.term(reader, 0)?, name];
+        self.values(case, &given[..2], "an end")?;
+        ensure!(self.knows(case, "(<= $0 $1)", &given)?, "the ends are not known to be in order");
+        let function = self.terms.term(reader, 0)?;
         let relation = reader.one_of(&["<", "<=", "=", ">=", ">"])?;
-        let slope = derivative(&mut self.notation.terms, function, name)?;
-        let slope = slope.ok_or_else(|| fault!(Unjustified: "`max` has no derivative"))?;
+        let slope = derivative(&mut self.terms, function, name)?;
 
-        let mut inner = Case::new(Some(case), self.work);
-        inner.declare(name)?;
-        self.learn(&mut inner, from, "<=", name)?;
-        self.learn(&mut inner, name, "<=", to)?;
-        self.steps(reader, &mut inner, None, depth + 1)?;
+        let mut inner = case.inner();
+        inner.declare(Function::Variable(name), vec![])?;
+        self.grant(&mut inner, "(and (<= $0 $2) (<= $2 $1))", &given)?;
+        self.prove(reader, &mut inner, None)?;
         self.value(&mut inner, function, "the function, between the ends,")?;
-        self.learn(&mut inner, from, "<", name)?;
-        self.learn(&mut inner, name, "<", to)?;
-        let zero = self.notation.terms.integer(0);
-        let goal = self.notation.terms.compare(slope, relation, zero);
-        self.steps(reader, &mut inner, Some(goal), depth + 1)?;
+        self.grant(&mut inner, "(and (< $0 $2) (< $2 $1))", &given)?;
+        let zero = self.terms.fill("0", &[])?;
+        let goal = self.terms.compare(slope, relation, zero);
+        self.prove(reader, &mut inner, Some(goal))?;
 
-        let mut at = |end| {
-            let term = self.notation.terms.substitute(function, &[name], &[end])?;
-            self.value(case, term, "the function, at an end,")
-        };
-        let (first, last) = (at(from)?, at(to)?);
-        case.assume(case.difference(&last, &first)?.into(), signs_of(relation) | length & ZERO)
+        let [first, last] =
+            [0, 1].map(|end| self.terms.substitute(function, &[name], &[given[end]]));
+        let change = self.terms.apply("-", &[last?, first?]);
+        let change = self.value(case, change, "the function, at an end,")?;
+        let tie = if self.knows(case, "(< $0 $1)", &given)? { 0 } else { signs_of("=") };
+        case.assume(change, signs_of(relation) | tie)
     }
 }

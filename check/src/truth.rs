@@ -20,7 +20,7 @@ pub(super) fn signs_of(relation: &str) -> Signs {
 }
 
 fn recall(case: &Case, formula: Term) -> Option<bool> {
-    case.layers().find_map(|case| case.truths.get(&formula)).copied()
+    case.layers().find_map(|known| known.truths.get(&formula)).copied()
 }
 
 pub(super) fn truth(case: &mut Case, terms: &Terms, root: Term) -> Checked<Option<bool>> {
@@ -57,17 +57,17 @@ pub(super) fn truth(case: &mut Case, terms: &Terms, root: Term) -> Checked<Optio
             }
         };
         match found {
-            Some(truth) => drop(case.truths.insert(formula, truth)),
+            Some(truth) => drop(case.known.truths.insert(formula, truth)),
             None => drop(unknown.insert(formula)),
         }
     }
     Ok(recall(case, root))
 }
 
-/// Narrows the case to the points where the formula has this truth value, or to more than those.
-pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term, is_true: bool) -> Checked<()> {
+/// Narrows the case to the points where the formula is true, or to more than those.
+pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term) -> Checked<()> {
     let mut seen = HashSet::new();
-    let mut pending = vec![(root, is_true)];
+    let mut pending = vec![(root, true)];
     while let Some((formula, is_true)) = pending.pop() {
         if !seen.insert((formula, is_true)) {
             continue;
