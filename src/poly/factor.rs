@@ -70,7 +70,7 @@ impl Polynomial {
         let contents = [self.content_in(variable, work)?, other.content_in(variable, work)?];
         let (mut a, mut b) = (self.over(&contents[0], work)?, other.over(&contents[1], work)?);
         while !b.is_zero() {
-            let mut rest = a.pseudo_remainder(&b, variable, work)?;
+            let (mut rest, _) = a.pseudo_remainder(&b, variable, work)?;
             if !rest.is_zero() {
                 rest = rest.over(&rest.content_in(variable, work)?, work)?.primitive().1;
             }
@@ -79,7 +79,15 @@ impl Polynomial {
         Some(a.times(&contents[0].gcd(&contents[1], work)?, work)?.primitive().1)
     }
 
-    fn pseudo_remainder(mut self, divisor: &Self, variable: usize, work: &Work) -> Option<Self> {
+    /// The remainder in one variable, and how often the polynomial was multiplied by the divisor's
+    /// leading coefficient on the way.
+    pub(crate) fn pseudo_remainder(
+        mut self,
+        divisor: &Self,
+        variable: usize,
+        work: &Work,
+    ) -> Option<(Self, u32)> {
+        let mut times = 0;
         let degree = divisor.degree_in(variable);
         let lead = divisor.coefficient_in(variable, degree);
         while let Some(shift) = self.degree_in(variable).checked_sub(degree)
@@ -88,7 +96,8 @@ impl Polynomial {
             let top = self.coefficient_in(variable, degree + shift);
             let top = top.times(&Monomial::power(variable, shift).into(), work)?;
             self = self.times(&lead, work)? - top.times(divisor, work)?;
+            times += 1;
         }
-        Some(self)
+        Some((self, times))
     }
 }

@@ -7,6 +7,8 @@
 // The spectrum needs only a part of the isolator.
 #![cfg_attr(not(feature = "lang"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "lang")]
+mod algebraic;
 mod bracket;
 #[cfg(feature = "lang")]
 mod expression;
@@ -22,6 +24,8 @@ mod tests;
 mod univariate;
 mod work;
 
+#[cfg(feature = "lang")]
+pub(crate) use algebraic::Algebraic;
 pub(crate) use bracket::Bracket;
 #[cfg(feature = "lang")]
 pub(crate) use expression::{Expression, Operator};

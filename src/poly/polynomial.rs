@@ -115,6 +115,21 @@ impl Polynomial {
         self.0.keys().flat_map(Monomial::powers).map(|(variable, _)| variable).collect()
     }
 
+    /// The slope and the offset, if the polynomial has degree 1 and no other variable.
+    pub(crate) fn as_line(&self, variable: usize) -> Option<(Rational, Rational)> {
+        let slope = self.0.get(&Monomial::power(variable, 1))?;
+        let offset = self.coefficient(&Monomial::default());
+        (self.len() == 1 + usize::from(!offset.is_zero())).then(|| (slope.clone(), offset))
+    }
+
+    /// The number by which `other` is multiplied to give this, if there is one and neither is zero.
+    pub(crate) fn ratio_to(&self, other: &Self) -> Option<Rational> {
+        if self.len() != other.len() || !self.0.keys().eq(other.0.keys()) {
+            return None;
+        }
+        self.0.values().zip(other.0.values()).map(|(a, b)| a / b).all_equal_value().ok()
+    }
+
     /// The bit length of the longest coefficient.
     pub(crate) fn bits(&self) -> u64 {
         self.0.values().map(Rational::bits).max().unwrap_or(0)

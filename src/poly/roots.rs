@@ -8,6 +8,7 @@ use super::bracket::{Bracket, split_by_exponent};
 use super::univariate::{Univariate, sign_changes};
 use super::work::Work;
 use crate::Rational;
+use crate::number::Enclosure;
 
 /// Counts a polynomial's distinct roots by sign changes, which fall by one at each.
 enum Counter<'a> {
@@ -65,8 +66,7 @@ impl Root {
         if let [constant, slope] = self.defining.coefficients() {
             return Some(Some(Rational::ratio(-constant, slope.clone())));
         }
-        let square_free = Arc::new(self.defining.square_free(work)?);
-        let mut bracket = Bracket::new(square_free, self.low.clone(), self.high.clone(), work)?;
+        let mut bracket = self.bracket(work)?;
         let rational = bracket.rational_root(work)?;
         if rational.is_none() {
             bracket.narrow(-32, work)?;
@@ -75,6 +75,18 @@ impl Root {
             self.high = ends.upper().clone();
         }
         Some(rational)
+    }
+
+    /// An interval around the root that is narrower than 2^`exponent`.
+    pub(super) fn enclose(&self, exponent: i64, work: &Work) -> Option<Enclosure> {
+        let mut bracket = self.bracket(work)?;
+        bracket.narrow(exponent, work)?;
+        Some(bracket.enclosure())
+    }
+
+    fn bracket(&self, work: &Work) -> Option<Bracket> {
+        let square_free = Arc::new(self.defining.square_free(work)?);
+        Bracket::new(square_free, self.low.clone(), self.high.clone(), work)
     }
 }
 

@@ -6,6 +6,7 @@
 mod algebra;
 mod explorer;
 mod formula;
+mod landscape;
 mod point;
 mod proof;
 mod region;

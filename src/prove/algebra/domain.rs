@@ -75,19 +75,19 @@ impl Domain {
         let statement = self.statement(goal);
         let (_, guarded) = self.solve(&self.guard(goal), effort)?;
         if let Closing::Holds(point) = guarded {
-            return self.refutation(&statement, point, true);
+            return self.refutation(&statement, point.into(), true);
         }
         let (problem, outcome) = self.solve(&statement, effort)?;
         let proof = match (guarded, outcome) {
-            (_, Closing::Holds(point @ Point::Rational(_))) => {
-                return self.refutation(&statement, point, false);
+            (_, Closing::Holds(point)) if point.roots.is_empty() => {
+                return self.refutation(&statement, point.into(), false);
             }
             (_, Closing::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
                 return Ok(match self.solve(&defined, effort)?.1 {
-                    Closing::Holds(zero) => self.refutation(&statement, zero, true)?,
-                    Closing::Closed(_) => self.refutation(&statement, root, false)?,
+                    Closing::Holds(zero) => self.refutation(&statement, zero.into(), true)?,
+                    Closing::Closed(_) => self.refutation(&statement, root.into(), false)?,
                     Closing::Open => Decision::Undecided,
                 });
             }
@@ -114,7 +114,7 @@ impl Domain {
         }
         let empty = self.statement(&Formula::constant(false));
         Ok(match self.solve(&empty, effort)?.1 {
-            Closing::Holds(point) => match self.refutation(&empty, point, false)? {
+            Closing::Holds(point) => match self.refutation(&empty, point.into(), false)? {
                 Decision::Refuted(found) if !found.divides_by_zero => Some(true),
                 _ => None,
             },

@@ -27,19 +27,28 @@
 //! counts, the checker reads every theorem's certificate, and every rational counterexample is
 //! evaluated in the formula as it was written.
 
+mod bernstein;
+mod branch;
+mod consequence;
+mod contradiction;
 mod coordinates;
 mod domain;
 mod effort;
+mod eliminate;
 mod handelman;
 mod identity;
 mod line;
+mod methods;
 mod positivity;
 mod problem;
+mod rewrite;
 mod search;
 mod tableau;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tidy;
+mod witness;
 
 pub(super) use domain::{Decision, Domain};
 pub(super) use effort::Effort;

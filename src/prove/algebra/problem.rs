@@ -28,6 +28,11 @@ impl Sign {
             Self::Zero => sign.is_eq(),
         }
     }
+
+    /// The sign of −p where an inequality about p fails.
+    pub(super) fn of_failure(self) -> Self {
+        if self == Self::Positive { Self::NonNegative } else { Self::Positive }
+    }
 }
 
 /// A polynomial's sign, under the number by which a proof refers to it.
@@ -78,6 +83,17 @@ impl Problem {
             Node::Fact(fact) => Some(fact),
             _ => None,
         })
+    }
+
+    /// The polynomial p, if the members of a disjunction are p > 0 and −p > 0.
+    pub(super) fn excluded_zero(&self, members: &[usize]) -> Option<&Polynomial> {
+        let strict = |member: usize| match &self.nodes[member] {
+            Node::Fact(Fact { polynomial, sign: Sign::Positive, .. }) => Some(polynomial),
+            _ => None,
+        };
+        let &[first, second] = members else { return None };
+        let (above, below) = (strict(first)?, strict(second)?);
+        above.ratio_to(below)?.is_negative().then_some(above)
     }
 
     pub(super) fn holds(&self, node: usize, fact_holds: &impl Fn(&Fact) -> bool) -> bool {

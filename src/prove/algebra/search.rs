@@ -1,24 +1,54 @@
-//! The seeded search for a rational point at which some facts hold.
+//! The seeded search for a point at which some facts hold.
 
 use itertools::Itertools;
 
+use super::branch::Branch;
 use super::coordinates::Coordinates;
-use super::line::{Scan, scan, separators};
+use super::line::separators;
 use super::problem::{Fact, Sign};
+use super::witness::Triangle;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
-use crate::poly::{Monomial, Univariate, Work, isolate};
-use crate::prove::point::Point;
+use crate::poly::{Algebraic, Monomial, Polynomial, Univariate, Work, isolate};
+use crate::prove::landscape::{Landscape, Range};
 use crate::{Rational, control};
 
 const SEED: u64 = 2018;
 const SAMPLES: usize = 24;
 const DESCENTS: usize = 24;
 const SWEEPS: usize = 3;
+/// How many of the samples are moved onto the equations, where there are any.
+const SETTLED_SAMPLES: usize = 6;
+/// A summit that is no lower than this may be a point of the set, but for rounding.
+const NEAR_MISS: f64 = -1e-7;
 
 /// How many facts fail, and by how much in all.
 type Shortfall = (usize, Rational);
 
+/// A polynomial in floating point, in the variables that the search moves.
+struct Terms(Vec<(f64, Vec<(usize, u32)>)>);
+
+impl Terms {
+    fn new(polynomial: &Polynomial, variables: &[usize]) -> Self {
+        let term = |(monomial, value): (&Monomial, &Rational)| {
+            let powers = variables.iter().map(|&variable| monomial.exponent(variable)).enumerate();
+            (value.to_f64(), powers.filter(|&(_, exponent)| exponent > 0).collect())
+        };
+        Self(polynomial.terms().map(term).collect())
+    }
+
+    /// The value, and the sum of the terms' magnitudes.
+    fn at(&self, point: &[f64]) -> (f64, f64) {
+        self.0.iter().fold((0.0, f64::MIN_POSITIVE), |(sum, size), (coefficient, powers)| {
+            let times =
+                |term: f64, &(axis, n): &(usize, u32)| (0..n).fold(term, |t, _| t * point[axis]);
+            let term = powers.iter().fold(*coefficient, times);
+            (sum + term, size + term.abs())
+        })
+    }
+}
+
 pub(super) struct Search<'a> {
+    pub(super) branch: &'a Branch,
     pub(super) system: &'a Coordinates,
     pub(super) dimension: usize,
     pub(super) work: &'a Work,
@@ -26,16 +56,110 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// Tries simple points, and solves the linear facts.
-    pub(super) fn sample(&self) -> Option<Vec<Rational>> {
+    pub(super) fn sample(&self) -> Option<Algebraic> {
         let mut random = fastrand::Rng::with_seed(SEED);
-        let samples = (0..SAMPLES).map(|round| self.random_point(round, &mut random));
-        let mut points = samples.chain(std::iter::once_with(|| self.solve_linear()).flatten());
-        let found = points.find(|point| self.shortfall(point).is_some_and(|(count, _)| count == 0));
-        self.system.old_point(found?, self.work)
+        let samples = (0..SAMPLES).map(|round| self.random_point(round, &mut random)).collect_vec();
+        let mut linear = std::iter::once_with(|| self.solve_linear()).flatten();
+        let holds = |point: &Vec<Rational>| {
+            let sign = |fact: &Fact| fact.polynomial.at(point, self.work).map(|value| value.sign());
+            self.facts().all(|fact| sign(fact).is_some_and(|sign| fact.sign.admits(sign)))
+        };
+        if let Some(point) = samples.iter().cloned().chain(&mut linear).find(holds) {
+            return self.system.old_point(point, self.work).map(Algebraic::from);
+        }
+        self.system.others.iter().find(|fact| fact.sign == Sign::Zero)?;
+        let starts = samples.into_iter().take(SETTLED_SAMPLES);
+        let starts = starts.filter_map(|start| self.system.old_point(start, self.work));
+        self.first_of(starts, &self.triangle()?)
+    }
+
+    /// Raises the fact that fails worst, in floating point, and tries the simple points nearby.
+    pub(super) fn climb(&self, rounds: std::ops::Range<usize>) -> Option<Algebraic> {
+        let variables = Vec::from_iter(self.branch.variables());
+        let mut ranges = vec![Range::ALL; variables.len()];
+        let mut inequalities = Vec::new();
+        let mut equations = Vec::new();
+        for Fact { polynomial, sign, .. } in &self.branch.facts {
+            let line = variables
+                .iter()
+                .enumerate()
+                .find_map(|(axis, &v)| Some((axis, polynomial.as_line(v)?)));
+            match line {
+                _ if *sign == Sign::Zero => equations.push(Terms::new(polynomial, &variables)),
+                Some((axis, (slope, offset))) => ranges[axis].restrict(&slope, &offset),
+                None => inequalities.push(Terms::new(polynomial, &variables)),
+            }
+        }
+        let steps = |all: &[Terms]| 1 + all.iter().map(|terms| terms.0.len()).sum::<usize>() / 8;
+        let height = |point: &[f64]| {
+            self.work.spend(2 + steps(&inequalities))?;
+            let slacks = inequalities.iter().map(|terms| terms.at(point));
+            let slacks = slacks.map(|(value, size)| value / size);
+            Some(slacks.fold(
+                1.0,
+                |least, slack| if slack < least || slack.is_nan() { slack } else { least },
+            ))
+        };
+        let residuals = |point: &[f64]| {
+            // The next height ends the search, if this was the last of the work.
+            let _ = self.work.spend(steps(&equations));
+            equations.iter().map(|terms| terms.at(point).0).collect()
+        };
+        let landscape = Landscape { ranges, height: &height, residuals: &residuals };
+        let triangle = self.triangle()?;
+        let mut random = fastrand::Rng::with_seed(SEED + rounds.start as u64);
+        // Where the facts just fail, as around a tight inequality, most climbs end the same way.
+        let mut near_misses = 0..3;
+        for round in rounds {
+            let summit = landscape.climb(round, &mut random)?;
+            let is_inside = summit.height > 1e-14;
+            if !is_inside && (summit.height < NEAR_MISS || near_misses.next().is_none()) {
+                continue;
+            }
+            let is_promising = |values: &Vec<Rational>| {
+                let floats = values.iter().map(Rational::to_f64).collect_vec();
+                !triangle.is_empty() || height(&floats).is_some_and(|height| height > -1e-14)
+            };
+            let whole = |values: Vec<Rational>| {
+                let mut point = vec![Rational::ZERO; self.dimension];
+                variables.iter().zip(values).for_each(|(&variable, value)| point[variable] = value);
+                point
+            };
+            self.work.spend(300 * variables.len())?;
+            let tries = if is_inside { usize::MAX } else { 4 };
+            let nearby = landscape.roundings(&summit.point).filter(is_promising).take(tries);
+            if let Some(point) = self.first_of(nearby.map(whole), &triangle) {
+                return Some(point);
+            }
+        }
+        None
+    }
+
+    fn triangle(&self) -> Option<Triangle> {
+        let equations = self.branch.facts.iter().filter(|fact| fact.sign == Sign::Zero);
+        Triangle::new(equations.map(|fact| fact.polynomial.clone()).collect(), self.work)
+    }
+
+    /// Moves points onto the equations, until the other facts hold at one. A few more are tried
+    /// if that one is irrational.
+    fn first_of(
+        &self,
+        starts: impl Iterator<Item = Vec<Rational>>,
+        triangle: &Triangle,
+    ) -> Option<Algebraic> {
+        let holds = |point: &Algebraic| {
+            self.branch.facts.iter().all(|fact| fact.holds_at(point, self.work))
+        };
+        let mut points = starts.filter_map(|start| triangle.settle(start, self.work));
+        let first = points.find(holds)?;
+        if first.roots.is_empty() {
+            return Some(first);
+        }
+        Some(points.take(3).find(|point| point.roots.is_empty() && holds(point)).unwrap_or(first))
     }
 
     /// Moves one variable at a time to its best value, which finds thin sets too.
-    pub(super) fn descend(&self) -> Option<Vec<Rational>> {
+    pub(super) fn descend(&self) -> Option<Algebraic> {
         let mut random = fastrand::Rng::with_seed(SEED);
         let mut variables = self.system.variables();
         let starts = (0..DESCENTS).map(|round| self.random_point(round, &mut random)).collect_vec();
@@ -44,51 +168,10 @@ impl Search<'_> {
                 let (shortfall, value) = self.best_value(&point, variable)?;
                 point[variable] = value;
                 if shortfall.0 == 0 {
-                    return self.system.old_point(point, self.work);
+                    return self.system.old_point(point, self.work).map(Algebraic::from);
                 }
             }
             random.shuffle(&mut variables);
-        }
-        None
-    }
-
-    /// Decides the facts, in their original variables, on lines parallel to an axis. Unlike the
-    /// descent, this finds irrational points.
-    pub(super) fn cross(&self, facts: &[Fact]) -> Option<Point> {
-        let mut random = fastrand::Rng::with_seed(SEED);
-        let variables = facts
-            .iter()
-            .flat_map(|fact| fact.polynomial.variables())
-            .sorted()
-            .dedup()
-            .collect_vec();
-        let starts = (0..DESCENTS).map(|round| self.random_point(round, &mut random)).collect_vec();
-        for (start, &variable) in
-            self.solve_linear().into_iter().chain(starts).cartesian_product(&variables)
-        {
-            let mut point = self.system.old_point(start, self.work)?;
-            let on_line = |fact: &Fact| {
-                let fixed = |other: usize| (other != variable).then(|| &point[other]);
-                Some(Fact { polynomial: fact.polynomial.fix(fixed, self.work)?, ..*fact })
-            };
-            let line: Vec<Fact> = facts.iter().map(on_line).collect::<Option<_>>()?;
-            match scan(
-                &line.iter().collect_vec(),
-                variable,
-                |holds| line.iter().all(holds),
-                self.work,
-            )? {
-                Scan::Nowhere(_) => {}
-                Scan::At(value) => {
-                    point[variable] = value;
-                    return Some(Point::Rational(point));
-                }
-                Scan::Irrational(root) => {
-                    let others =
-                        point.into_iter().enumerate().filter(|&(other, _)| other != variable);
-                    return Some(Point::root(variable, root, others.collect()));
-                }
-            }
         }
         None
     }

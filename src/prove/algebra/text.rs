@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
+use super::contradiction::{Contradiction, Split};
 use super::domain::Domain;
 use super::identity::Summand;
 use super::problem::{Cleared, Problem};
-use super::tableau::Contradiction;
 use crate::certificate::Certificate;
 use crate::number::Relation;
 use crate::poly::{Expression, Monomial, Operator, Polynomial};
@@ -176,7 +176,11 @@ impl Printer {
                 writeln!(text, "cases {node}")?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
-            Contradiction::Signs { id, polynomial, cases } => {
+            Contradiction::Split { id, split: Split::Halves(polynomial), cases } => {
+                writeln!(text, "signs {id} {}", self.polynomial(&-polynomial))?;
+                [1, 1, 0].into_iter().try_for_each(|case| self.proof(&cases[case], text))
+            }
+            Contradiction::Split { id, split: Split::Signs(polynomial), cases } => {
                 writeln!(text, "signs {id} {}", self.polynomial(polynomial))?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
@@ -211,31 +215,36 @@ impl Domain {
                 .zip(values)
                 .map(|(name, value)| format!("{name} = {value}"))
                 .join(", "),
-            Point::Root { variable, polynomial, low, high, others } => {
-                let name = &self.names[*variable];
-                let term = |(monomial, value): (&Monomial, &Rational)| match monomial.degree() {
-                    0 => value.to_string(),
-                    degree => {
-                        let factor = if *value == Rational::ONE {
-                            String::new()
-                        } else {
-                            format!("{value}*")
-                        };
-                        if degree == 1 {
-                            format!("{factor}{name}")
-                        } else {
-                            format!("{factor}{name}^{degree}")
-                        }
-                    }
-                };
-                let polynomial =
-                    polynomial.terms().rev().map(term).join(" + ").replace("+ -", "- ");
-                let root = format!("{name} = the root of {polynomial} between {low} and {high}");
-                let others =
-                    others.iter().map(|(v, value)| format!("{} = {value}", self.names[*v]));
-                [root].into_iter().chain(others).join(", ")
+            Point::Root(point) => {
+                let roots = point.roots.iter().map(|root| {
+                    format!(
+                        "{} = the root of {} between {} and {}",
+                        self.names[root.variable],
+                        self.spell(&root.polynomial),
+                        root.interval.lower(),
+                        root.interval.upper()
+                    )
+                });
+                let others = self.names.iter().zip(&point.values).enumerate();
+                let others = others.filter(|&(variable, _)| point.root(variable).is_none());
+                roots.chain(others.map(|(_, (name, value))| format!("{name} = {value}"))).join(", ")
             }
         }
+    }
+
+    /// A polynomial as a claim would have it.
+    fn spell(&self, polynomial: &Polynomial) -> String {
+        let term = |(monomial, value): (&Monomial, &Rational)| {
+            let powers = monomial.powers().map(|(variable, exponent)| match exponent {
+                1 => self.names[variable].clone(),
+                _ => format!("{}^{exponent}", self.names[variable]),
+            });
+            let size = (value.abs() != Rational::ONE || monomial.degree() == 0)
+                .then(|| value.abs().to_string());
+            let sign = if value.is_negative() { "-" } else { "" };
+            format!("{sign}{}", size.into_iter().chain(powers).join("*"))
+        };
+        polynomial.terms().rev().map(term).join(" + ").replace("+ -", "- ")
     }
 
     /// The proof as a certificate, which the checker must accept.

@@ -1,0 +1,109 @@
+//! Changes that never make a case harder: they merge facts, cancel factors of known sign, and drop
+//! what has nothing to do with the rest.
+
+use itertools::Itertools;
+
+use super::consequence::Consequence;
+use super::coordinates::Coordinates;
+use super::eliminate::{Elimination, Progress};
+use super::problem::{Fact, Sign};
+use super::rewrite::Rewrite;
+use crate::Rational;
+use crate::poly::Work;
+
+impl Rewrite {
+    /// The coordinates are those of the branch as it is now.
+    pub(super) fn tidy(&mut self, system: &Coordinates, work: &Work) -> Option<()> {
+        self.set_aside_evident(system);
+        self.merge_multiples(work)?;
+        for fact in self.branch.facts.clone() {
+            self.cancel_factors(fact, work)?;
+        }
+        while let Some(elimination) = Elimination::harmless(&self.branch) {
+            work.spend(self.branch.facts.iter().map(|fact| fact.polynomial.len()).sum())?;
+            let Progress::Done = elimination.run(self, work)? else { break };
+        }
+        Some(())
+    }
+
+    /// A strict fact whose terms are not negative may still say that they are not all zero. That
+    /// seldom matters beside another strict fact.
+    fn set_aside_evident(&mut self, system: &Coordinates) {
+        let terms = |fact: &Fact| {
+            let terms = fact.polynomial.terms().map(|(term, value)| {
+                value.is_positive().then(|| system.summand(Rational::ONE, term, vec![]))?
+            });
+            terms.collect::<Option<Vec<_>>>()
+        };
+        let is_strict = |fact: &Fact| fact.sign == Sign::Positive;
+        let has_strict = system.others.iter().any(|fact| is_strict(fact) && terms(fact).is_none());
+        for fact in &system.others {
+            let is_evident = terms(fact).is_some_and(|terms| match fact.sign {
+                Sign::Zero => terms.is_empty(),
+                Sign::NonNegative => true,
+                Sign::Positive => has_strict || terms.iter().any(|t| t.is_positive(&system.facts)),
+            });
+            if is_evident && !self.branch.needed.contains(&fact.id) {
+                self.branch.set_aside(fact.id);
+            }
+        }
+    }
+
+    /// Keeps the stronger of two facts about the same polynomial, and makes p ≥ 0 ≥ p an equation.
+    fn merge_multiples(&mut self, work: &Work) -> Option<()> {
+        let facts = self.branch.facts.clone();
+        work.spend(facts.len() * facts.len() / 8)?;
+        for (first, second) in facts.iter().cartesian_product(&facts) {
+            let Some(ratio) = first.polynomial.ratio_to(&second.polynomial) else { continue };
+            if first.id == second.id
+                || !self.branch.holds(first.id)
+                || !self.branch.holds(second.id)
+            {
+                continue;
+            }
+            match (first.sign, second.sign, ratio.is_positive()) {
+                (Sign::Zero, Sign::Zero | Sign::NonNegative, _)
+                | (Sign::Positive, Sign::Positive | Sign::NonNegative, true)
+                | (Sign::NonNegative, Sign::NonNegative, true) => {}
+                (Sign::NonNegative, Sign::NonNegative, false) => {
+                    let sides = [&Consequence::of(first), &Consequence::scaled(second, -ratio)];
+                    self.equate(&first.polynomial, &Consequence::one(), sides, work)?;
+                    self.branch.remove(first.id);
+                }
+                _ => continue,
+            }
+            self.branch.remove(second.id);
+        }
+        Some(())
+    }
+
+    /// Divides a fact by other facts, as often as that goes.
+    pub(super) fn cancel_factors(&mut self, mut fact: Fact, work: &Work) -> Option<()> {
+        let degree = fact.polynomial.degree();
+        let can_cancel = |factor: &&Fact| {
+            (1..degree).contains(&factor.polynomial.degree())
+                && (factor.sign == Sign::Positive
+                    || (factor.sign, fact.sign) == (Sign::NonNegative, Sign::Positive))
+        };
+        for factor in self.branch.held().filter(can_cancel).cloned().collect_vec() {
+            while self.branch.holds(fact.id)
+                && self.branch.holds(factor.id)
+                && work.spend(1 + fact.polynomial.len() / 4).is_some()
+                && let Some(rest) = fact.polynomial.over(&factor.polynomial, work)
+                && rest.degree() > 0
+            {
+                let whole = Consequence::of(&fact);
+                let scale = Consequence::of(&factor);
+                let rest = self.derive_from_multiple(&rest, &scale, &whole, work)?;
+                self.branch.remove(fact.id);
+                fact = self.branch.facts.last()?.clone();
+                if factor.sign == Sign::NonNegative {
+                    // The product had said that the factor is not zero.
+                    self.derive_from_multiple(&factor.polynomial, &rest, &whole, work)?;
+                    self.branch.set_aside(self.branch.next_id - 1);
+                }
+            }
+        }
+        Some(())
+    }
+}
