@@ -1,13 +1,7 @@
 //! Polynomials, and quotients whose denominators are products of given polynomials.
 
-use std::collections::BTreeMap;
-
-use num_rational::BigRational;
-use num_traits::{One, Zero};
-
-use super::limits::{MAX_DEGREE, MAX_TERMS};
-use super::rejection::{Checked, ensure, fault};
-use super::work::{Work, bits};
+use super::prelude::*;
+use super::work::bits;
 
 /// The variables of a monomial from the greatest down, each as often as its exponent says. The
 /// order of such lists is a monomial order.
@@ -45,9 +39,7 @@ impl Polynomial {
 
     /// Pays for a copy, or for a pass over the terms.
     pub(super) fn pay(&self, work: &Work) -> Checked<()> {
-        let steps =
-            |(monomial, value): (&Monomial, _)| 300 + 20 * monomial.len() as u64 + bits(value);
-        work.spend(1, self.0.iter().map(steps).sum())
+        work.spend(1, self.0.iter().map(|(m, value)| 300 + 20 * m.len() as u64 + bits(value)).sum())
     }
 
     pub(super) fn negated(&self) -> Self {
@@ -57,7 +49,7 @@ impl Polynomial {
     /// self += a · b.
     pub(super) fn add_product(&mut self, a: &Self, b: &Self, work: &Work) -> Checked<()> {
         let degree = a.degree() + b.degree();
-        ensure!(degree <= MAX_DEGREE, TooLarge: "the limit on a degree is {MAX_DEGREE}");
+        check_limit(degree, MAX_DEGREE, "a degree")?;
         work.spend((1 + a.0.len()) * (1 + b.0.len()), 400 + 20 * degree as u64)?;
         for (left, x) in &a.0 {
             for (right, y) in &b.0 {
@@ -71,7 +63,7 @@ impl Polynomial {
                 }
                 self.0.extend((!value.is_zero()).then_some((monomial, value)));
             }
-            ensure!(self.0.len() <= MAX_TERMS, TooLarge: "the limit on terms is {MAX_TERMS}");
+            check_limit(self.0.len(), MAX_TERMS, "terms")?;
         }
         Ok(())
     }
@@ -123,8 +115,12 @@ pub(super) struct Fraction {
 }
 
 impl Fraction {
+    pub(super) fn constant(value: BigRational) -> Self {
+        Self { numerator: Polynomial::constant(value), below: vec![] }
+    }
+
     pub(super) fn unknown(number: u32) -> Self {
-        Polynomial::term(vec![number], BigRational::one()).into()
+        Self { numerator: Polynomial::term(vec![number], One::one()), below: vec![] }
     }
 
     pub(super) fn copy(&self, work: &Work) -> Checked<Self> {
@@ -133,17 +129,14 @@ impl Fraction {
     }
 }
 
-impl From<Polynomial> for Fraction {
-    fn from(numerator: Polynomial) -> Self {
-        Self { numerator, below: vec![] }
-    }
-}
+/// A polynomial, and the places of some divisors that multiply it.
+type Factored = (Polynomial, Vec<usize>);
 
 /// Arithmetic at the points where none of these polynomials is zero. None is constant.
 pub(super) struct Divisors<'a>(pub(super) &'a [Polynomial], pub(super) &'a Work<'a>);
 
 impl Divisors<'_> {
-    pub(super) fn multiply_out(&self, start: Polynomial, places: &[usize]) -> Checked<Polynomial> {
+    fn multiply_out(&self, start: Polynomial, places: &[usize]) -> Checked<Polynomial> {
         places.iter().try_fold(start, |product, &place| product.times(&self.0[place], self.1))
     }
 
@@ -164,17 +157,17 @@ impl Divisors<'_> {
 
     fn multiply(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
         let below = [a.below, b.below].concat();
-        ensure!(below.len() <= MAX_DEGREE, TooLarge: "the limit on a degree is {MAX_DEGREE}");
+        check_limit(below.len(), MAX_DEGREE, "a degree")?;
         Ok(Fraction { numerator: a.numerator.times(&b.numerator, self.1)?, below })
     }
 
     pub(super) fn power(&self, base: &Fraction, exponent: usize) -> Checked<Fraction> {
-        (0..exponent)
-            .try_fold(Polynomial::one().into(), |power, _| self.multiply(power, base.clone()))
+        let one = Fraction::constant(One::one());
+        (0..exponent).try_fold(one, |power, _| self.multiply(power, base.clone()))
     }
 
-    /// Divides the divisors out, by falling degree. Returns what is left, and their places.
-    pub(super) fn factor(&self, mut rest: Polynomial) -> Checked<(Polynomial, Vec<usize>)> {
+    /// Divides the divisors out, by falling degree.
+    pub(super) fn factor(&self, mut rest: Polynomial) -> Checked<Factored> {
         self.1.spend(self.0.iter().map(|divisor| 1 + divisor.0.len()).sum(), 10)?;
         let (mut places, mut found) = (Vec::from_iter(0..self.0.len()), Vec::new());
         places.sort_by_cached_key(|&place| std::cmp::Reverse(self.0[place].degree()));
@@ -187,14 +180,11 @@ impl Divisors<'_> {
         Ok((rest, found))
     }
 
-    /// Only a constant times powers of the divisors is known not to be zero.
-    pub(super) fn divide(&self, a: Fraction, b: Fraction) -> Checked<Fraction> {
-        let (rest, below) = self.factor(b.numerator)?;
-        let Some(unit) = rest.as_unit() else {
-            return Err(fault!(Unjustified: "a divisor is no product of the listed ones"));
-        };
-        let numerator = self.multiply_out(Polynomial::constant(unit.recip()), &b.below)?;
-        self.multiply(a, Fraction { numerator, below })
+    /// The reciprocal of a factored fraction. Only a constant is known not to be zero.
+    pub(super) fn reciprocal(&self, above: Factored, below: &[usize]) -> Checked<Option<Fraction>> {
+        let Some(unit) = above.0.as_unit() else { return Ok(None) };
+        let numerator = self.multiply_out(Polynomial::constant(unit.recip()), below)?;
+        Ok(Some(Fraction { numerator, below: above.1 }))
     }
 
     pub(super) fn apply(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
@@ -202,7 +192,11 @@ impl Divisors<'_> {
             "+" => Polynomial::one(),
             "-" => Polynomial::one().negated(),
             "*" => return self.multiply(a, b),
-            _ => return self.divide(a, b),
+            _ => {
+                let reciprocal = self.reciprocal(self.factor(b.numerator)?, &b.below)?;
+                ensure!(reciprocal.is_some(), "a divisor is no product of the listed ones");
+                return self.multiply(a, reciprocal.unwrap_or_default());
+            }
         };
         let (mut sum, other) = self.align(a, b)?;
         sum.numerator.add_product(&other, &sign, self.1).map(|()| sum)
@@ -227,26 +221,25 @@ impl Divisors<'_> {
 
     /// The constant c, other than 0, with a = c · b, if there is one.
     pub(super) fn ratio(&self, a: &Fraction, b: &Fraction) -> Checked<Option<BigRational>> {
-        let (Fraction { numerator: mut a, .. }, b) =
-            self.align(a.copy(self.1)?, b.copy(self.1)?)?;
-        let (Some(x), Some(y)) = (a.0.values().next(), b.0.values().next()) else {
-            return Ok((a.is_zero() && b.is_zero()).then(BigRational::one));
+        let (mut a, b) = self.align(a.copy(self.1)?, b.copy(self.1)?)?;
+        let (Some(x), Some(y)) = (a.numerator.0.values().next(), b.0.values().next()) else {
+            return Ok((a.numerator.is_zero() && b.is_zero()).then(BigRational::one));
         };
         let ratio = self.1.mul(x, &y.recip())?;
-        a.add_product(&Polynomial::constant(-&ratio), &b, self.1)?;
-        Ok(a.is_zero().then_some(ratio))
+        a.numerator.add_product(&Polynomial::constant(-&ratio), &b, self.1)?;
+        Ok(a.numerator.is_zero().then_some(ratio))
     }
 
     /// A polynomial with a fraction in the place of one variable, by Horner's rule.
     pub(super) fn substitute(&self, p: &Polynomial, old: u32, by: &Fraction) -> Checked<Fraction> {
         p.pay(self.1)?;
-        let mut coefficients = vec![Polynomial::default(); p.degree() + 1];
+        let mut coefficients = vec![Fraction::default(); p.degree() + 1];
         for (monomial, value) in &p.0 {
             let rest = Vec::from_iter(monomial.iter().copied().filter(|&v| v != old));
-            coefficients[monomial.len() - rest.len()].0.insert(rest, value.clone());
+            coefficients[monomial.len() - rest.len()].numerator.0.insert(rest, value.clone());
         }
         coefficients.into_iter().try_rfold(Fraction::default(), |sum, coefficient| {
-            self.combine(self.multiply(sum, by.copy(self.1)?)?, "+", &coefficient.into())
+            self.combine(self.multiply(sum, by.copy(self.1)?)?, "+", &coefficient)
         })
     }
 }

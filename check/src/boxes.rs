@@ -1,18 +1,10 @@
 //! A term is positive on a box, because intervals show that on each of its pieces.
 
-use std::collections::HashMap;
-
-use num_rational::BigRational;
-use num_traits::Signed;
-
 use super::derivative::derivative;
 use super::elementary::enclose;
-use super::formula::check_nesting;
 use super::interval::{Grid, Interval};
-use super::limits::MAX_PRECISION;
-use super::reader::{self, Reader};
-use super::rejection::{Checked, ensure};
-use super::term::{Head, Term, Terms};
+use super::prelude::*;
+use super::term::{Head, Statement, Term, Terms};
 
 type Ranges = HashMap<Term, Interval>;
 
@@ -26,10 +18,7 @@ struct Piece<'a> {
 }
 
 /// Checks a `box`, and returns its names and the formula that it proves.
-pub(super) fn lemma<'a>(
-    terms: &mut Terms<'a>,
-    reader: &mut Reader<'a>,
-) -> Checked<(Vec<Term>, Term)> {
+pub(super) fn lemma<'a>(terms: &mut Terms<'a>, reader: &mut Reader<'a>) -> Checked<Statement> {
     let (work, mut bounds) = (terms.work, Vec::new());
     let sides = reader.list(|reader| {
         let name = terms.name(reader.token()?)?;
@@ -43,24 +32,24 @@ pub(super) fn lemma<'a>(
     let term = terms.term(reader, 0)?;
     terms.check_names(&names, term)?;
     let bits = reader.count()?;
-    ensure!(bits <= MAX_PRECISION, TooLarge: "the limit on fractional bits is {MAX_PRECISION}");
+    check_limit(bits, MAX_PRECISION, "fractional bits")?;
     let slopes = names.iter().map(|&name| derivative(terms, term, name)).collect();
     let mut piece = Piece { grid: Grid(bits as u64, work), names, sides, term, slopes };
     piece.tree(terms, reader, 0)?;
     let inside = terms.apply("and", &bounds);
-    let members = [terms.apply("not", &[inside]), terms.state("(> $0 0)", &[term])?];
+    let members = [terms.apply("not", &[inside]), terms.fill("(> $0 0)", &[term])?];
     Ok((piece.names, terms.apply("or", &members)))
 }
 
 impl Piece<'_> {
     fn tree(&mut self, terms: &Terms, reader: &mut Reader, depth: usize) -> Checked<()> {
-        check_nesting(depth)?;
+        check_limit(depth, MAX_NESTING, "nesting")?;
         let (token, work) = (reader.token()?, terms.work);
         if token == "." {
             return self.leaf(terms);
         }
-        let at = self.names.iter().position(|&name| *terms.node(name).0 == Head::Name(token));
-        let at = at.ok_or_else(|| reader::unexpected("`.` or a name of the box", token))?;
+        let at = self.names.iter().position(|&name| terms.spelling(name) == token);
+        let at = at.ok_or_else(|| unexpected("`.` or a name of the box", token))?;
         let (cut, [low, high]) = (reader.rational(work)?, self.sides[at].clone());
         ensure!(work.less(&low, &cut)? && work.less(&cut, &high)?, "a cut is not inside its range");
         for side in [[low.clone(), cut.clone()], [cut, high.clone()]] {

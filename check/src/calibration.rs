@@ -5,17 +5,9 @@
 //! λ ≥ 0, u = Σ λ_c (e_j − e_c) and b = LᵀPu. Scores f that pick j have u·f ≥ 0, so that
 //! ‖Pu‖ ‖f + PLq‖ ≥ Pu·(f + PLq) ≥ b·q.
 
-use std::collections::BTreeMap;
-
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
-
 use super::matrix::{Matrix, Sparse};
-use super::reader::Reader;
-use super::rejection::{Checked, ensure};
+use super::prelude::*;
 use super::span::Span;
-use super::work::{Work, same};
 use super::{family, orbits};
 
 /// A number, or `None` for +∞.

@@ -1,11 +1,7 @@
 //! Derivatives. Where a term is defined around a point, and its derivative is defined at the point,
 //! that is the term's slope there.
 
-use std::collections::HashMap;
-
-use num_bigint::BigInt;
-
-use super::rejection::{Checked, fault};
+use super::prelude::*;
 use super::term::{Head, Term, Terms};
 
 /// `$0` is the term, `$1` its first part, `$2` that part's slope, `$3` and `$4` its second part and

@@ -1,12 +1,8 @@
 //! Enclosures of exp, log, sin, cos and atan. Each brings its argument near 0, sums a Taylor series
 //! on a finer grid, and undoes the reduction, all in intervals.
 
-use num_bigint::BigInt;
-use num_traits::Signed;
-
 use super::interval::{Grid, Interval};
-use super::limits::MAX_BITS;
-use super::rejection::{Checked, ensure};
+use super::prelude::*;
 
 /// The extra bits that absorb the rounding errors.
 const GUARD: u64 = 48;

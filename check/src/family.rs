@@ -1,13 +1,7 @@
 //! The matrices that a statement is about: written out, or built from their definitions.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-
-use super::limits::MAX_LEVELS;
 use super::matrix::{Matrix, check_size};
-use super::reader::Reader;
-use super::rejection::{Checked, ensure};
-use super::work::Work;
+use super::prelude::*;
 
 /// A larger literal matrix is named, in the statement, by its place in the file.
 const PRINTED_ENTRIES: usize = 1024;
@@ -110,7 +104,7 @@ fn rankings(n: usize) -> Vec<Vec<usize>> {
 /// The branching, and the number of leaves under a node of each depth, from the root's down to 1.
 fn shape(reader: &mut Reader) -> Checked<(Vec<usize>, Vec<usize>)> {
     let branching = reader.list(Reader::count)?;
-    ensure!(branching.len() <= MAX_LEVELS, TooLarge: "the limit on the levels of a tree is {MAX_LEVELS}");
+    check_limit(branching.len(), MAX_LEVELS, "the levels of a tree")?;
     ensure!(!branching.contains(&0), Malformed: "every level needs a child");
     let leaves = |depth| branching[depth..].iter().copied().fold(1, usize::saturating_mul);
     let widths = (0..=branching.len()).map(leaves).collect();

@@ -2,11 +2,8 @@
 //! their values at two arbitrary points, modulo a prime. It only says where to look. What is found
 //! there is compared exactly.
 
-use num_bigint::BigInt;
-use num_traits::Signed;
-
 use super::algebra::{Divisors, Fraction, Polynomial};
-use super::rejection::Checked;
+use super::prelude::*;
 
 const PRIME: u64 = 4_294_967_279;
 
@@ -17,10 +14,8 @@ pub(super) fn fingerprint(value: &Fraction, divisors: &Divisors) -> Checked<u64>
         part.pay(divisors.1)?;
         ratio = [times(ratio[0], at(part, side)), times(ratio[1], at(part, 1 - side))];
     }
-    // By Fermat's little theorem, b^(p − 2) is 1/b.
-    let step =
-        |power, bit: u32| times(times(power, power), ratio[1].pow((PRIME - 2) as u32 >> bit & 1));
-    Ok(times(ratio[0], (0..32_u32).rfold(1, step)))
+    let inverse = (ratio[1] as i64).extended_gcd(&(PRIME as i64)).x;
+    Ok(times(ratio[0], inverse.rem_euclid(PRIME as i64) as u64))
 }
 
 /// The value, times the denominators of all coefficients.

@@ -1,12 +1,6 @@
 //! Intervals in fixed point, rounded outward.
 
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::Signed;
-
-use super::rejection::{Checked, ensure};
-use super::work::Work;
+use super::prelude::*;
 
 /// The lower and the upper end, in units of the last place.
 #[derive(Clone)]

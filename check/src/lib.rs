@@ -12,15 +12,16 @@ mod derivative;
 mod elementary;
 mod family;
 mod fingerprint;
-mod formula;
 mod interval;
 pub mod limits;
 mod matrix;
 mod notation;
 mod orbits;
+mod prelude;
 mod proof;
 mod reader;
 mod rejection;
+mod signs;
 mod span;
 mod spelling;
 mod sturm;
@@ -34,15 +35,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 #[doc(hidden)]
-pub use formula::is_name;
-use limits::MAX_BYTES;
-#[doc(hidden)]
-pub use notation::is_name_in_version_2;
-use reader::Reader;
-use rejection::{Checked, ensure, fault};
+pub use notation::{is_name, is_name_in_version_2};
+use prelude::*;
 pub use rejection::{Fault, Rejection};
 use theory::Theory;
-use work::Work;
 
 /// Checks a certificate, and returns the statements that it establishes, one to a line.
 ///
@@ -65,8 +61,8 @@ pub fn check(certificate: &str) -> Result<String, Rejection> {
 pub fn check_until(certificate: &str, should_stop: impl Fn() -> bool) -> Result<String, Rejection> {
     let mut reader = Reader::new(certificate);
     let work = Work::new(&should_stop);
-    establish(&mut reader, &work)
-        .map_err(|rejection| Rejection { line: reader.line(), ..rejection })
+    let verdict = establish(&mut reader, &work);
+    verdict.map_err(|rejection| Rejection { line: reader.line(), ..rejection })
 }
 
 /// The text of a file, for [`check`]. Of a file that is too long, it reads just enough to have it
@@ -78,15 +74,12 @@ pub fn read(path: impl AsRef<Path>) -> io::Result<String> {
 }
 
 fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    ensure!(reader.bytes() <= MAX_BYTES, TooLarge: "the limit on bytes is {MAX_BYTES}");
+    check_limit(reader.text.len(), MAX_BYTES, "bytes")?;
     reader.expect("calibrex-certificate")?;
     let read_body = match reader.token()? {
         "1" => version_1,
         "2" => version_2,
-        other => {
-            let wanted = "version 1 or 2, which is all that this checker reads";
-            return Err(reader::unexpected(wanted, other));
-        }
+        other => return Err(unexpected("version 1 or 2, the only ones known here", other)),
     };
     reader.expect_last("end")?;
     let statements = read_body(reader, work)?;

@@ -1,13 +1,7 @@
 //! Matrices of integers over one positive denominator. A vector is a matrix with one row.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{Signed, Zero};
-
-use super::limits::{MAX_ENTRIES, MAX_STORAGE};
-use super::reader::Reader;
-use super::rejection::{Checked, ensure};
-use super::work::{Work, product_steps};
+use super::prelude::*;
+use super::work::product_steps;
 
 #[derive(Clone)]
 pub(super) struct Matrix {
@@ -24,8 +18,8 @@ pub(super) type Sparse = [(usize, BigInt)];
 
 pub(super) fn check_size(rows: usize, cols: usize, bits: u64) -> Checked<()> {
     let entries = rows.max(1).saturating_mul(cols.max(1));
-    ensure!(entries <= MAX_ENTRIES, TooLarge: "the limit on the entries of a matrix is {MAX_ENTRIES}");
-    ensure!(entries as u64 * bits <= MAX_STORAGE, TooLarge: "the limit on the bits of a matrix is {MAX_STORAGE}");
+    check_limit(entries, MAX_ENTRIES, "the entries of a matrix")?;
+    check_limit(entries as u64 * bits, MAX_STORAGE, "the bits of a matrix")?;
     Ok(())
 }
 

@@ -1,17 +1,12 @@
-//! Reading the terms and formulas of version 2, with their abbreviations and defined functions.
+//! Reading terms and formulas, with their abbreviations and defined functions.
 
-use std::collections::HashSet;
+use super::prelude::*;
+use super::reader;
+use super::signs::RELATIONS;
+use super::term::{Head, Statement, Term, Terms};
 
-use num_bigint::BigInt;
-use num_traits::Signed;
-
-use super::formula::{OPERATORS, RELATIONS, check_exponent, check_nesting, is_name};
-use super::reader::{self, Reader};
-use super::rejection::{Checked, ensure, fault};
-use super::term::{Head, Term, Terms};
-
-type Read<'a> = fn(&mut Terms<'a>, &mut Reader<'a>, usize) -> Checked<Term>;
-
+const CONNECTIVES: &[&str] = &["and", "or", "not", "if"];
+const OPERATORS: &[&str] = &["+", "-", "*", "/", "^"];
 /// As a number of arguments: one or more.
 const MANY: usize = usize::MAX;
 
@@ -42,7 +37,14 @@ const FUNCTIONS: &[(&str, usize, &str)] = &[
     ("tan", 1, "(/ (sin $0) (cos $0))"),
 ];
 
-/// Whether a variable of version 2 may have this name.
+/// Whether a variable may have this name: one that cannot pass for anything else in a statement.
+pub fn is_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "_[]".contains(c))
+        && !["and", "or", "not", "implies", "true", "false"].contains(&name)
+}
+
+/// The same for version 2, whose statements have more words.
 pub fn is_name_in_version_2(name: &str) -> bool {
     is_name(name)
         && !["if", "then", "else", "where", "inf"].contains(&name)
@@ -55,7 +57,7 @@ impl<'a> Terms<'a> {
         let (mark, meaning) = match token.chars().next() {
             Some('#') => ('#', self.term(reader, 0)?),
             Some('@') => ('@', self.formula(reader, 0)?),
-            _ => return Err(reader::unexpected("`#` or `@` and a count", token)),
+            _ => return Err(unexpected("`#` or `@` and a count", token)),
         };
         let earlier = self.marked.insert((mark, reader::count(&token[1..])?), meaning);
         ensure!(earlier.is_none(), Malformed: "{token:.40} is defined twice");
@@ -68,30 +70,42 @@ impl<'a> Terms<'a> {
     }
 
     pub(super) fn name(&mut self, token: &'a str) -> Checked<Term> {
-        if !is_name_in_version_2(token) {
-            return Err(reader::unexpected("a name", token));
+        if !(self.is_plain && is_name(token) || is_name_in_version_2(token)) {
+            return Err(unexpected("a new name", token));
         }
         self.pay(1).map(|()| self.make(Head::Name(token), vec![]))
     }
 
     /// Requires the names to differ, and the term or formula to have no others.
     pub(super) fn check_names(&self, names: &[Term], root: Term) -> Checked<()> {
-        let listed = HashSet::<&Term>::from_iter(names);
-        ensure!(listed.len() == names.len(), Malformed: "a name is listed twice");
+        let listed = BTreeSet::from_iter(names);
+        ensure!(listed.len() == names.len(), Malformed: "expected a new name, found one twice");
         for term in self.under(root, false)? {
-            if let (Head::Name(name), _) = self.node(term) {
-                ensure!(listed.contains(&term), Malformed: "the name {name:.40} is not listed");
-            }
+            let (Head::Name(name), _) = self.node(term) else { continue };
+            ensure!(listed.contains(&term), Malformed: "the name {name:.40} is not listed");
         }
         Ok(())
     }
 
+    /// Reads `({NAME}) FORMULA`.
+    pub(super) fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Statement> {
+        let names = reader.list(|reader| self.name(reader.token()?))?;
+        check_limit(if self.is_plain { names.len() } else { 0 }, MAX_VARIABLES, "variables")?;
+        let formula = self.formula(reader, 0)?;
+        self.check_names(&names, formula).map(|()| (names, formula))
+    }
+
     pub(super) fn term(&mut self, reader: &mut Reader<'a>, depth: usize) -> Checked<Term> {
-        check_nesting(depth)?;
+        check_limit(depth, MAX_NESTING, "nesting")?;
         self.pay(4)?;
         match reader.token()? {
+            "(" if self.is_plain && reader.accept("^") => {
+                let (base, count) = (self.term(reader, depth + 1)?, BigInt::from(reader.count()?));
+                let exponent = reader.expect(")").map(|()| self.number(count.into()))?;
+                self.power("^", base, exponent)
+            }
             "(" => {
-                let word = reader.token()?;
+                let word = if self.is_plain { reader.one_of(OPERATORS) } else { reader.token() }?;
                 let parts = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
                 self.call(word, parts)
             }
@@ -109,20 +123,17 @@ impl<'a> Terms<'a> {
             ensure!(parts.len() >= 2, Malformed: "`{operator}` needs two operands or more");
             return Ok(self.apply(operator, &parts));
         }
-        let function = FUNCTIONS.iter().chain(&[("^", 2, "")]).find(|known| known.0 == word);
-        let &(word, count, template) =
-            function.ok_or_else(|| reader::unexpected("an operator or a function", word))?;
+        let known = FUNCTIONS.iter().chain(&[("^", 2, "")]).find(|known| known.0 == word);
+        let &(word, count, template) = known.ok_or_else(|| unexpected("a function", word))?;
         let fits = parts.len() == count || count == MANY && !parts.is_empty();
         ensure!(fits, Malformed: "`{word}` has the wrong number of arguments");
         let meaning = match word {
             "^" | "root" => return self.power(word, parts[0], parts[1]),
             _ if template.is_empty() => return Ok(self.apply(word, &parts)),
             "min" | "logsumexp" => {
-                let (join, each) =
-                    if word == "min" { ("max", template) } else { ("+", "(exp $0)") };
+                let [all, each] = if word == "min" { ["max", template] } else { ["+", "(exp $0)"] };
                 let members = parts.iter().map(|&part| self.fill(each, &[part]));
-                let members = members.collect::<Checked<Vec<_>>>()?;
-                let joined = self.apply(join, &members);
+                let joined = members.collect::<Checked<Vec<_>>>().map(|m| self.apply(all, &m))?;
                 self.fill(template, &[joined])?
             }
             _ => self.fill(template, &parts)?,
@@ -130,17 +141,11 @@ impl<'a> Terms<'a> {
         Ok(self.make(Head::Defined(word), [vec![meaning], parts].concat()))
     }
 
-    /// The term of a template, with the given terms for `$0`, `$1` and so on.
-    pub(super) fn fill(&mut self, template: &'static str, given: &[Term]) -> Checked<Term> {
-        self.instance(Self::term, template, given)
-    }
-
-    /// The same for a formula.
-    pub(super) fn state(&mut self, template: &'static str, given: &[Term]) -> Checked<Term> {
-        self.instance(Self::formula, template, given)
-    }
-
-    fn instance(&mut self, read: Read<'a>, template: &'a str, given: &[Term]) -> Checked<Term> {
+    /// The term or formula of a template, with the given terms for `$0`, `$1` and so on.
+    pub(super) fn fill(&mut self, template: &'a str, given: &[Term]) -> Checked<Term> {
+        let head = template.split(['(', ' ', ')']).nth(1).unwrap_or_default();
+        let is_formula = CONNECTIVES.contains(&head) || RELATIONS.contains(&head);
+        let read = if is_formula { Self::formula } else { Self::term };
         let outer = std::mem::replace(&mut self.given, given.to_vec());
         let instance = read(self, &mut Reader::new(template), 0);
         self.given = outer;
@@ -151,29 +156,31 @@ impl<'a> Terms<'a> {
     fn power(&mut self, word: &'static str, base: Term, degree: Term) -> Checked<Term> {
         let number = self.as_number(degree);
         let number = number.ok_or_else(|| fault!(Malformed: "`{word}` needs a number"))?;
-        let (above, below) = (check_exponent(number.numer())?, check_exponent(number.denom())?);
-        let is_count = below == 1 && !number.is_negative();
-        ensure!(word == "^" || is_count && above >= 2, Malformed: "a root's degree is 2, 3 or more");
-        let template = match (number.is_negative(), below) {
-            (false, 1) => return Ok(self.apply(word, &[base, degree])),
-            (false, _) => "(^ (root $0 $2) $1)",
-            (true, 1) => "(/ 1 (^ $0 $1))",
-            (true, _) => "(/ 1 (^ (root $0 $2) $1))",
+        let (above, below) = (number.numer().abs(), number.denom().clone());
+        check_limit(Ord::max(&above, &below), &MAX_EXPONENT.into(), "an exponent")?;
+        let is_degree = below.is_one() && *number.numer() > One::one();
+        ensure!(word == "^" || is_degree, Malformed: "a root's degree is 2, 3 or more");
+        let template = match (number.is_negative(), below.is_one()) {
+            (false, true) => return Ok(self.apply(word, &[base, degree])),
+            (false, false) => "(^ (root $0 $2) $1)",
+            (true, true) => "(/ 1 (^ $0 $1))",
+            (true, false) => "(/ 1 (^ (root $0 $2) $1))",
         };
-        let [above, below] = [above, below].map(|count| self.number(BigInt::from(count).into()));
+        let [above, below] = [above, below].map(|count| self.number(count.into()));
         let meaning = self.fill(template, &[base, above, below])?;
         Ok(self.make(Head::Defined("^"), vec![meaning, base, degree]))
     }
 
     pub(super) fn formula(&mut self, reader: &mut Reader<'a>, depth: usize) -> Checked<Term> {
-        check_nesting(depth)?;
+        check_limit(depth, MAX_NESTING, "nesting")?;
         self.pay(4)?;
         match reader.token()? {
             "(" => {}
             token if token.starts_with('@') => return self.abbreviated('@', token),
-            token => return Err(reader::unexpected("a formula", token)),
+            token => return Err(unexpected("a formula", token)),
         }
-        let word = reader.one_of(&[&["and", "or", "not", "if"], RELATIONS].concat())?;
+        let connectives = if self.is_plain { &CONNECTIVES[..3] } else { CONNECTIVES };
+        let word = reader.one_of(&[connectives, RELATIONS].concat())?;
         if RELATIONS.contains(&word) {
             let (left, right) = (self.term(reader, depth)?, self.term(reader, depth)?);
             return reader.expect(")").map(|()| self.compare(left, word, right));

@@ -3,16 +3,9 @@
 //! A permutation of predictions and labels that keeps L and span F commutes with P, and so carries
 //! one pair's problem to another's.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use num_bigint::BigInt;
-use num_traits::Zero;
-
 use super::matrix::Matrix;
-use super::reader::Reader;
-use super::rejection::{Checked, ensure};
+use super::prelude::*;
 use super::span::Span;
-use super::work::{Work, same};
 
 /// The images of the points that are listed. All others stay.
 pub(super) struct Permutation(BTreeMap<usize, usize>);

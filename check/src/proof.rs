@@ -1,18 +1,10 @@
 //! Statements about all real numbers. The ways in which one could fail are written as sign
 //! conditions under and and or, and the proof shows that those are contradictory.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
-
-use num_traits::Signed;
-
-use super::algebra::{Divisors, Polynomial};
-use super::formula::{Scope, check_nesting};
-use super::limits::MAX_DIVISORS;
-use super::reader::Reader;
-use super::rejection::{Checked, ensure, fault};
-use super::term::Term;
-use super::work::Work;
+use super::algebra::{Divisors, Fraction, Polynomial};
+use super::prelude::*;
+use super::signs::{self, ANY, NEGATIVE, POSITIVE, Signs, ZERO};
+use super::term::{Head, Term, Terms};
 use super::{spelling, sturm};
 
 /// The words that start a proof, and then the word that follows the whole of it.
@@ -20,35 +12,31 @@ type Words = &'static [&'static str];
 pub(super) const VERSION_1: Words = &["cases", "signs", "sum", "line", "end"];
 pub(super) const VERSION_2: Words = &["cases", "signs", "halves", "sum", "line", "qed"];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Sign {
-    Positive,
-    NonNegative,
-    Zero,
-}
-
 enum Node {
-    Fact(Polynomial, Sign),
+    /// The signs are those of `>`, `>=` or `=`.
+    Fact(Polynomial, Signs),
     All(Vec<usize>),
     Any(Vec<usize>),
 }
 
 /// What is assumed in one case, by number.
 type Held<'a> = BTreeMap<usize, &'a Node>;
+type Next<'a> = (usize, &'a Node);
 
 struct Conditions<'a> {
-    scope: Scope<'a>,
+    names: Vec<&'a str>,
     nodes: Vec<Node>,
     words: Words,
+    work: &'a Work<'a>,
 }
 
-pub(super) fn forall(reader: &mut Reader, work: &Work, words: Words) -> Checked<String> {
-    let mut scope = Scope::new(reader.list(Reader::token)?, work)?;
-    let formula = scope.formula(reader, 0)?;
-    let spelt = spelling::spell(&scope.terms, formula, true)?;
-    let statement = format!("for all real {}: {spelt}", scope.names.join(", "));
-    let mut conditions = Conditions { scope, nodes: Vec::new(), words };
-    let root = conditions.differs(reader, formula, true)?;
+pub(super) fn forall<'a>(reader: &mut Reader<'a>, work: &'a Work, words: Words) -> Checked<String> {
+    let mut terms = Terms::new(true, work);
+    let (names, formula) = terms.statement(reader)?;
+    let statement = spelling::spell(&terms, &names, formula)?;
+    let names = names.iter().map(|&name| terms.spelling(name)).collect();
+    let mut conditions = Conditions { names, nodes: Vec::new(), words, work };
+    let root = conditions.differs(reader, (&terms, formula), true)?;
     conditions.refute(reader, &Held::new(), (root, &conditions.nodes[root]), 0)?;
     // The `end` after a proof of version 1 is that of the certificate.
     if words == VERSION_2 {
@@ -57,19 +45,51 @@ pub(super) fn forall(reader: &mut Reader, work: &Work, words: Words) -> Checked<
     Ok(statement)
 }
 
-impl Conditions<'_> {
+/// A term or a formula without abbreviations, which is thus only as deep as it was written.
+type Tree<'a> = (&'a Terms<'a>, Term);
+
+impl<'a> Conditions<'a> {
+    fn value(&self, (terms, term): Tree, divisors: &Divisors) -> Checked<Fraction> {
+        let of = |part| self.value((terms, part), divisors);
+        match terms.node(term) {
+            (Head::Apply("^"), parts) => divisors.power(&of(parts[0])?, terms.degree(parts)),
+            (Head::Apply(word), parts) => {
+                let next = |left, &right| divisors.apply(left, word, of(right)?);
+                parts[1..].iter().try_fold(of(parts[0])?, next)
+            }
+            (Head::Name(name), _) => {
+                let place = self.names.iter().position(|listed| listed == name);
+                let place = place.ok_or_else(|| unexpected("a listed name", name))?;
+                Ok(Fraction::unknown(place as u32))
+            }
+            _ => Ok(Fraction::constant(terms.as_number(term).unwrap_or_default())),
+        }
+    }
+
+    /// Reads an expression of the evidence, and keeps nothing of it but its value.
+    fn fraction(&self, reader: &mut Reader<'a>, divisors: &[Polynomial]) -> Checked<Fraction> {
+        let mut terms = Terms::new(true, self.work);
+        let term = terms.term(reader, 0)?;
+        self.value((&terms, term), &Divisors(divisors, self.work))
+    }
+
+    fn polynomial(&self, reader: &mut Reader<'a>) -> Checked<Polynomial> {
+        Ok(self.fraction(reader, &[])?.numerator)
+    }
+
     /// Adds a node that holds wherever the formula is undefined or has the other truth value.
-    fn differs(&mut self, reader: &mut Reader, formula: Term, truth: bool) -> Checked<usize> {
-        let (word, parts) = self.scope.terms.applied(formula);
-        let (parts, first) = (parts.to_vec(), self.nodes.len());
+    fn differs(&mut self, reader: &mut Reader<'a>, formula: Tree, truth: bool) -> Checked<usize> {
+        let (terms, first) = (formula.0, self.nodes.len());
+        let (word, parts) = terms.applied(formula.1);
+        let mut differs = |&part: &Term, truth| self.differs(reader, (terms, part), truth);
         let members: Vec<_> = match word {
-            "not" => return self.differs(reader, parts[0], !truth),
-            "and" | "or" => parts
-                .iter()
-                .map(|&part| self.differs(reader, part, truth))
-                .collect::<Checked<_>>()?,
+            "not" => return differs(&parts[0], !truth),
+            "and" | "or" => {
+                parts.iter().map(|part| differs(part, truth)).collect::<Checked<_>>()?
+            }
             _ => {
-                self.compare(reader, word, parts[0], truth)?;
+                let failing = signs::of(word) ^ if truth { ANY } else { 0 };
+                self.compare(reader, (terms, parts[0]), failing)?;
                 (first..self.nodes.len()).collect()
             }
         };
@@ -81,37 +101,29 @@ impl Conditions<'_> {
     }
 
     /// Where no listed divisor is zero, the gap left − right = p/s² is defined and has the sign of p.
-    fn compare(&mut self, reader: &mut Reader, word: &str, gap: Term, truth: bool) -> Checked<()> {
+    fn compare(&mut self, reader: &mut Reader<'a>, gap: Tree, failing: Signs) -> Checked<()> {
         reader.expect("form")?;
-        let listed = reader.list(|reader| self.scope.polynomial(reader))?;
-        ensure!(listed.len() <= MAX_DIVISORS, TooLarge: "the limit on divisors is {MAX_DIVISORS}");
+        let listed = reader.list(|reader| self.polynomial(reader))?;
+        check_limit(listed.len(), MAX_DIVISORS, "divisors")?;
         ensure!(listed.iter().all(|divisor| divisor.degree() > 0), "a listed divisor is constant");
-        let divisors = &Divisors(&listed, self.scope.terms.work);
-        let p = self.scope.polynomial(reader)?;
-        let s = self.scope.fraction(reader, divisors)?;
-        let form = divisors.divide(divisors.divide(p.clone().into(), s.clone())?, s)?;
-        let error = divisors.apply(self.scope.value(gap, divisors)?, "-", form)?;
+        let divisors = &Divisors(&listed, self.work);
+        let (p, s) = (self.polynomial(reader)?, self.fraction(reader, &listed)?);
+        let form = Fraction { numerator: p.clone(), below: vec![] };
+        let form = divisors.apply(divisors.apply(form, "/", s.clone())?, "/", s)?;
+        let error = divisors.apply(self.value(gap, divisors)?, "-", form)?;
         ensure!(error.numerator.is_zero(), "the form is not the difference of the two sides");
 
-        let fails = |relations: [&str; 3]| relations.contains(&word) != truth;
-        let (above, below) = (fails([">", ">=", "distinct"]), fails(["<", "<=", "distinct"]));
-        let sign = if fails(["=", "<=", ">="]) { Sign::NonNegative } else { Sign::Positive };
-        self.nodes.extend(listed.into_iter().map(|divisor| Node::Fact(divisor, Sign::Zero)));
-        self.nodes.extend(above.then(|| Node::Fact(p.clone(), sign)));
-        self.nodes.extend(below.then(|| Node::Fact(p.negated(), sign)));
-        self.nodes.extend((!above && !below).then_some(Node::Fact(p, Sign::Zero)));
+        let sign = POSITIVE | failing & ZERO;
+        self.nodes.extend(listed.into_iter().map(|divisor| Node::Fact(divisor, ZERO)));
+        self.nodes.extend((failing & POSITIVE != 0).then(|| Node::Fact(p.clone(), sign)));
+        self.nodes.extend((failing & NEGATIVE != 0).then(|| Node::Fact(p.negated(), sign)));
+        self.nodes.extend((failing == ZERO).then_some(Node::Fact(p, ZERO)));
         Ok(())
     }
 
     /// Reads a proof that what is held, and one more node, cannot all be true.
-    fn refute(
-        &self,
-        reader: &mut Reader,
-        held: &Held,
-        new: (usize, &Node),
-        depth: usize,
-    ) -> Checked<()> {
-        check_nesting(depth)?;
+    fn refute(&self, reader: &mut Reader<'a>, held: &Held, new: Next, depth: usize) -> Checked<()> {
+        check_limit(depth, MAX_NESTING, "nesting")?;
         let (mut held, mut pending) = (held.clone(), vec![new]);
         while let Some((id, node)) = pending.pop() {
             held.insert(id, node);
@@ -119,25 +131,23 @@ impl Conditions<'_> {
                 pending.extend(members.iter().map(|&member| (member, &self.nodes[member])));
             }
         }
-        self.scope.terms.work.spend(held.len(), 100)?;
+        self.work.spend(held.len(), 100)?;
+        let refute = |reader: &mut _, new: Next| self.refute(reader, &held, new, depth + 1);
         match reader.one_of(&self.words[..self.words.len() - 1])? {
             "cases" => {
                 let Node::Any(members) = assumed(reader, &held)? else {
                     return Err(fault!(Unjustified: "only a disjunction has cases"));
                 };
-                members.iter().try_for_each(|&id| {
-                    self.refute(reader, &held, (id, &self.nodes[id]), depth + 1)
-                })
+                members.iter().try_for_each(|&id| refute(reader, (id, &self.nodes[id])))
             }
             rule @ ("signs" | "halves") => {
-                let (id, p) = (reader.count()?, self.scope.polynomial(reader)?);
-                let rest = match rule {
-                    "signs" => vec![(p.clone(), Sign::Zero), (p.negated(), Sign::Positive)],
-                    _ => vec![(p.negated(), Sign::NonNegative)],
-                };
-                [(p, Sign::Positive)].into_iter().chain(rest).try_for_each(|(p, sign)| {
-                    self.refute(reader, &held, (id, &Node::Fact(p, sign)), depth + 1)
-                })
+                let (id, p) = (reader.count()?, self.polynomial(reader)?);
+                refute(reader, (id, &Node::Fact(p.clone(), POSITIVE)))?;
+                if rule == "halves" {
+                    return refute(reader, (id, &Node::Fact(p.negated(), POSITIVE | ZERO)));
+                }
+                refute(reader, (id, &Node::Fact(p.clone(), ZERO)))?;
+                refute(reader, (id, &Node::Fact(p.negated(), POSITIVE)))
             }
             "sum" => self.sum(reader, &held),
             _ => self.line(reader, &held),
@@ -145,8 +155,8 @@ impl Conditions<'_> {
     }
 
     /// Terms that add up to zero, although none is negative and one is positive.
-    fn sum(&self, reader: &mut Reader, held: &Held) -> Checked<()> {
-        let work = self.scope.terms.work;
+    fn sum(&self, reader: &mut Reader<'a>, held: &Held) -> Checked<()> {
+        let work = self.work;
         let fact = |reader: &mut Reader| match assumed(reader, held)? {
             Node::Fact(polynomial, sign) => Ok((polynomial, *sign)),
             _ => Err(fault!(Unjustified: "only a sign condition can be multiplied")),
@@ -154,11 +164,11 @@ impl Conditions<'_> {
         let (mut sum, mut has_positive) = (Polynomial::default(), false);
         loop {
             if reader.accept("multiple") {
-                let (factor, (polynomial, sign)) = (self.scope.polynomial(reader)?, fact(reader)?);
-                ensure!(sign == Sign::Zero, "only an equation may be multiplied by anything");
+                let (factor, (polynomial, sign)) = (self.polynomial(reader)?, fact(reader)?);
+                ensure!(sign == ZERO, "only an equation may be multiplied by anything");
                 sum.add_product(&factor, polynomial, work)?;
             } else if reader.accept("product") {
-                let (weight, root) = (reader.rational(work)?, self.scope.polynomial(reader)?);
+                let (weight, root) = (reader.rational(work)?, self.polynomial(reader)?);
                 ensure!(weight.is_positive(), "a weight is not positive");
                 let facts = reader.list(fact)?;
                 let mut product = root.times(&root, work)?;
@@ -166,8 +176,7 @@ impl Conditions<'_> {
                     product = product.times(polynomial, work)?;
                 }
                 sum.add_product(&Polynomial::constant(weight), &product, work)?;
-                has_positive |= root.as_unit().is_some()
-                    && facts.iter().all(|&(_, sign)| sign == Sign::Positive);
+                has_positive |= root.as_unit().is_some() && facts.iter().all(|f| f.1 == POSITIVE);
             } else {
                 // A misspelt term must not be taken for the end of the sum.
                 reader.expect_next(&[&["product", "multiple"], self.words].concat())?;
@@ -180,51 +189,39 @@ impl Conditions<'_> {
 
     /// Nodes in one variable that hold together at no root, and nowhere between.
     fn line(&self, reader: &mut Reader, held: &Held) -> Checked<()> {
-        let work = self.scope.terms.work;
         let nodes = reader.list(|reader| assumed(reader, held))?;
-        let points = reader.list(|reader| reader.rational(work))?;
+        let points = reader.list(|reader| reader.rational(self.work))?;
+        let all_hold = |sign_of: &mut dyn FnMut(_) -> _| {
+            nodes.iter().try_fold(true, |all, node| Ok(all & self.holds(node, sign_of)?))
+        };
         let mut polynomials = Vec::new();
-        for node in &nodes {
-            self.holds(node, &mut |polynomial| {
-                work.spend(1, 10_000)?;
-                polynomials.push(polynomial);
-                Ok(Ordering::Equal)
-            })?;
-        }
-        sturm::each_cell(&polynomials, &points, work, |signs| {
-            let (mut signs, mut all_hold) = (signs.iter(), true);
-            for node in &nodes {
-                all_hold &=
-                    self.holds(node, &mut |_| Ok(*signs.next().expect("as listed above")))?;
-            }
-            ensure!(!all_hold, "the conditions hold together somewhere on the line");
+        all_hold(&mut |polynomial| {
+            polynomials.push(polynomial);
+            self.work.spend(1, 10_000).map(|()| ANY)
+        })?;
+        sturm::each_cell(&polynomials, &points, self.work, |signs| {
+            let mut signs = signs.iter();
+            let is_open = all_hold(&mut |_| Ok(*signs.next().expect("as listed above")))?;
+            ensure!(!is_open, "the conditions hold together somewhere on the line");
             Ok(())
         })
     }
 
     /// Asks for the sign of every polynomial under the node, always in the same order.
-    fn holds<'n>(
-        &'n self,
-        node: &'n Node,
-        sign_of: &mut impl FnMut(&'n Polynomial) -> Checked<Ordering>,
-    ) -> Checked<bool> {
-        self.scope.terms.work.spend(1, 10)?;
+    fn holds<'n>(&'n self, node: &'n Node, sign_of: SignOf<'_, 'n>) -> Checked<bool> {
+        self.work.spend(1, 10)?;
+        let mut count = |members: &[usize]| -> Checked<usize> {
+            members.iter().map(|&id| self.holds(&self.nodes[id], sign_of).map(usize::from)).sum()
+        };
         Ok(match node {
-            Node::Fact(polynomial, Sign::Positive) => sign_of(polynomial)?.is_gt(),
-            Node::Fact(polynomial, Sign::NonNegative) => sign_of(polynomial)?.is_ge(),
-            Node::Fact(polynomial, Sign::Zero) => sign_of(polynomial)?.is_eq(),
-            Node::All(members) | Node::Any(members) => {
-                let values = members.iter().map(|&member| self.holds(&self.nodes[member], sign_of));
-                let values = values.collect::<Checked<Vec<_>>>()?;
-                if matches!(node, Node::All(_)) {
-                    !values.contains(&false)
-                } else {
-                    values.contains(&true)
-                }
-            }
+            Node::Fact(polynomial, signs) => sign_of(polynomial)? & signs != 0,
+            Node::All(members) => count(members)? == members.len(),
+            Node::Any(members) => count(members)? > 0,
         })
     }
 }
+
+type SignOf<'f, 'n> = &'f mut dyn FnMut(&'n Polynomial) -> Checked<Signs>;
 
 fn assumed<'a>(reader: &mut Reader, held: &Held<'a>) -> Checked<&'a Node> {
     let id = reader.count()?;

@@ -1,16 +1,11 @@
 //! Tokens: parentheses, and whatever stands between them and white space.
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::Signed;
-
-use super::limits::{MAX_DIGITS, MAX_LIST};
-use super::rejection::{Checked, Rejection, ensure, fault};
-use super::work::Work;
+use super::Rejection;
+use super::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     /// The end of the last token that was read.
     at: usize,
     last: &'a str,
@@ -18,13 +13,8 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let byte_order_mark =
-            text.strip_prefix('\u{feff}').map_or(0, |rest| text.len() - rest.len());
-        Self { text, at: byte_order_mark, last: "" }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.text.len()
+        // A byte-order mark is skipped.
+        Self { text, at: if text.starts_with('\u{feff}') { 3 } else { 0 }, last: "" }
     }
 
     pub(super) fn line(&self) -> usize {
@@ -46,16 +36,14 @@ impl<'a> Reader<'a> {
     pub(super) fn token(&mut self) -> Checked<&'a str> {
         let rest = self.text[self.at..].trim_ascii_start();
         ensure!(!rest.is_empty(), Malformed: "the certificate stops short");
-        let stop = rest.find(ends_token);
-        let length = stop.unwrap_or(rest.len()).max(1);
+        let length = rest.find(ends_token).unwrap_or(rest.len()).max(1);
         self.at = self.text.len() - rest.len() + length;
         self.last = &rest[..length];
         Ok(self.last)
     }
 
     pub(super) fn is_next(&self, word: &str) -> bool {
-        let mut ahead = *self;
-        ahead.token().is_ok_and(|token| token == word)
+        self.clone().token().is_ok_and(|token| token == word)
     }
 
     /// Reads the word if it comes next.
@@ -76,9 +64,7 @@ impl<'a> Reader<'a> {
     /// Requires one of these words to come next, and leaves it unread.
     pub(super) fn expect_next(&mut self, words: &[&'static str]) -> Checked<()> {
         let start = *self;
-        self.one_of(words)?;
-        *self = start;
-        Ok(())
+        self.one_of(words).map(|_| *self = start)
     }
 
     /// Requires the text to end with this word. A file that was cut off, even within a number, is
@@ -99,7 +85,7 @@ impl<'a> Reader<'a> {
     ) -> Checked<Vec<T>> {
         let mut items = Vec::new();
         while !self.accept(")") {
-            ensure!(items.len() < MAX_LIST, TooLarge: "the limit on the items of a list is {MAX_LIST}");
+            check_limit(items.len() + 1, MAX_LIST, "the items of a list")?;
             items.push(item(self)?);
         }
         Ok(items)
@@ -159,7 +145,7 @@ fn integer(token: &str, work: &Work) -> Checked<BigInt> {
     if !is_digits(token.strip_prefix('-').unwrap_or(token)) {
         return Err(unexpected("a number", token));
     }
-    ensure!(token.len() <= MAX_DIGITS, TooLarge: "the limit on the digits of a number is {MAX_DIGITS}");
+    check_limit(token.len(), MAX_DIGITS, "the digits of a number")?;
     work.products(1, 4 * token.len() as u64, 4 * token.len() as u64)?;
     token.parse().map_err(|_| unexpected("a number", token))
 }

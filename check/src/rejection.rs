@@ -38,6 +38,11 @@ impl std::error::Error for Rejection {}
 
 pub(super) type Checked<T> = Result<T, Rejection>;
 
+pub(super) fn check_limit<T: Ord + fmt::Display>(size: T, limit: T, what: &str) -> Checked<()> {
+    ensure!(size <= limit, TooLarge: "the limit on {what} is {limit}");
+    Ok(())
+}
+
 /// A rejection, whose line is filled in at the end.
 macro_rules! fault {
     ($fault:ident: $($reason:tt)+) => {

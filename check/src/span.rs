@@ -1,15 +1,8 @@
 //! Column spans: the rank, and the projector P = B G⁻¹ Bᵀ with B a basis and G = BᵀB.
 
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::{One, Zero};
-
 use super::family;
 use super::matrix::{Matrix, Sparse};
-use super::reader::Reader;
-use super::rejection::{Checked, ensure};
-use super::work::Work;
+use super::prelude::*;
 
 fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
     let indices = reader.list(|reader| reader.index(size))?;

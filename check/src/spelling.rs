@@ -1,8 +1,7 @@
 //! A formula in the notation of claims.
 
-use std::collections::HashMap;
-
-use super::rejection::Checked;
+use super::prelude::*;
+use super::signs::RELATIONS;
 use super::term::{Head, Term, Terms};
 
 /// In version 2, a longer part gets a name, since abbreviations may repeat it without end.
@@ -20,13 +19,14 @@ enum Binding {
 }
 use Binding::{Comparison, Connective, Power, Product, Sum, Whole};
 
-pub(super) fn spell(terms: &Terms, root: Term, is_version_1: bool) -> Checked<String> {
+/// The statement that the formula is true for all real values of the names.
+pub(super) fn spell(terms: &Terms, names: &[Term], root: Term) -> Checked<String> {
     let mut texts = HashMap::<Term, (Binding, String)>::new();
     let mut named = Vec::new();
     for term in terms.under(root, false)? {
-        let (binding, text) = layout(terms, term, is_version_1, &mut |part, least| {
+        let (binding, text) = layout(terms, term, &mut |part, least| {
             let (binding, text) = texts.get_mut(&part).expect("parts come first");
-            if text.len() > LONGEST_PART && !is_version_1 {
+            if text.len() > LONGEST_PART && !terms.is_plain {
                 named.push(format!("_{} = {text}", named.len() + 1));
                 (*binding, *text) = (Whole, format!("_{}", named.len()));
             }
@@ -35,21 +35,24 @@ pub(super) fn spell(terms: &Terms, root: Term, is_version_1: bool) -> Checked<St
         })?;
         texts.insert(term, (binding, text));
     }
+    let names = Vec::from_iter(names.iter().map(|&name| terms.spelling(name))).join(", ");
+    let is_closed = names.is_empty() && !terms.is_plain;
+    let opening = if is_closed { names } else { format!("for all real {names}: ") };
     let word = if named.is_empty() { "" } else { " where " };
-    Ok(format!("{}{word}{}", texts[&root].1, named.join(", ")))
+    Ok(format!("{opening}{}{word}{}", texts[&root].1, named.join(", ")))
 }
 
 /// Spells a part, in parentheses if it binds less tightly than this.
 type Part<'a> = &'a mut dyn FnMut(Term, Binding) -> Checked<String>;
 
-fn layout(terms: &Terms, term: Term, is_version_1: bool, part: Part) -> Checked<(Binding, String)> {
+fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
     let (word, parts) = match terms.node(term) {
         (Head::Name(name), _) => return Ok((Whole, name.to_string())),
         (Head::Number(above, below), _) => {
             terms.work.products(4, above.bits() + below.bits(), above.bits() + below.bits())?;
             let text = terms.as_number(term).unwrap_or_default().to_string();
             let binding = if text.contains(['-', '/']) { Product } else { Whole };
-            return Ok((if is_version_1 && text.contains('-') { Sum } else { binding }, text));
+            return Ok((if terms.is_plain && text.contains('-') { Sum } else { binding }, text));
         }
         (Head::Apply(word), parts) => (*word, parts),
         (Head::Defined(word), parts) => (*word, &parts[1..]),
@@ -60,8 +63,7 @@ fn layout(terms: &Terms, term: Term, is_version_1: bool, part: Part) -> Checked<
         Ok(texts.collect::<Checked<Vec<_>>>()?.join(gap))
     };
     let gap = &format!(" {word} ").replace(" = ", " == ").replace("distinct", "!=");
-    let negates =
-        |sign| !is_version_1 && *terms.node(sign).0 == Head::Number((-1).into(), 1.into());
+    let minus_one = (!terms.is_plain).then_some(Head::Number((-1).into(), 1.into()));
     Ok(match (word, parts) {
         ("and" | "or", []) => (Connective, (word == "and").to_string()),
         ("or", &[premise, then]) if terms.applied(premise).0 == "not" => {
@@ -74,10 +76,12 @@ fn layout(terms: &Terms, term: Term, is_version_1: bool, part: Part) -> Checked<
             let start = joined(&parts[..2], " then ", Comparison, Comparison)?;
             (Connective, format!("if {start} else {}", part(parts[2], Comparison)?))
         }
-        ("<" | "<=" | "=" | "distinct" | ">=" | ">", _) => {
+        _ if RELATIONS.contains(&word) => {
             (Comparison, joined(terms.node(parts[0]).1, gap, Sum, Sum)?)
         }
-        ("*", &[sign, rest]) if negates(sign) => (Product, format!("-{}", part(rest, Power)?)),
+        ("*", &[sign, rest]) if Some(terms.node(sign).0) == minus_one.as_ref() => {
+            (Product, format!("-{}", part(rest, Power)?))
+        }
         ("+" | "-", _) => (Sum, joined(parts, gap, Sum, Product)?),
         ("*" | "/", _) => (Product, joined(parts, gap, Product, Power)?),
         ("^" | "pow", _) => (Power, joined(parts, "^", Whole, Whole)?),

@@ -1,21 +1,10 @@
 //! All the signs that polynomials in one variable take together, by Sturm's theorem.
 
-use std::cmp::Ordering;
-use std::collections::BTreeSet;
-
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{Signed, Zero};
-
 use super::algebra::Polynomial;
-use super::rejection::{Checked, ensure};
-use super::work::Work;
+use super::prelude::*;
+use super::signs::{self, Signs, ZERO, sign};
 
-fn sign(value: &BigRational) -> Ordering {
-    value.numer().cmp(&BigInt::ZERO)
-}
-
-fn sign_at(polynomial: &Polynomial, point: &BigRational, work: &Work) -> Checked<Ordering> {
+fn sign_at(polynomial: &Polynomial, point: &BigRational, work: &Work) -> Checked<Signs> {
     let (mut value, mut terms) = (BigRational::zero(), polynomial.0.iter().rev().peekable());
     for degree in (0..=polynomial.degree()).rev() {
         value = work.mul(&value, point)?;
@@ -51,9 +40,9 @@ impl Sturm {
     }
 
     /// The sign changes fall by one at each distinct root.
-    fn changes(&self, sign_of: impl Fn(&Polynomial) -> Checked<Ordering>) -> Checked<usize> {
+    fn changes(&self, sign_of: impl Fn(&Polynomial) -> Checked<Signs>) -> Checked<usize> {
         let mut signs = self.0.iter().map(sign_of).collect::<Checked<Vec<_>>>()?;
-        signs.retain(|sign| sign.is_ne());
+        signs.retain(|sign| *sign != ZERO);
         Ok(signs.windows(2).filter(|pair| pair[0] != pair[1]).count())
     }
 
@@ -62,9 +51,10 @@ impl Sturm {
         Ok(self.changes(|p| sign_at(p, low, work))? - self.changes(|p| sign_at(p, high, work))?)
     }
 
+    /// The signs far to the right are those of the leading coefficients.
     fn in_all(&self) -> Checked<usize> {
-        let right = |p: &Polynomial| p.0.values().next_back().map_or(Ordering::Equal, sign);
-        let left = |p: &Polynomial| if p.degree() % 2 == 1 { right(p).reverse() } else { right(p) };
+        let right = |p: &Polynomial| p.0.values().next_back().map_or(ZERO, sign);
+        let left = |p: &Polynomial| (0..p.degree()).fold(right(p), |sign, _| signs::negated(sign));
         Ok(self.changes(|p| Ok(left(p)))? - self.changes(|p| Ok(right(p)))?)
     }
 }
@@ -75,7 +65,7 @@ pub(super) fn each_cell(
     polynomials: &[&Polynomial],
     points: &[BigRational],
     work: &Work,
-    visit: impl Fn(&[Ordering]) -> Checked<()>,
+    visit: impl Fn(&[Signs]) -> Checked<()>,
 ) -> Checked<()> {
     let sizes = polynomials.iter().map(|polynomial| polynomial.0.len() * (1 + polynomial.degree()));
     work.spend(sizes.sum(), 20)?;
@@ -84,15 +74,12 @@ pub(super) fn each_cell(
     ensure!(!points.is_empty(), "a line needs a point");
     let sturm: Vec<_> = polynomials.iter().map(|p| Sturm::new(p, work)).collect::<Checked<_>>()?;
     let mut missing: Vec<_> = sturm.iter().map(Sturm::in_all).collect::<Checked<_>>()?;
-    let mut previous: Option<(&BigRational, Vec<Ordering>)> = None;
+    let mut previous: Option<(&BigRational, Vec<Signs>)> = None;
     for point in points {
-        let signs: Vec<_> =
-            polynomials.iter().map(|p| sign_at(p, point, work)).collect::<Checked<_>>()?;
-        let mut at_point = polynomials.iter().zip(&signs);
-        ensure!(
-            at_point.all(|(p, sign)| sign.is_ne() || p.is_zero()),
-            "the point {point} is a root"
-        );
+        let signs = polynomials.iter().map(|p| sign_at(p, point, work));
+        let signs = signs.collect::<Checked<Vec<_>>>()?;
+        let is_root = polynomials.iter().zip(&signs).any(|(p, &sign)| sign == ZERO && !p.is_zero());
+        ensure!(!is_root, "the point {point} is a root");
         visit(&signs)?;
         if let Some((low, mut at_root)) = previous.replace((point, signs)) {
             ensure!(work.less(low, point)?, "the points must increase");
@@ -102,11 +89,9 @@ pub(super) fn each_cell(
                 if count > 0 {
                     common = remainders(polynomial, &common, work)?.pop().unwrap_or_default();
                     let shared = Sturm::new(&common, work)?.between(low, point, work)?;
-                    ensure!(
-                        count == 1 && shared == 1,
-                        "there are two roots between {low} and {point}"
-                    );
-                    (at_root[index], missing[index]) = (Ordering::Equal, missing[index] - 1);
+                    let is_alone = count == 1 && shared == 1;
+                    ensure!(is_alone, "there are two roots between {low} and {point}");
+                    (at_root[index], missing[index]) = (ZERO, missing[index] - 1);
                 }
             }
             visit(&at_root)?;

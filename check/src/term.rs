@@ -1,17 +1,13 @@
-//! The terms and formulas of version 2, as one graph in which equal trees are one node. The graph
+//! Terms and formulas, as one graph in which equal trees are one node. The graph
 //! may be far deeper than the stack, so nothing recurses over it.
 
-use std::collections::{BTreeSet, HashMap};
-
-use num_bigint::BigInt;
-use num_rational::BigRational;
-
-use super::limits::MAX_NODES;
-use super::rejection::{Checked, ensure};
-use super::work::Work;
+use super::prelude::*;
 
 /// The place of a term or a formula. Its parts have earlier places.
 pub(super) type Term = usize;
+
+/// Names, and a formula that is true for all their real values.
+pub(super) type Statement = (Vec<Term>, Term);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Head<'a> {
@@ -32,12 +28,15 @@ pub(super) struct Terms<'a> {
     pub(super) marked: HashMap<(char, usize), Term>,
     /// The meanings of `$N`, while a template is read.
     pub(super) given: Vec<Term>,
+    /// Whether it reads only what version 1 has: arithmetic, without abbreviations or `if`.
+    pub(super) is_plain: bool,
     pub(super) work: &'a Work<'a>,
 }
 
 impl<'a> Terms<'a> {
-    pub(super) fn new(work: &'a Work) -> Self {
-        Self { nodes: vec![], places: HashMap::new(), marked: HashMap::new(), given: vec![], work }
+    pub(super) fn new(is_plain: bool, work: &'a Work) -> Self {
+        let (nodes, places, marked, given) = Default::default();
+        Self { nodes, places, marked, given, is_plain, work }
     }
 
     pub(super) fn node(&self, term: Term) -> (&Head<'a>, &[Term]) {
@@ -51,6 +50,10 @@ impl<'a> Terms<'a> {
             (Head::Defined(_), parts) => self.applied(parts[0]),
             _ => ("", &[]),
         }
+    }
+
+    pub(super) fn spelling(&self, name: Term) -> &'a str {
+        if let Head::Name(name) = self.nodes[name].0 { name } else { "" }
     }
 
     pub(super) fn as_number(&self, term: Term) -> Option<BigRational> {
@@ -87,7 +90,7 @@ impl<'a> Terms<'a> {
 
     /// Pays for looking at some nodes, and for making one from each.
     pub(super) fn pay(&self, count: usize) -> Checked<()> {
-        ensure!(self.nodes.len() <= MAX_NODES, TooLarge: "the limit on subterms is {MAX_NODES}");
+        check_limit(self.nodes.len(), MAX_NODES, "subterms")?;
         self.work.spend(count, 500)
     }
 

@@ -1,15 +1,11 @@
 //! The lemmas and theorems of version 2, and the rules by which they are proved.
 
-use std::collections::HashMap;
-
-use super::case::{ANY, Case, Function, Value};
+use super::case::{Case, Function, Value};
 use super::derivative::derivative;
-use super::formula::{RELATIONS, check_nesting};
-use super::reader::Reader;
-use super::rejection::{Checked, ensure, fault};
-use super::term::{Term, Terms};
-use super::truth::{learn, signs_of, truth};
-use super::work::Work;
+use super::prelude::*;
+use super::signs::{self, ANY, RELATIONS, ZERO};
+use super::term::{Statement, Term, Terms};
+use super::truth::{learn, truth};
 use super::{boxes, proof, spelling};
 
 pub(super) const ITEMS: &[&str] = &["define", "theorem", "lemma", "algebra", "box"];
@@ -29,13 +25,15 @@ const CIRCLE: &str = "(and (= (+ (^ (sin $0) 2) (^ (cos $0) 2)) 1)
 
 pub(super) struct Theory<'a> {
     terms: Terms<'a>,
-    /// Names, and a formula that is true for all their real values.
-    lemmas: HashMap<usize, (Vec<Term>, Term)>,
+    lemmas: HashMap<usize, Statement>,
 }
+
+/// What a proof must show. Steps without one keep every point of the case.
+type Goal = Option<Term>;
 
 impl<'a> Theory<'a> {
     pub(super) fn new(work: &'a Work) -> Self {
-        Self { terms: Terms::new(work), lemmas: HashMap::new() }
+        Self { terms: Terms::new(false, work), lemmas: HashMap::new() }
     }
 
     /// Checks an item, and spells it if it is a theorem.
@@ -50,37 +48,25 @@ impl<'a> Theory<'a> {
             return Ok(None);
         }
         let start = *reader;
-        let names = reader.list(|reader| self.terms.name(reader.token()?))?;
-        let formula = self.terms.formula(reader, 0)?;
-        self.terms.check_names(&names, formula)?;
+        let (names, formula) = self.terms.statement(reader)?;
         if kind == "algebra" {
             // A formula of version 1 means the same in version 2.
             *reader = start;
             proof::forall(reader, self.terms.work, proof::VERSION_2)?;
         } else {
             let mut case = Case::new(self.terms.work);
-            names.iter().try_for_each(|&name| case.declare(Function::Variable(name), vec![]))?;
+            names.iter().try_for_each(|&name| case.declare(Function::Variable(name), &[]))?;
             self.prove(reader, &mut case, Some(formula))?;
         }
+        let printed = (kind == "theorem").then(|| spelling::spell(&self.terms, &names, formula));
         self.lemmas.insert(number, (names, formula));
-        if kind != "theorem" {
-            return Ok(None);
-        }
-        let names = { start }.list(Reader::token)?.join(", ");
-        let opening = if names.is_empty() { names } else { format!("for all real {names}: ") };
-        Ok(Some(opening + &spelling::spell(&self.terms, formula, false)?))
+        printed.transpose()
     }
 
-    /// With no goal, it reads steps up to `slope`, and those keep every point of the case.
-    fn prove(
-        &mut self,
-        reader: &mut Reader<'a>,
-        case: &mut Case,
-        goal: Option<Term>,
-    ) -> Checked<()> {
-        check_nesting(case.depth)?;
-        let words =
-            [&RULES[usize::from(goal.is_none())..], &[goal.map_or("slope", |_| "done")]].concat();
+    /// Reads steps up to `done`, or with no goal up to `slope`.
+    fn prove(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
+        let (rules, last) = if goal.is_some() { (RULES, "done") } else { (&RULES[1..], "slope") };
+        let words = [rules, &[last]].concat();
         loop {
             match reader.one_of(&words)? {
                 "case" => self.split(reader, case, goal),
@@ -109,36 +95,31 @@ impl<'a> Theory<'a> {
     }
 
     fn knows(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<bool> {
-        let formula = self.terms.state(template, given)?;
+        let formula = self.terms.fill(template, given)?;
         Ok(truth(case, &self.terms, formula)? == Some(true))
     }
 
     fn grant(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<()> {
-        let formula = self.terms.state(template, given)?;
+        let formula = self.terms.fill(template, given)?;
         learn(case, &self.terms, formula)
     }
 
-    fn split(
-        &mut self,
-        reader: &mut Reader<'a>,
-        case: &mut Case,
-        goal: Option<Term>,
-    ) -> Checked<()> {
+    fn split(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
         let comparison = self.terms.formula(reader, 0)?;
         let (relation, parts) = self.terms.applied(comparison);
         ensure!(RELATIONS.contains(&relation), Malformed: "`case` needs a comparison");
         let difference = self.value(case, parts[0], "a side of the comparison")?;
-        let mut inner = case.inner();
-        inner.assume(difference.clone(), signs_of(relation))?;
+        let mut inner = case.inner()?;
+        inner.assume(difference.clone(), signs::of(relation))?;
         self.prove(reader, &mut inner, goal)?;
-        case.assume(difference, signs_of(relation) ^ ANY)
+        case.assume(difference, signs::of(relation) ^ ANY)
     }
 
     fn show(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let formula = self.terms.formula(reader, 0)?;
-        self.prove(reader, &mut case.inner(), Some(formula))?;
+        self.prove(reader, &mut case.inner()?, Some(formula))?;
         learn(case, &self.terms, formula)?;
-        case.known.truths.insert(formula, true);
+        case.truths.insert(formula, true);
         Ok(())
     }
 
@@ -169,22 +150,22 @@ impl<'a> Theory<'a> {
         };
         let (arguments, parts) = (self.values(case, parts, "the argument")?, parts.to_vec());
         ensure!(self.knows(case, domain, &parts)?, "the argument is not known to be in the domain");
-        case.declare(Function::Primitive(word), arguments.clone())?;
+        case.declare(Function::Primitive(word), &arguments)?;
         if word == "sin" {
-            case.declare(Function::Primitive("cos"), arguments)?;
+            case.declare(Function::Primitive("cos"), &arguments)?;
         }
         self.grant(case, facts, &parts)
     }
 
     fn pick(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let members = reader.list(|reader| self.terms.term(reader, 0))?;
-        let (best, values) =
-            (reader.index(members.len())?, self.values(case, &members, "a member")?);
+        let best = reader.index(members.len())?;
+        let values = self.values(case, &members, "a member")?;
         for &other in &members {
             let is_beaten = self.knows(case, "(>= $0 $1)", &[members[best], other])?;
             ensure!(is_beaten, "the member that is picked is not known to be the greatest");
         }
-        case.enter(Function::Primitive("max"), values.clone(), values[best].clone())
+        case.enter((Function::Primitive("max"), values[..].into(), values[best].clone()))
     }
 
     fn replace(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
@@ -235,8 +216,8 @@ impl<'a> Theory<'a> {
         let relation = reader.one_of(&["<", "<=", "=", ">=", ">"])?;
         let slope = derivative(&mut self.terms, function, name)?;
 
-        let mut inner = case.inner();
-        inner.declare(Function::Variable(name), vec![])?;
+        let mut inner = case.inner()?;
+        inner.declare(Function::Variable(name), &[])?;
         self.grant(&mut inner, "(and (<= $0 $2) (<= $2 $1))", &given)?;
         self.prove(reader, &mut inner, None)?;
         self.value(&mut inner, function, "the function, between the ends,")?;
@@ -245,11 +226,10 @@ impl<'a> Theory<'a> {
         let goal = self.terms.compare(slope, relation, zero);
         self.prove(reader, &mut inner, Some(goal))?;
 
-        let [first, last] =
-            [0, 1].map(|end| self.terms.substitute(function, &[name], &[given[end]]));
-        let change = self.terms.apply("-", &[last?, first?]);
+        let [from, to] = [0, 1].map(|at| self.terms.substitute(function, &[name], &[given[at]]));
+        let change = self.terms.apply("-", &[to?, from?]);
         let change = self.value(case, change, "the function, at an end,")?;
-        let tie = if self.knows(case, "(< $0 $1)", &given)? { 0 } else { signs_of("=") };
-        case.assume(change, signs_of(relation) | tie)
+        let tie = if self.knows(case, "(< $0 $1)", &given)? { 0 } else { ZERO };
+        case.assume(change, signs::of(relation) | tie)
     }
 }

@@ -2,12 +2,7 @@
 
 use std::cell::Cell;
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
-
-use super::limits::{MAX_BITS, MAX_STEPS};
-use super::rejection::{Checked, ensure};
+use super::prelude::*;
 
 /// What any operation on big numbers costs, in steps, beyond its products of words.
 const OVERHEAD: u64 = 40;
@@ -35,7 +30,7 @@ impl<'a> Work<'a> {
     pub(super) fn spend(&self, count: usize, steps_each: u64) -> Checked<()> {
         let steps = (count as u64).saturating_mul(steps_each);
         self.spent.set(self.spent.get().saturating_add(steps));
-        ensure!(self.spent.get() <= MAX_STEPS, TooLarge: "the limit on arithmetic steps is {MAX_STEPS}");
+        check_limit(self.spent.get(), MAX_STEPS, "arithmetic steps")?;
         self.advance(steps)
     }
 
@@ -52,7 +47,7 @@ impl<'a> Work<'a> {
 
     /// Pays for products of integers of these bit lengths.
     pub(super) fn products(&self, count: usize, left: u64, right: u64) -> Checked<()> {
-        ensure!(left + right <= MAX_BITS, TooLarge: "the limit on the bits of a result is {MAX_BITS}");
+        check_limit(left + right, MAX_BITS, "the bits of a result")?;
         self.spend(count, product_steps(left, right))
     }
 

@@ -40,3 +40,10 @@ fn the_checker_depends_on_num_alone() {
     let names = Vec::from_iter(lines.filter_map(|line| line.split_whitespace().next()));
     assert_eq!(names, ["num-bigint", "num-integer", "num-rational", "num-traits"]);
 }
+
+#[test]
+fn the_checker_is_short_enough_to_be_read() {
+    let sources = files_in("check/src", "rs").into_iter().map(std::fs::read_to_string);
+    let lines: usize = sources.map(|source| source.unwrap().lines().count()).sum();
+    assert!(lines < 3500, "{lines} lines");
+}

@@ -2,9 +2,11 @@
 
 mod commands;
 mod conditions;
+mod enclosures;
 mod independence;
 mod mutation;
 mod specification;
+mod theorems;
 mod writer;
 
 use std::path::{Path, PathBuf};
