@@ -22,7 +22,14 @@ pub struct Certificate {
 impl Certificate {
     /// Adds the first line and the last, and has the whole checked.
     pub(crate) fn new(body: &str) -> Result<Self> {
-        let text = format!("calibrex-certificate 1\n{body}end\n");
+        Self::checked(format!("calibrex-certificate 1\n{body}end\n"))
+    }
+
+    pub(crate) fn of_version_2(items: &str) -> Result<Self> {
+        Self::checked(format!("calibrex-certificate 2\n{items}end\n"))
+    }
+
+    fn checked(text: String) -> Result<Self> {
         match check_under_control(&text)? {
             Ok(statement) => Ok(Self { text, statement }),
             Err(rejection) if rejection.fault == Fault::TooLarge => {

@@ -11,6 +11,7 @@ use super::schedule;
 use crate::error::require;
 use crate::lang::syntax::{Diagnostic, Located, Source};
 use crate::lang::verify::{Claim, Conclusion, Ruling, claims_in, conclude};
+use crate::prove::Export;
 use crate::report::{Finding, Report, Verification};
 use crate::{Error, control};
 
@@ -101,9 +102,11 @@ impl Engine {
         schedule::share_out(&control, claims.len(), verify, |index, result, time| {
             let claim = claims[index].clone();
             let result = result.or_else(|error| match error.cause() {
-                Error::Stopped(stop) => {
-                    Ok(Report::new(&claim, Conclusion::undecided(stop.to_string()), Vec::new()))
-                }
+                Error::Stopped(stop) => Ok(Report::new(
+                    &claim,
+                    Conclusion::undecided(stop.to_string()),
+                    Export::default(),
+                )),
                 _ => Err(error),
             });
             arrived.insert(index, Finding { claim, result, time });
@@ -122,10 +125,10 @@ impl Engine {
 
     fn decide(&self, claim: &Claim) -> Located<Report> {
         let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
-        let steps = match (&conclusion.outcome, &conclusion.proof) {
-            (Ruling::Proved, Some(proof)) => proof.steps(self.wanted.certificates)?,
-            _ => Vec::new(),
+        let export = match (&conclusion.outcome, &conclusion.proof) {
+            (Ruling::Proved, Some(proof)) => proof.export(self.wanted.certificates)?,
+            _ => Export::default(),
         };
-        Ok(Report::new(claim, conclusion, steps))
+        Ok(Report::new(claim, conclusion, export))
     }
 }

@@ -9,7 +9,6 @@ use super::builtins::{self, Call, Entry, Environment, RecentSettings, Wanted};
 use super::eval::{Bindings, Expression};
 use super::syntax::Operator;
 use super::value::{Number, Scalar, Value};
-use crate::poly::RationalFunction;
 use crate::{Error, Rational, Result};
 
 /// Boundary values by their number of axes: empty, 1×1, zero, negative, infinite, irrational.
@@ -95,7 +94,7 @@ fn with_variable(value: &Value, environment: &Environment, point: &mut Vec<Ratio
     match value {
         Value::Number(Number { exact: Scalar::Rational(number), .. }) => {
             point.push(number.clone());
-            let variable = environment.arithmetic.explorer.borrow_mut().region.declare("x");
+            let variable = environment.arithmetic.explorer.borrow_mut().declare("x");
             Number::from(variable.unwrap()).into()
         }
         _ if value.length().is_some_and(|length| length > 0) => {
@@ -125,6 +124,7 @@ fn in_case_of(
     loop {
         let result = run();
         let mut explorer = environment.arithmetic.explorer.borrow_mut();
+        explorer.place = Default::default();
         let mut regions = std::mem::take(&mut explorer.pending);
         regions.push(explorer.region.clone());
         let at = regions.iter().positions(|region| region.contains(point)).exactly_one().ok();
@@ -135,19 +135,21 @@ fn in_case_of(
     }
 }
 
-fn substituted(value: &Value, point: &[Rational]) -> Value {
+fn substituted(value: &Value, point: &[Rational], environment: &Environment) -> Value {
     match value {
         Value::Number(number) if number.is_complex() => {
-            let parts = number.parts().map(|part| substituted(&part.into(), point).to().unwrap());
+            let parts = number
+                .parts()
+                .map(|part| substituted(&part.into(), point, environment).to().unwrap());
             Number::of_parts(parts).into()
         }
-        Value::Number(number) if number.is_symbolic() => value
-            .to::<RationalFunction>()
-            .unwrap()
-            .at(point)
-            .expect("it is defined in its case")
-            .into(),
-        Value::List(list) => list.items.iter().map(|item| substituted(item, point)).collect(),
+        Value::Number(Number { exact: Scalar::Symbolic(symbol), .. }) => {
+            let value = environment.arithmetic.explorer.borrow().value_at(symbol, point);
+            value.expect("it is defined in its case").into()
+        }
+        Value::List(list) => {
+            list.items.iter().map(|item| substituted(item, point, environment)).collect()
+        }
         _ => value.clone(),
     }
 }
@@ -183,7 +185,7 @@ fn compare(
         let is_promised = chosen.iter().all(|at| all_promised.contains(at));
         match (in_case_of(&point, &environment, || function(&environment, &symbolic)), &plain) {
             (Ok(found), Ok(plain)) => {
-                let found = substituted(&found, &point);
+                let found = substituted(&found, &point, &environment);
                 assert_eq!(
                     (found.to_string(), found.shape()),
                     (plain.to_string(), plain.shape()),
@@ -192,7 +194,10 @@ fn compare(
                 agreements += 1;
             }
             (Ok(found), Err(plain)) => {
-                panic!("{call} is {}, and plainly: {plain}", substituted(&found, &point))
+                panic!(
+                    "{call} is {}, and plainly: {plain}",
+                    substituted(&found, &point, &environment)
+                )
             }
             (Err(error), Ok(plain)) => {
                 let is_mixed = all_promised.iter().any(|&at| holds_non_rational(&arguments[at].1));

@@ -37,6 +37,8 @@ pub(crate) use parts::Parts;
 pub use precision::Precision;
 pub(crate) use ranges::{Exponent, FloatInterval, LongInterval, Scalar};
 pub use rational::Rational;
+#[cfg(feature = "lang")]
+pub(crate) use real::Construction;
 pub use real::Real;
 pub(crate) use search::FIRST_SEARCH_BITS;
 pub(crate) use special::Shape;

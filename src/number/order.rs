@@ -73,24 +73,24 @@ pub(crate) trait Order {
     /// The number, as a message should call it.
     fn show(number: &Self::Number) -> String;
 
-    /// Where to start looking for the largest. A good guess spares splits between two losers.
-    fn likely_largest(&self, _numbers: &[Self::Number]) -> usize {
-        0
-    }
-
     /// Whether `number` stands in this relation to 0.
     fn has_sign(&self, number: &Self::Number, relation: Relation) -> Result<bool> {
         self.decide(number, relation, &Field::constant(0))
     }
 
+    /// As [`has_sign`](Self::has_sign), where to have it is an error.
+    fn is_fault(&self, number: &Self::Number, relation: Relation) -> Result<bool> {
+        self.has_sign(number, relation)
+    }
+
     fn require_not_negative(&self, name: impl fmt::Display, number: &Self::Number) -> Result<()> {
-        let holds = self.has_sign(number, Relation::AtLeast)?;
+        let holds = !self.is_fault(number, Relation::Less)?;
         require!(holds, "{name} is {}, and must not be negative", Self::show(number));
         Ok(())
     }
 
     fn maximum(&self, numbers: &[Self::Number]) -> Result<Option<Self::Number>> {
-        let Some(mut largest) = numbers.get(self.likely_largest(numbers)) else { return Ok(None) };
+        let Some(mut largest) = numbers.first() else { return Ok(None) };
         for number in numbers {
             if !self.decide(largest, Relation::AtLeast, number)? {
                 largest = number;

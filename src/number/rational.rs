@@ -139,7 +139,7 @@ impl Rational {
     }
 
     /// The root of a positive number, if it is rational.
-    pub(super) fn exact_root(&self, degree: u64) -> Option<Self> {
+    pub(crate) fn exact_root(&self, degree: u64) -> Option<Self> {
         // A power of any other number is longer than its degree.
         if degree > self.bits() {
             return (*self == Self::ONE).then_some(Self::ONE);

@@ -1,7 +1,8 @@
-//! Arithmetic as it was written. Certificates and SMT solvers get this and not the normal form, so
-//! that they confirm the normalisation too.
+//! Arithmetic as it was written. A certificate states this and not the normal form, so that it
+//! reads as the claim does, and the checker confirms the normalisation too.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 
 use super::{Polynomial, Work};
@@ -15,11 +16,24 @@ pub(crate) enum Operator {
     Divide,
 }
 
+impl fmt::Display for Operator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+        })
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Expression {
     Polynomial(Polynomial),
     Binary(Operator, Arc<Self>, Arc<Self>),
     Power(Arc<Self>, u32),
+    /// A function by its name in certificates, such as `exp` or `max`.
+    Call(&'static str, Vec<Arc<Self>>),
 }
 
 impl Expression {
@@ -31,6 +45,7 @@ impl Expression {
     ) -> Option<Polynomial> {
         match self {
             Self::Polynomial(polynomial) => Some(polynomial.clone()),
+            Self::Call(..) => None,
             Self::Power(base, exponent) => {
                 let base = base.find_squares(roots, work)?;
                 roots.insert(base.primitive().1);
@@ -57,6 +72,7 @@ impl Expression {
     pub(crate) fn at(&self, point: &[Rational], work: &Work) -> Option<Rational> {
         match self {
             Self::Polynomial(polynomial) => polynomial.at(point, work),
+            Self::Call(..) => None,
             Self::Power(base, exponent) => base.at(point, work)?.pow((*exponent).into()).ok(),
             Self::Binary(operator, left, right) => {
                 let (left, right) = (left.at(point, work)?, right.at(point, work)?);

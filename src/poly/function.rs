@@ -15,8 +15,11 @@ use crate::{Error, Limit, Rational, Result};
 
 const OPERATION_STEPS: Limit = Limit::new("the steps of one operation on symbols", 2_000_000);
 const DEGREE: Limit = Limit::new("the degree of a polynomial", MAX_DEGREE as u64);
-/// A longer expression is remembered by its normal form alone.
-const WRITTEN_SIZE: usize = 200;
+const NESTING: Limit = Limit::new("the nesting of operations around a function of symbols", 400);
+/// Arithmetic that is nested deeper is remembered by its normal form alone.
+const PLAIN_DEPTH: u64 = 200;
+/// A longer expression is of no use as a tree, in which shared parts repeat.
+const SHORT_SIZE: usize = 200;
 
 /// Why an operation gave up. Work that is stopped runs out of steps too.
 fn refusal(limit: Limit) -> Error {
@@ -30,7 +33,10 @@ fn refusal(limit: Limit) -> Error {
 /// computed from it. [`within_limits`](Self::within_limits) reports the mark, and nothing is ever
 /// proved about a marked value.
 ///
-/// `==` compares normal forms and divisors. It may miss an equality, and never invents one.
+/// It also remembers how it was written. A function such as `max(x, 0)` has its value only in one
+/// case of a proof, so what is written with one is never taken for a constant, nor for equal to
+/// another. Otherwise `==` compares normal forms and divisors. It may miss an equality, and never
+/// invents one.
 #[derive(Clone, Debug)]
 pub(crate) struct RationalFunction(Arc<Contents>);
 
@@ -39,9 +45,33 @@ struct Contents {
     value: Quotient,
     /// Includes the factors of the denominator.
     divisors: BTreeSet<Polynomial>,
-    /// With its size.
-    written: Option<(Arc<Expression>, usize)>,
+    /// `None` if it is the normal form.
+    written: Option<Written>,
     passed: Option<Limit>,
+}
+
+#[derive(Debug)]
+struct Written {
+    expression: Arc<Expression>,
+    /// As a tree.
+    size: usize,
+    depth: u64,
+    calls_function: bool,
+}
+
+impl Written {
+    fn new(expression: Expression, operands: &[&RationalFunction]) -> Result<Option<Self>, Limit> {
+        let parts = operands.iter().filter_map(|operand| operand.0.written.as_ref());
+        let depth = 1 + parts.clone().map(|part| part.depth).max().unwrap_or(0);
+        let calls_function = matches!(expression, Expression::Call(..))
+            || parts.clone().any(|part| part.calls_function);
+        if depth > NESTING.most() {
+            return Err(NESTING);
+        }
+        let size = operands.iter().map(|operand| operand.size()).fold(0, usize::saturating_add);
+        let written = Self { expression: expression.into(), size, depth, calls_function };
+        Ok((calls_function || depth <= PLAIN_DEPTH).then_some(written))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -117,7 +147,49 @@ impl RationalFunction {
     /// The value, if it is a number that is defined everywhere. x/x is not.
     pub(crate) fn as_constant(&self) -> Option<Rational> {
         let plain = self.0.passed.is_none() && self.0.divisors.is_empty();
-        self.0.value.numerator.as_constant().filter(|_| plain)
+        self.0.value.numerator.as_constant().filter(|_| plain && !self.calls_function())
+    }
+
+    /// The normal form, if it has no denominator.
+    pub(crate) fn as_polynomial(&self) -> Option<&Polynomial> {
+        let (numerator, denominator) = self.parts().ok()?;
+        denominator.is_empty().then_some(numerator)
+    }
+
+    /// Whether it was written with a function, such as `exp` or `max`.
+    pub(crate) fn calls_function(&self) -> bool {
+        self.0.written.as_ref().is_some_and(|written| written.calls_function)
+    }
+
+    /// The variables of the normal form.
+    pub(crate) fn variables(&self) -> BTreeSet<usize> {
+        let Quotient { numerator, denominator } = &self.0.value;
+        denominator.keys().chain([numerator]).flat_map(Polynomial::variables).collect()
+    }
+
+    /// Whether the two are equal wherever both are defined.
+    pub(crate) fn has_value_of(&self, other: &Self) -> bool {
+        match (self.as_polynomial(), other.as_polynomial()) {
+            (Some(own), Some(other)) => own == other,
+            _ => (self - other).as_polynomial().is_some_and(Polynomial::is_zero),
+        }
+    }
+
+    /// The normal form alone: neither how it was written, nor the divisors that have cancelled.
+    pub(crate) fn normalised(&self) -> Self {
+        let value = self.0.value.clone();
+        let divisors = value.denominator.keys().cloned().collect();
+        Self(Arc::new(Contents { value, divisors, written: None, passed: self.0.passed }))
+    }
+
+    /// The same value, written as a call of a function.
+    pub(crate) fn written_as(&self, name: &'static str, arguments: &[Self]) -> Result<Self> {
+        let call = Expression::Call(name, arguments.iter().map(Self::as_written).collect());
+        let written = Written::new(call, &arguments.iter().collect_vec()).map_err(Error::Limit)?;
+        let parts = arguments.iter().chain([self]);
+        let divisors = parts.flat_map(Self::divisors).cloned().collect();
+        let value = self.0.value.clone();
+        Self(Arc::new(Contents { value, divisors, written, passed: self.0.passed })).within_limits()
     }
 
     /// The function itself, unless it or anything that it came from was too large.
@@ -164,9 +236,8 @@ impl RationalFunction {
             numerator: numerator.ok_or_else(|| refusal(OPERATION_STEPS))?,
             denominator: raised.filter(|&(_, exponent)| exponent > 0).collect(),
         };
-        let size = self.size() + 1;
-        let written = (size <= WRITTEN_SIZE)
-            .then(|| (Arc::new(Expression::Power(self.expression(), exponent)), size));
+        let written = Written::new(Expression::Power(self.as_written(), exponent), &[self])
+            .map_err(Error::Limit)?;
         Ok(Self(Arc::new(Contents {
             value,
             divisors: self.divisors().clone(),
@@ -175,11 +246,19 @@ impl RationalFunction {
         })))
     }
 
-    /// The function as it was written, or its normal form if that was long.
+    /// The function as it was written. Its parts may be shared many times over.
+    pub(crate) fn as_written(&self) -> Arc<Expression> {
+        let written = self.0.written.as_ref();
+        written.map_or_else(|| self.normal_expression(), |written| written.expression.clone())
+    }
+
+    /// The function as it was written if that is short arithmetic, or else its normal form.
     pub(crate) fn expression(&self) -> Arc<Expression> {
-        if let Some((written, _)) = &self.0.written {
-            return written.clone();
-        }
+        let is_short = self.size() <= SHORT_SIZE && !self.calls_function();
+        if is_short { self.as_written() } else { self.normal_expression() }
+    }
+
+    pub(crate) fn normal_expression(&self) -> Arc<Expression> {
         let leaf = |polynomial: &Polynomial| Arc::new(Expression::Polynomial(polynomial.clone()));
         let powers = self.0.value.denominator.iter().map(|(factor, &exponent)| match exponent {
             1 => leaf(factor),
@@ -196,7 +275,7 @@ impl RationalFunction {
         let Quotient { numerator, denominator } = &self.0.value;
         let normal =
             || 1 + denominator.keys().chain([numerator]).map(Polynomial::len).sum::<usize>();
-        self.0.written.as_ref().map_or_else(normal, |&(_, size)| size)
+        self.0.written.as_ref().map_or_else(normal, |written| written.size)
     }
 
     fn combine(&self, operator: Operator, other: &Self) -> Self {
@@ -210,19 +289,17 @@ impl RationalFunction {
             Multiply | Divide if is(&right, Rational::ONE) => return self.clone(),
             _ => {}
         }
-        let mut parts = match self.normal_form(operator, other) {
-            Ok(parts) => parts,
-            Err(limit) => {
-                return Self(Arc::new(Contents { passed: Some(limit), ..Contents::default() }));
+        let vanishes =
+            operator == Multiply && (is(&left, Rational::ZERO) || is(&right, Rational::ZERO));
+        let contents = self.normal_form(operator, other).and_then(|contents| {
+            if vanishes || left.is_some() && right.is_some() {
+                return Ok(contents);
             }
-        };
-        let size = self.size() + other.size();
-        let vanishes = operator == Multiply && parts.value.numerator.is_zero();
-        if size <= WRITTEN_SIZE && !vanishes && (left.is_none() || right.is_none()) {
-            let written = Expression::Binary(operator, self.expression(), other.expression());
-            parts.written = Some((Arc::new(written), size));
-        }
-        Self(Arc::new(parts))
+            let expression = Expression::Binary(operator, self.as_written(), other.as_written());
+            Ok(Contents { written: Written::new(expression, &[self, other])?, ..contents })
+        });
+        let marked = |limit| Contents { passed: Some(limit), ..Contents::default() };
+        Self(Arc::new(contents.unwrap_or_else(marked)))
     }
 
     fn normal_form(&self, operator: Operator, other: &Self) -> Result<Contents, Limit> {
@@ -271,7 +348,8 @@ impl From<Rational> for RationalFunction {
 
 impl PartialEq for RationalFunction {
     fn eq(&self, other: &Self) -> bool {
-        let known = self.0.passed.is_none() && other.0.passed.is_none();
+        let known =
+            [self, other].iter().all(|side| side.0.passed.is_none() && !side.calls_function());
         Arc::ptr_eq(&self.0, &other.0)
             || known && self.0.value == other.0.value && self.divisors() == other.divisors()
     }

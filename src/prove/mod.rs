@@ -1,18 +1,33 @@
 //! Proves claims about real numbers.
 //!
-//! A claim is proved one comparison at a time: the [`Explorer`] asks about a region, splits it
-//! where the answer varies, and keeps the cases and their steps as a [`Proof`].
+//! A claim is proved one comparison at a time. The [`Explorer`] asks about a region, and splits it
+//! where the answer varies. A region (`region`, `atoms`, `image`, `slopes`) offers the steps that
+//! the checker accepts, and writes them down as they are taken. Two provers choose the steps:
+//! `algebra` for rational functions, and `calculus` where there are atoms such as exp(x). At the
+//! end the checker reads the whole proof (`writer`), so none of this has to be trusted.
 
 mod algebra;
+mod atoms;
+mod calculus;
+mod derivation;
 mod explorer;
 mod formula;
 mod landscape;
+mod image;
 mod point;
+mod probe;
 mod proof;
+mod reading;
 mod region;
+mod script;
+mod signs;
+mod slopes;
+mod statement;
+mod symbols;
+mod writer;
 
-pub(crate) use explorer::Explorer;
-pub(crate) use formula::Formula;
+pub(crate) use explorer::{Explorer, Role};
 pub(crate) use point::Point;
-pub(crate) use proof::Proof;
 pub use proof::ProofStep;
+pub(crate) use proof::{Export, Proof};
+pub(crate) use symbols::Primitive;

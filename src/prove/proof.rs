@@ -1,37 +1,21 @@
-//! The proof of a claim: a tree of cases, and in each case the steps that were shown to hold there.
+//! The proof of a claim: a theorem for each of its listed cases.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::algebra::{Decision, Domain, Effort};
-use super::formula::Formula;
+use super::derivation::{AlgebraicLemma, Derivation, Lemma, Step, Theorem};
+use super::{script, writer};
 use crate::certificate::Certificate;
-use crate::{Error, Result, control};
+use crate::{Result, control};
 
-/// A case's place in its [`Proof`]. The default is the root, which assumes nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct CaseId(usize);
-
-#[derive(Debug)]
-enum Event {
-    /// The goal holds throughout the case.
-    Holds {
-        variables: Arc<Domain>,
-        goal: Formula,
-        /// `None` if it needed no search: it follows from its normal form and the steps before it.
-        certificate: Option<Certificate>,
-    },
-    /// Two conditions of which exactly one holds, each with the case that assumes it.
-    Split([(Formula, CaseId); 2]),
-}
-
-/// The listed cases of a claim follow one another in the root.
-#[derive(Debug)]
+/// The checker has accepted each theorem.
+#[derive(Debug, Default)]
 pub(crate) struct Proof {
-    cases: Vec<Vec<Event>>,
+    pub(crate) theorems: Vec<Arc<Theorem>>,
 }
 
-/// One step of a proof: a comparison has one outcome, under the assumptions of a case.
+/// An algebraic step of a proof: some comparisons of rational functions imply another. A value such
+/// as exp(x) is a variable of its own there.
 #[derive(Clone, Debug)]
 pub struct ProofStep {
     smt: String,
@@ -44,95 +28,70 @@ impl ProofStep {
         &self.smt
     }
 
-    /// Its certificate, if certificates were asked for and this one is within the checker's limits.
+    /// Its certificate, if certificates were asked for.
     pub fn certificate(&self) -> Option<&Certificate> {
         self.certificate.as_ref()
     }
 }
 
-/// That the facts imply the goal.
-pub(super) fn implication(facts: &[Formula], goal: Formula) -> Formula {
-    if facts.is_empty() { goal } else { Formula::all(facts.iter().cloned()).implies(&goal) }
-}
-
-impl Default for Proof {
-    fn default() -> Self {
-        Self { cases: vec![Vec::new()] }
-    }
+/// A proof in the forms that other programs read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Export {
+    pub(crate) certificate: Option<Certificate>,
+    pub(crate) script: Option<String>,
+    pub(crate) steps: Vec<ProofStep>,
 }
 
 impl Proof {
-    pub(super) fn add_step(
-        &mut self,
-        case: CaseId,
-        variables: Arc<Domain>,
-        goal: Formula,
-        certificate: Option<Certificate>,
-    ) {
-        self.cases[case.0].push(Event::Holds { variables, goal, certificate });
+    pub(crate) fn export(&self, certified: bool) -> Result<Export> {
+        Ok(Export {
+            certificate: certified.then(|| writer::certify(&self.theorems)).transpose()?,
+            script: script::of_theorems(&self.theorems),
+            steps: self.steps(certified)?,
+        })
     }
 
-    pub(super) fn split(&mut self, case: CaseId, conditions: [Formula; 2]) -> [CaseId; 2] {
-        let parts = conditions.map(|condition| {
-            self.cases.push(Vec::new());
-            (condition, CaseId(self.cases.len() - 1))
-        });
-        let ids = parts.each_ref().map(|(_, id)| *id);
-        self.cases[case.0].push(Event::Split(parts));
-        ids
-    }
-
-    /// The steps in the order of their use, without repeats. If they are to be `certified`, those
-    /// that needed no search are given to the prover now.
-    pub(crate) fn steps(&self, certified: bool) -> Result<Vec<ProofStep>> {
+    /// The algebraic steps in the order of their use, without repeats.
+    fn steps(&self, certified: bool) -> Result<Vec<ProofStep>> {
+        let mut lemmas = Vec::new();
+        let mut visited = HashSet::new();
+        for theorem in &self.theorems {
+            gather(&theorem.derivation, &mut visited, &mut lemmas);
+        }
         let mut steps = Vec::new();
         let mut seen = HashSet::new();
-        self.visit(CaseId::default(), &mut Vec::new(), &mut |variables, statement, known| {
-            let smt = variables.smt(statement);
+        for lemma in lemmas {
+            control::poll()?;
+            let smt = lemma.symbols.domain.smt(&lemma.formula);
             if seen.insert(smt.clone()) {
-                let certificate = match known {
-                    _ if !certified => None,
-                    Some(certificate) => Some(certificate.clone()),
-                    None => certify(variables, statement)?,
-                };
-                steps.push(ProofStep { smt, certificate });
-            }
-            control::poll()
-        })?;
-        Ok(steps)
-    }
-
-    fn visit(
-        &self,
-        case: CaseId,
-        facts: &mut Vec<Formula>,
-        on_step: &mut impl FnMut(&Domain, &Formula, Option<&Certificate>) -> Result<()>,
-    ) -> Result<()> {
-        for entry in &self.cases[case.0] {
-            match entry {
-                Event::Holds { variables, goal, certificate } => {
-                    on_step(variables, &implication(facts, goal.clone()), certificate.as_ref())?;
-                }
-                Event::Split(parts) => {
-                    for (condition, part) in parts {
-                        facts.push(condition.clone());
-                        self.visit(*part, facts, on_step)?;
-                        facts.pop();
-                    }
-                }
+                let certify =
+                    || Certificate::of_version_2(&format!("forall {}qed\n", lemma.evidence));
+                steps.push(ProofStep { smt, certificate: certified.then(certify).transpose()? });
             }
         }
-        Ok(())
+        Ok(steps)
     }
 }
 
-fn certify(variables: &Domain, statement: &Formula) -> Result<Option<Certificate>> {
-    match variables.decide(statement, Effort::Full)? {
-        Decision::Proved(certificate) => Ok(Some(certificate)),
-        Decision::Refuted(found) if !found.divides_by_zero => Err(Error::Bug(format!(
-            "a step of a proof is false at {}",
-            variables.describe(&found.point)
-        ))),
-        _ => Ok(None),
+fn gather<'a>(
+    derivation: &'a Derivation,
+    visited: &mut HashSet<*const Theorem>,
+    lemmas: &mut Vec<&'a AlgebraicLemma>,
+) {
+    for (step, _) in derivation {
+        match step {
+            Step::Case(_, inner) | Step::Show(_, inner) | Step::ShowPart(_, inner) => {
+                gather(inner, visited, lemmas);
+            }
+            Step::Rises(rise) => {
+                gather(&rise.definition, visited, lemmas);
+                gather(&rise.slope, visited, lemmas);
+            }
+            Step::Use(Lemma::Algebraic(lemma), _) => lemmas.push(lemma),
+            Step::Use(Lemma::Theorem(theorem), _) if visited.insert(Arc::as_ptr(theorem)) => {
+                gather(&theorem.derivation, visited, lemmas);
+            }
+            _ => {}
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::eval::{Bindings, list_bindings};
 use crate::lang::verify::{Claim, Conclusion, Refutation, Ruling};
-use crate::prove::ProofStep;
+use crate::prove::{Export, ProofStep};
 use crate::text::one_line;
 
 /// The characters of a list that a text report shows. Numbers are shown whole.
@@ -130,13 +130,13 @@ pub struct Report {
     reason: Option<String>,
     warnings: Vec<String>,
     pub(super) floats: FloatSummary,
-    steps: Vec<ProofStep>,
+    proof: Export,
     obstacle: Option<String>,
     certificates: Vec<Certificate>,
 }
 
 impl Report {
-    pub(crate) fn new(claim: &Claim, conclusion: Conclusion, steps: Vec<ProofStep>) -> Self {
+    pub(crate) fn new(claim: &Claim, conclusion: Conclusion, proof: Export) -> Self {
         let Conclusion { outcome, cases, warnings, floats, obstacle, certificates, .. } =
             conclusion;
         let (verdict, counterexample, reason) = match outcome {
@@ -156,7 +156,7 @@ impl Report {
             reason,
             warnings,
             floats,
-            steps,
+            proof,
             obstacle,
             certificates,
         }
@@ -201,10 +201,22 @@ impl Report {
         self.floats.is_within_tolerance()
     }
 
-    /// The steps of the proof, if the claim is proved and the engine keeps
+    /// The certificate of the whole claim, if it is proved and the engine makes
+    /// [certificates](crate::Engine::with_certificates). It has a statement for each listed case.
+    pub fn proof(&self) -> Option<&Certificate> {
+        self.proof.certificate.as_ref()
+    }
+
+    /// An SMT-LIB script that is `unsat` exactly if the whole claim holds. There is one if the claim
+    /// is proved, has no function but roots and maxima, and the engine keeps
     /// [steps](crate::Engine::with_steps).
+    pub fn smt(&self) -> Option<&str> {
+        self.proof.script.as_deref()
+    }
+
+    /// The algebraic steps of the proof, if the claim is proved and the engine keeps steps.
     pub fn steps(&self) -> &[ProofStep] {
-        &self.steps
+        &self.proof.steps
     }
 
     /// The SMT-LIB script of the step that is false or has no proof, if there is one and the engine

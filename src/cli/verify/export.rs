@@ -7,7 +7,6 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::Error;
 use crate::claim::{Claim, Report};
 use crate::cli::output;
 use crate::cli::status::Failure;
@@ -45,7 +44,7 @@ fn exported(name: &str) -> Option<(&str, &str)> {
     let (rest, ending) = name.rsplit_once('.')?;
     let (stem, part) = rest.rsplit_once('.')?;
     let number = part.strip_prefix("value-").unwrap_or(part);
-    let is_part = matches!(part, "refuted" | "undecided")
+    let is_part = matches!(part, "proved" | "refuted" | "undecided")
         || (number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit()));
     (is_part && [SCRIPT, CERTIFICATE].contains(&ending)).then(|| (unnumbered(stem), ending))
 }
@@ -113,16 +112,15 @@ impl Export {
         }
         if let Some(folder) = &self.certificates {
             let values = (1..).zip(report.certificates());
-            let values = values
-                .map(|(number, certificate)| (format!("value-{number:03}"), Some(certificate)));
-            let steps = (1..).zip(report.steps());
-            let steps = steps.map(|(number, step)| (format!("{number:04}"), step.certificate()));
-            for (part, certificate) in values.chain(steps) {
-                let missing = || {
-                    Error::Undecided(format!("no certificate was found for step {part} of {stem}"))
-                };
+            let values = values.map(|(number, value)| (format!("value-{number:03}"), value));
+            let whole = report.proof().map(|proof| (report.verdict().to_string(), proof));
+            // The whole holds every step, so a step's own certificate only goes beside its script.
+            let steps = (1..).zip(report.steps()).filter(|_| self.smt.is_some());
+            let steps = steps
+                .filter_map(|(number, step)| Some((format!("{number:04}"), step.certificate()?)));
+            for (part, certificate) in values.chain(whole).chain(steps) {
                 let path = folder.join(format!("{stem}.{part}.{CERTIFICATE}"));
-                output::write_file(&path, certificate.ok_or_else(missing)?.text())?;
+                output::write_file(&path, certificate.text())?;
             }
         }
         Ok(())
@@ -133,5 +131,5 @@ fn scripts(report: &Report) -> impl Iterator<Item = (String, &str)> {
     let steps =
         (1..).zip(report.steps()).map(|(number, step)| (format!("{number:04}"), step.smt()));
     let obstacle = report.obstacle().filter(|_| !report.passed());
-    steps.chain(obstacle.map(|script| (report.verdict().to_string(), script)))
+    steps.chain(report.smt().or(obstacle).map(|script| (report.verdict().to_string(), script)))
 }

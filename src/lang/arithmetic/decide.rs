@@ -10,7 +10,7 @@ use crate::lang::value::{Number, Scalar};
 use crate::limits::NUMBER_BITS;
 use crate::number::{Order, Relation};
 use crate::poly::RationalFunction;
-use crate::prove::Explorer;
+use crate::prove::{Explorer, Role};
 use crate::{Error, Rational, Result, control};
 
 /// A comparison of symbols takes about as long as this many steps on numbers.
@@ -25,32 +25,6 @@ pub(crate) struct Arithmetic {
     steps: Cell<u64>,
 }
 
-/// The order of the symbols on the current region. With it, the library's generic formulas run on
-/// symbols.
-impl Order for Arithmetic {
-    type Number = RationalFunction;
-
-    fn decide(
-        &self,
-        left: &Self::Number,
-        relation: Relation,
-        right: &Self::Number,
-    ) -> Result<bool> {
-        match left.as_constant().zip(right.as_constant()) {
-            Some((left, right)) => Ok(relation.holds(left.cmp(&right))),
-            None => self.decide_symbols(left, relation, right, false),
-        }
-    }
-
-    fn show(number: &Self::Number) -> String {
-        number.as_constant().map_or("a symbol".to_owned(), |constant| constant.to_string())
-    }
-
-    fn likely_largest(&self, numbers: &[Self::Number]) -> usize {
-        self.explorer.borrow().region.likely_largest(numbers)
-    }
-}
-
 impl Arithmetic {
     /// Counts steps against the limit, and polls.
     pub(crate) fn spend(&self, steps: u64) -> Result<()> {
@@ -61,7 +35,7 @@ impl Arithmetic {
 
     /// A comparison that a built-in function makes on its way.
     pub(crate) fn holds(&self, left: &Number, relation: Relation, right: &Number) -> Result<bool> {
-        self.decide_scalars(&left.exact, relation, &right.exact, false)
+        self.decide_scalars(&left.exact, relation, &right.exact)
     }
 
     /// A comparison that the claim itself makes.
@@ -71,39 +45,35 @@ impl Arithmetic {
         relation: Relation,
         right: &Number,
     ) -> Result<bool> {
-        let truth = self.decide_scalars(&left.exact, relation, &right.exact, true)?;
+        let truth = self.decide_scalars(&left.exact, relation, &right.exact)?;
         self.floats.borrow_mut().compare(left, relation, right, truth);
         Ok(truth)
     }
 
-    fn decide_scalars(
-        &self,
-        left: &Scalar,
-        relation: Relation,
-        right: &Scalar,
-        is_stated: bool,
-    ) -> Result<bool> {
+    fn decide_scalars(&self, left: &Scalar, relation: Relation, right: &Scalar) -> Result<bool> {
         control::poll()?;
         match (left, right) {
             (Scalar::Complex(_), _) | (_, Scalar::Complex(_))
                 if matches!(relation, Relation::Equal | Relation::NotEqual) =>
             {
-                self.decide_parts(left, relation, right, is_stated)
+                self.decide_parts(left, relation, right)
             }
-            (Scalar::Symbolic(symbol), Scalar::Real(real)) if let Some(surd) = real.as_surd() => {
+            (Scalar::Symbolic(symbol), Scalar::Real(real))
+                if let Some(surd) = real.as_surd()
+                    && !symbol.calls_function() =>
+            {
                 self.decide_against_surd(symbol, relation, surd)
             }
-            (Scalar::Real(real), Scalar::Symbolic(symbol)) if let Some(surd) = real.as_surd() => {
+            (Scalar::Real(real), Scalar::Symbolic(symbol))
+                if let Some(surd) = real.as_surd()
+                    && !symbol.calls_function() =>
+            {
                 self.decide_against_surd(&-symbol, relation, &-surd)
             }
-            (Scalar::Symbolic(_), Scalar::Real(_)) | (Scalar::Real(_), Scalar::Symbolic(_)) => {
-                Err(Error::Invalid(
-                    "of the irrationals, only a + b√c can be compared with a variable".into(),
-                ))
-            }
-            (Scalar::Symbolic(_), Scalar::Symbolic(_) | Scalar::Rational(_))
-            | (Scalar::Rational(_), Scalar::Symbolic(_)) => {
-                self.decide_symbols(&left.symbolic()?, relation, &right.symbolic()?, is_stated)
+            (Scalar::Symbolic(_), Scalar::Symbolic(_) | Scalar::Rational(_) | Scalar::Real(_))
+            | (Scalar::Rational(_) | Scalar::Real(_), Scalar::Symbolic(_)) => {
+                let [left, right] = [left, right].map(|side| self.symbol(&side.clone().into()));
+                self.decide(&left?, relation, &right?)
             }
             (Scalar::Traced(_), other) | (other, Scalar::Traced(_))
                 if !matches!(other, Scalar::Complex(_)) =>
@@ -120,17 +90,11 @@ impl Arithmetic {
 
     /// `==` or `!=` on complex numbers. One part that differs settles it, even if the other is
     /// undecided.
-    fn decide_parts(
-        &self,
-        left: &Scalar,
-        relation: Relation,
-        right: &Scalar,
-        is_stated: bool,
-    ) -> Result<bool> {
+    fn decide_parts(&self, left: &Scalar, relation: Relation, right: &Scalar) -> Result<bool> {
         let if_different = relation == Relation::NotEqual;
         let mut otherwise = Ok(!if_different);
         for (left, right) in left.parts().iter().zip(&right.parts()) {
-            match self.decide_scalars(left, relation, right, is_stated) {
+            match self.decide_scalars(left, relation, right) {
                 Ok(truth) if truth != if_different => {}
                 doubt @ Err(Error::Undecided(_)) => otherwise = doubt,
                 settled => return settled,
@@ -139,15 +103,23 @@ impl Arithmetic {
         otherwise
     }
 
-    fn decide_symbols(
+    pub(super) fn decide_symbols(
         &self,
         left: &RationalFunction,
         relation: Relation,
         right: &RationalFunction,
-        is_stated: bool,
+        role: Role,
     ) -> Result<bool> {
+        if let Some((left, right)) = left.as_constant().zip(right.as_constant()) {
+            return Ok(relation.holds(left.cmp(&right)));
+        }
         self.spend(SYMBOLIC_STEPS)?;
-        self.explorer.borrow_mut().decide(left, relation, right, is_stated)
+        self.explorer.borrow_mut().decide(left, relation, right, role)
+    }
+
+    pub(super) fn index_of_largest(&self, numbers: &[RationalFunction]) -> Result<usize> {
+        self.spend(SYMBOLIC_STEPS * numbers.len() as u64)?;
+        self.explorer.borrow_mut().largest(numbers)
     }
 
     pub(super) fn divide(&self, dividend: &Number, divisor: &Number) -> Result<Number> {
@@ -155,7 +127,9 @@ impl Arithmetic {
             return self
                 .divide(&dividend.times(&divisor.conjugate())?, &divisor.squared_modulus()?);
         }
-        if divisor.is_symbolic() && self.holds(divisor, Relation::Equal, &Rational::ZERO.into())? {
+        if let Scalar::Symbolic(divisor) = &divisor.exact
+            && self.is_fault(divisor, Relation::Equal)?
+        {
             return Err(Error::DivisionByZero);
         }
         dividend.over(divisor)
@@ -166,7 +140,12 @@ impl Arithmetic {
             Scalar::Symbolic(symbol) => symbol.as_constant().and_then(|value| value.to_i64()),
             _ => exponent.rational().and_then(Rational::to_i64),
         };
-        let Some(whole) = whole else { return base.powf(exponent) };
+        let Some(whole) = whole else {
+            if base.varying().or(exponent.varying()).is_none() {
+                return base.powf(exponent);
+            }
+            return Ok(self.power_of_symbols(&self.symbol(base)?, &self.symbol(exponent)?)?.into());
+        };
         match self.integer_power(base, whole) {
             // A power such as (1 + 10⁻⁹)^(10⁹) is too long to write but not too large.
             Err(Error::Limit(NUMBER_BITS)) if !base.is_symbolic() && !base.is_complex() => {
@@ -206,15 +185,26 @@ impl Arithmetic {
         Ok(a.joined(b, exact, f64::max))
     }
 
+    /// The numbers but for −∞ as symbols, if one is a symbol and none is +∞.
+    fn finite_symbols(&self, numbers: &[Number]) -> Result<Option<Vec<RationalFunction>>> {
+        let has_symbol = numbers.iter().any(|number| matches!(number.exact, Scalar::Symbolic(_)));
+        if !has_symbol || numbers.iter().any(|number| number.exact.is_positive_infinity()) {
+            return Ok(None);
+        }
+        let finite = numbers.iter().filter(|number| !number.is_infinite());
+        finite.map(|number| self.symbol(number)).try_collect().map(Some)
+    }
+
     /// −∞ if there are no numbers.
     pub(crate) fn largest(&self, numbers: &[Number]) -> Result<Number> {
-        if numbers.iter().any(Number::is_symbolic) {
-            let symbols = numbers.iter().filter_map(|number| number.exact.symbolic().ok());
-            let symbols = symbols.collect_vec();
-            let infinite = numbers.iter().find(|number| number.exact.is_positive_infinity());
-            let likely = || symbols[self.likely_largest(&symbols)].clone();
-            let first = infinite.cloned().unwrap_or_else(|| likely().into());
-            return numbers.iter().try_fold(first, |a, b| self.max(&a, b));
+        if let Some(symbols) = self.finite_symbols(numbers)? {
+            return Ok(self.maximum(&symbols)?.expect("there is a symbol").into());
+        }
+        if numbers.iter().any(Number::is_symbolic)
+            && let Some(infinite) =
+                numbers.iter().find(|number| number.exact.is_positive_infinity())
+        {
+            return Ok(infinite.clone());
         }
         // A balanced tree keeps maxima of irrationals shallow.
         let largest = numbers.iter().cloned().map(Ok).tree_reduce(|a, b| self.max(&a?, &b?));
@@ -223,14 +213,23 @@ impl Arithmetic {
 
     /// +∞ if there are no numbers.
     pub(crate) fn least(&self, numbers: &[Number]) -> Result<Number> {
+        if !numbers.iter().any(Number::is_infinite)
+            && let Some(symbols) = self.finite_symbols(numbers)?
+        {
+            return Ok(self.minimum(&symbols)?.expect("there is a symbol").into());
+        }
         Ok(self.largest(&Vec::from_iter(numbers.iter().map(Number::negated)))?.negated())
     }
 
     pub(crate) fn abs(&self, number: &Number) -> Result<Number> {
-        if number.is_complex() {
-            return number.modulus();
+        match number.varying() {
+            Some(symbol) => Ok(self.magnitude(symbol)?.into()),
+            None if number.is_complex() && number.is_symbolic() => {
+                self.sqrt(&number.squared_modulus()?)
+            }
+            None if number.is_complex() => number.modulus(),
+            None => self.max(number, &number.negated()),
         }
-        self.max(number, &number.negated())
     }
 
     pub(crate) fn norm_inf(&self, entries: &[Number]) -> Result<Number> {

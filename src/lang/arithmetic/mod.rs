@@ -5,8 +5,10 @@
 
 mod compare;
 mod decide;
+pub(crate) mod learning;
 mod operators;
 mod summary;
+mod symbols;
 
 pub(super) use decide::Arithmetic;
 pub(super) use operators::negate;

@@ -105,6 +105,9 @@ impl Arithmetic {
 
     fn on_numbers(&self, a: &Number, operator: Operator, b: &Number) -> Result<Number> {
         self.spend(0)?;
+        if let Some([a, b]) = self.as_symbols(a, b)? {
+            return self.on_numbers(&a, operator, &b);
+        }
         match operator {
             Operator::Add => a.plus(b),
             Operator::Subtract => a.minus(b),
@@ -118,7 +121,9 @@ impl Arithmetic {
     pub(crate) fn dot(&self, a: &[Number], b: &[Number]) -> Result<Number> {
         require!(a.len() == b.len(), Shape: "vectors of lengths {} and {} have no inner product", a.len(), b.len());
         self.spend(a.len() as u64)?;
-        Number::sum(a.iter().zip(b).map(|(a, b)| a.times(b)))
+        let products = a.iter().zip(b).map(|(a, b)| self.on_numbers(a, Operator::Multiply, b));
+        let total = products.tree_reduce(|a, b| self.on_numbers(&a?, Operator::Add, &b?));
+        total.unwrap_or_else(|| Ok(Rational::ZERO.into()))
     }
 
     fn matrix_product(&self, left: &Value, right: &Value) -> Result<Value> {

@@ -5,9 +5,10 @@ use std::iter::once;
 use super::call::Call;
 use super::record::{Builtin, builtin};
 use crate::formula::{self, Traced};
+use crate::lang::arithmetic::learning;
 use crate::lang::value::{Array, FromValue, Number, Scalar, Value};
 use crate::poly::RationalFunction;
-use crate::{Error, Extended, Result};
+use crate::{Error, Extended, Rational, Result};
 
 pub(super) const LEARNING: &[Builtin] = &[
     builtin(
@@ -15,15 +16,24 @@ pub(super) const LEARNING: &[Builtin] = &[
         "log Σ exp(xᵢ). An entry may be `-inf`.",
         "logsumexp([-inf, 0, 0]) == log(2)",
         |call| traced(call, || Ok(formula::logsumexp(&vector(call, "x")?))),
-    ),
+    )
+    .on_symbols(&["x"], |call| {
+        Ok(learning::logsumexp(call.arithmetic(), &call.get::<Vec<_>>("x")?)?.into())
+    }),
     builtin(
         "softmax(x)",
         "exp(xᵢ) / Σ exp(xⱼ).",
         "softmax([0, log(3)]) == [1/4, 3/4]",
         |call| traced(call, || Ok(formula::softmax(&vector(call, "x")?))),
-    ),
+    )
+    .on_symbols(&["x"], |call| {
+        Ok(learning::softmax(call.arithmetic(), &call.get::<Vec<_>>("x")?)?.into())
+    }),
     builtin("log_softmax(x)", "x − logsumexp(x).", "log_softmax([5, 5])[0] == -log(2)", |call| {
         traced(call, || Ok(formula::log_softmax(&vector(call, "x")?)))
+    })
+    .on_symbols(&["x"], |call| {
+        Ok(learning::log_softmax(call.arithmetic(), &call.get::<Vec<_>>("x")?)?.into())
     }),
     builtin(
         "sparsemax(x)",
@@ -51,19 +61,32 @@ pub(super) const LEARNING: &[Builtin] = &[
                 Ok(formula::cross_entropy(&vector(call, "logits")?, call.get("label")?))
             })
         },
-    ),
+    )
+    .on_symbols(&["logits"], |call| {
+        let logits: Vec<_> = call.get("logits")?;
+        Ok(learning::cross_entropy(call.arithmetic(), &logits, call.get("label")?)?.into())
+    }),
     builtin(
         "entropy(p)",
         "−Σ pᵢ log pᵢ, with 0·log 0 = 0. It does not scale p to sum to 1.",
         "entropy([1/2, 1/2, 0]) == log(2)",
         |call| traced(call, || Ok(formula::entropy(&vector(call, "p")?))),
-    ),
+    )
+    .on_symbols(&["p"], |call| {
+        let p: Vec<_> = call.get("p")?;
+        let ones = vec![Rational::ONE.into(); p.len()];
+        Ok(learning::kl(call.arithmetic(), &p, &ones)?.negated().into())
+    }),
     builtin(
         "kl(p, q)",
         "Σ pᵢ log(pᵢ/qᵢ), with 0·log 0 = 0. It is `inf` if some qᵢ is 0 where pᵢ is not.",
         "kl([1, 0], [1/2, 1/2]) == log(2)",
         |call| traced(call, || Ok(formula::kl(&vector(call, "p")?, &vector(call, "q")?))),
-    ),
+    )
+    .on_symbols(&["p", "q"], |call| {
+        let [p, q]: [Vec<_>; 2] = [call.get("p")?, call.get("q")?];
+        Ok(learning::kl(call.arithmetic(), &p, &q)?.into())
+    }),
     builtin(
         "gradient(f, x, …)",
         "The gradient of the function named f at x, which is a number, a vector or a matrix. \

@@ -138,7 +138,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "norm(x)",
         "The square root of that: the length of a vector, or the Frobenius norm of a matrix.",
         "norm([3, 4]) == 5",
-        |call| Ok(norm_sq(call)?.sqrt()?.into()),
+        |call| Ok(call.arithmetic().sqrt(&norm_sq(call)?)?.into()),
     ),
     builtin(
         "norm_inf(x)",

@@ -35,7 +35,7 @@ pub(super) const TABLE: &[Builtin] = &[
         },
     ),
     builtin("sqrt(x)", "The square root, entry by entry.", "sqrt(8) == 2 * sqrt(2)", |call| {
-        each(call, Number::sqrt)
+        each(call, |x| call.arithmetic().sqrt(x))
     }),
     builtin(
         "numerator(x)",

@@ -91,7 +91,7 @@ pub(super) const TABLE: &[Builtin] = &[
 ];
 
 fn each(call: &Call, function: Function) -> Result<Value> {
-    call.get::<Value>("x")?.map_numbers(&|x| x.apply(function))
+    call.get::<Value>("x")?.map_numbers(&|x| call.arithmetic().function(function, x))
 }
 
 fn incomplete(call: &Call, names: &[&str]) -> Result<Value> {

@@ -9,7 +9,7 @@ use crate::number::Function;
 use crate::{Error, Rational, Real, Result};
 
 fn not_for_symbols(what: &str) -> Error {
-    Error::Undecided(format!("proofs do not yet support {what} a `forall` variable"))
+    Error::Undecided(format!("proofs do not support {what} a `forall` variable"))
 }
 
 impl Scalar {

@@ -259,6 +259,14 @@ impl Number {
         }
     }
 
+    /// The symbol, unless it has cancelled to a constant.
+    pub(crate) fn varying(&self) -> Option<&RationalFunction> {
+        match &self.exact {
+            Scalar::Symbolic(symbol) if symbol.as_constant().is_none() => Some(symbol),
+            _ => None,
+        }
+    }
+
     pub(crate) fn rational(&self) -> Option<&Rational> {
         if let Scalar::Rational(value) = &self.exact { Some(value) } else { None }
     }
@@ -300,7 +308,9 @@ impl Number {
     }
 
     pub(crate) fn minus(&self, other: &Self) -> Result<Self> {
-        if let (Scalar::Symbolic(a), Scalar::Symbolic(b)) = (&self.exact, &other.exact) {
+        if (self.is_symbolic() || other.is_symbolic())
+            && let (Ok(a), Ok(b)) = (self.exact.symbolic(), other.exact.symbolic())
+        {
             return Ok((a - b).within_limits()?.into());
         }
         self.plus(&other.negated())

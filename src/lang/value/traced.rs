@@ -36,7 +36,7 @@ impl Scalar {
         match self {
             Self::Traced(value) => Ok(*value),
             Self::Symbolic(_) => Err(Error::Undecided(
-                "proofs do not yet support this function of a `forall` variable".into(),
+                "proofs do not support this function of a `forall` variable".into(),
             )),
             _ => self.extended().map(Traced::from),
         }

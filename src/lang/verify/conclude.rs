@@ -12,7 +12,7 @@ use crate::lang::arithmetic::FloatSummary;
 use crate::lang::builtins::Environment;
 use crate::lang::eval::{Bindings, Blame};
 use crate::lang::syntax::{Clause, Diagnostic, Located, Statement};
-use crate::prove::{Formula, Point, Proof};
+use crate::prove::{Point, Proof};
 
 /// The points tried for a counterexample where there is no proof.
 const SAMPLES: u64 = 100;
@@ -202,7 +202,7 @@ fn halted(walk: &Walk, halt: Halt) -> Located<Ruling> {
 fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
     let is_certain = match &halt {
         Halt::Fails(_) => {
-            walk.explorer().leave_open(Formula::constant(false));
+            walk.explorer().leave_unrefuted();
             true
         }
         Halt::Error(error) if matches!(error.cause(), Error::Bug(_) | Error::Stopped(_)) => {
@@ -212,10 +212,9 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
         Halt::Error(error) => matches!(error.cause(), Error::DivisionByZero | Error::NoSolution),
     };
     let region = walk.explorer().region.clone();
-    let witness =
-        if let Some(Point::Rational(point)) = &region.witness { Some(point) } else { None };
+    let witness = region.rational_point();
     for seed in 0..=SAMPLES {
-        let point = witness.filter(|_| seed == 0);
+        let point = witness.as_ref().filter(|_| seed == 0);
         match replay(walk, Replay::new(&walk.route, point.map_or(&[], Vec::as_slice), seed)) {
             None if let Some(point) = point.filter(|_| is_certain) => {
                 let point = itertools::join(point, ", ");

@@ -11,7 +11,7 @@ use crate::lang::limits::VALUE_SIZE;
 use crate::lang::syntax::{At, Clause, Diagnostic, Expr, Located, Pattern, Step, Unknown};
 use crate::lang::value::{Number, Value};
 use crate::number::Relation;
-use crate::prove::{Explorer, Point};
+use crate::prove::Explorer;
 use crate::{Matrix, Rational, Result};
 
 /// The most that is known of whether a clause ever applied.
@@ -106,10 +106,10 @@ impl<'a> Walk<'a> {
 
     /// Keeps the region's point if it is the first, the second, the fourth, the eighth and so on.
     fn sample(&mut self) {
-        if let Some(Point::Rational(point)) = &self.explorer().region.witness {
+        if let Some(point) = self.explorer().region.rational_point() {
             self.points_seen += 1;
             if self.points_seen.is_power_of_two() {
-                self.samples.push((self.route.clone(), point.clone()));
+                self.samples.push((self.route.clone(), point));
             }
         }
     }
@@ -127,7 +127,7 @@ impl<'a> Walk<'a> {
         mut then: impl FnMut(&mut Self, T) -> Flow,
     ) -> Flow {
         let (variables, case) = (self.evaluator.variables.len(), self.case.len());
-        let whole = self.is_symbolic.then(|| self.explorer().region.clone());
+        let start = self.explorer().place;
         let mut parts = Vec::new();
         loop {
             let result = work(&mut self.evaluator)?;
@@ -136,19 +136,37 @@ impl<'a> Walk<'a> {
             self.evaluator.variables.truncate(variables);
             self.case.truncate(case);
             let Some(part) = parts.pop() else { break };
-            self.explorer().region = part;
-        }
-        if let Some(whole) = whole {
-            self.explorer().region = whole;
+            self.explorer().enter(part);
+            self.explorer().place = start;
         }
         Ok(())
+    }
+
+    /// Runs `work` as a part of the statement, after which the region is whole again.
+    fn in_part(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        if !self.is_symbolic {
+            return work(self);
+        }
+        let rest = self.placed(self.explorer().begin_part())?;
+        work(self)?;
+        self.explorer().end_part(rest);
+        Ok(())
+    }
+
+    /// Nothing more is claimed in this region.
+    fn end_path(&mut self) -> Flow {
+        if self.is_symbolic { self.placed(self.explorer().end_path()) } else { Ok(()) }
+    }
+
+    fn placed<T>(&self, result: Result<T>) -> Result<T, Halt> {
+        Ok(result.at(self.claim.statement().name.span)?)
     }
 
     fn continue_from(&mut self, start: usize) -> Flow {
         for (index, clause) in self.claim.statement().clauses.iter().enumerate().skip(start) {
             return match clause {
                 Clause::Check(check) => {
-                    self.check(index, check)?;
+                    self.in_part(|walk| walk.check(index, check))?;
                     continue;
                 }
                 Clause::Step(Step::Let(pattern, value)) => self.explore(
@@ -160,7 +178,9 @@ impl<'a> Walk<'a> {
                 ),
                 Clause::Step(Step::Where(condition)) => self.explore(
                     |evaluator| evaluator.evaluate_as(condition),
-                    |walk, holds| if holds { walk.continue_from(index + 1) } else { Ok(()) },
+                    |walk, holds| {
+                        if holds { walk.continue_from(index + 1) } else { walk.end_path() }
+                    },
                 ),
                 Clause::Step(Step::For(pattern, over)) => self.enumerate(index, pattern, over),
                 Clause::Assume(condition) => {
@@ -174,7 +194,7 @@ impl<'a> Walk<'a> {
         } else if self.explorer().region.witness.is_some() {
             self.symbolic_cases.insert(self.route.clone());
         }
-        Ok(())
+        self.end_path()
     }
 
     fn check(&mut self, index: usize, check: &'a Expr) -> Flow {
@@ -198,7 +218,7 @@ impl<'a> Walk<'a> {
                     walk.sample();
                 }
                 walk.checks[index] = walk.checks[index].max(walk.witnessed(evidence));
-                Ok(())
+                if evidence == Evidence::None { Ok(()) } else { walk.end_path() }
             },
         )?;
         let Some((blame, region)) = doubtful else { return Ok(()) };
@@ -227,17 +247,19 @@ impl<'a> Walk<'a> {
                 for position in positions {
                     walk.route.push(position);
                     walk.explorer().splits = 0;
-                    walk.explore(
-                        |_| Ok(sequence.item(position)),
-                        |walk, item| {
-                            walk.bind_case(pattern, item)?;
-                            walk.continue_from(index + 1)
-                        },
-                    )?;
+                    walk.in_part(|walk| {
+                        walk.explore(
+                            |_| Ok(sequence.item(position)),
+                            |walk, item| {
+                                walk.bind_case(pattern, item)?;
+                                walk.continue_from(index + 1)
+                            },
+                        )
+                    })?;
                     walk.route.pop();
                 }
                 walk.evaluator.end_loop(outer_product);
-                Ok(())
+                walk.end_path()
             },
         )
     }
@@ -253,7 +275,7 @@ impl<'a> Walk<'a> {
             let (known, _) =
                 walk.assumptions.entry(key.clone()).or_insert((evidence, place.clone()));
             *known = evidence.max(*known);
-            if holds { walk.continue_from(index + 1) } else { Ok(()) }
+            if holds { walk.continue_from(index + 1) } else { walk.end_path() }
         })
     }
 
@@ -273,7 +295,7 @@ impl<'a> Walk<'a> {
                 return Value::try_list((0..length).map(item));
             }
             ([], Some(replay)) => replay.next_value(bounds).into(),
-            ([], None) => self.explorer().region.declare(name)?.into(),
+            ([], None) => self.explorer().declare(name)?.into(),
         };
         entries.push(entry.clone());
         Ok(entry.into())
@@ -305,9 +327,9 @@ impl<'a> Walk<'a> {
                 Ok(true)
             })
         })?;
-        if is_outermost {
+        if is_outermost && self.is_symbolic {
             self.is_symbolic = false;
-            self.explorer().region = Default::default();
+            self.placed(self.explorer().finish())?;
         }
         Ok(())
     }

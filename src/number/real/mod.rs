@@ -3,6 +3,8 @@
 mod affine;
 mod angles;
 mod arithmetic;
+#[cfg(feature = "lang")]
+mod construction;
 mod estimates;
 mod exponential;
 mod functions;
@@ -19,6 +21,9 @@ use super::function::{Function, Parity};
 use super::term::{Algorithm, Operand, Operation};
 use super::{Enclosure, Rational, Surd};
 use crate::Result;
+
+#[cfg(feature = "lang")]
+pub(crate) use construction::Construction;
 
 /// A real number that may be irrational. It is never a bare float: it yields certified
 /// [`Enclosure`]s, and a question that they cannot settle is [`Undecided`](crate::Error::Undecided).

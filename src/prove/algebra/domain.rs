@@ -6,7 +6,6 @@ use std::ops::Bound;
 use super::effort::Effort;
 use super::problem::Problem;
 use super::tableau::{Closing, Tableau};
-use crate::certificate::Certificate;
 use crate::number::Relation;
 use crate::poly::{RationalFunction, Work};
 use crate::prove::formula::Formula;
@@ -24,9 +23,9 @@ pub(crate) struct Domain {
 
 #[derive(Debug)]
 pub(crate) enum Decision {
-    /// The domain has a point, and at each the goal is defined and true. The independent checker
-    /// has accepted the certificate.
-    Proved(Certificate),
+    /// The domain has a point, and at each the goal is defined and true. This is the statement with
+    /// its evidence, as they follow `forall` in a certificate. No checker has read them yet.
+    Proved(String),
     Refuted(Witness),
     /// The domain is empty.
     Contradictory,
@@ -95,12 +94,7 @@ impl Domain {
             _ => return Ok(Decision::Undecided),
         };
         Ok(match self.is_inhabited(effort)? {
-            Some(true) => match self.certify(&statement, &problem, &proof) {
-                Ok(certificate) => Decision::Proved(certificate),
-                // A proof may be past the checker's limits, and then it does not count.
-                Err(Error::Invalid(_) | Error::Limit(_)) => Decision::Undecided,
-                Err(error) => return Err(error),
-            },
+            Some(true) => Decision::Proved(self.evidence(&statement, &problem, &proof)),
             Some(false) => Decision::Contradictory,
             None => Decision::Undecided,
         })

@@ -9,7 +9,6 @@ pub(crate) enum Effort {
     /// Only what is seen at sight: coefficients, linear facts, and one variable.
     Glance,
     /// Small sums of squares and products too, and counterexamples among simple points.
-    #[allow(dead_code)]
     Brief,
     /// Every method.
     Full,

@@ -9,7 +9,7 @@
 //! // Scalars are `RationalFunction`s: +, −, ×, `divide`, `pow`, and every formula over `Field`.
 //! let goal = Formula::compare(&y.divide(&x)?, Relation::Less, &RationalFunction::constant(1));
 //! match domain.decide(&goal, Effort::Full)? {
-//!     Decision::Proved(certificate) => write(certificate.text()),
+//!     Decision::Proved(evidence) => write(evidence),
 //!     Decision::Refuted(counterexample) => ..,
 //!     Decision::Contradictory | Decision::Undecided => ..,
 //! }
@@ -52,3 +52,4 @@ mod witness;
 
 pub(super) use domain::{Decision, Domain};
 pub(super) use effort::Effort;
+pub(super) use text::{prefix, smt_polynomial};

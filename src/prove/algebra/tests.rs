@@ -10,6 +10,7 @@ use super::domain::Decision;
 use super::domain::Domain;
 use super::effort::Effort;
 use crate::Rational;
+use crate::certificate::Certificate;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::formula::Formula;
@@ -66,7 +67,10 @@ fn parse(text: &str) -> (Domain, Formula) {
 
 fn verdict(domain: &Domain, goal: &Formula) -> String {
     match domain.decide(goal, Effort::Full).unwrap() {
-        Decision::Proved(_) => "proved".into(),
+        Decision::Proved(evidence) => {
+            Certificate::of_version_2(&format!("forall {evidence}qed\n")).unwrap();
+            "proved".into()
+        }
         Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
         Decision::Refuted(found) if matches!(found.point, Point::Rational(_)) => "refuted".into(),
         Decision::Refuted(found) => domain.describe(&found.point),

@@ -8,13 +8,12 @@ use super::contradiction::{Contradiction, Split};
 use super::domain::Domain;
 use super::identity::Summand;
 use super::problem::{Cleared, Problem};
-use crate::certificate::Certificate;
 use crate::number::Relation;
-use crate::poly::{Expression, Monomial, Operator, Polynomial};
+use crate::poly::{Expression, Monomial, Polynomial};
 use crate::prove::formula::Comparison;
 use crate::prove::formula::Formula;
 use crate::prove::point::Point;
-use crate::{Rational, Result, check};
+use crate::{Rational, check};
 
 /// The two languages share their prefix notation.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +25,21 @@ enum Dialect {
 struct Printer {
     dialect: Dialect,
     names: Vec<String>,
+}
+
+pub(in crate::prove) fn prefix(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Less => "<",
+        Relation::AtMost => "<=",
+        Relation::Equal => "=",
+        Relation::NotEqual => "distinct",
+        Relation::AtLeast => ">=",
+        Relation::Greater => ">",
+    }
+}
+
+pub(in crate::prove) fn smt_polynomial(polynomial: &Polynomial, names: Vec<String>) -> String {
+    Printer { dialect: Dialect::Smt, names }.polynomial(polynomial)
 }
 
 /// An associative operation on any number of operands.
@@ -73,28 +87,15 @@ impl Printer {
             Expression::Polynomial(polynomial) => self.polynomial(polynomial),
             Expression::Power(base, exponent) => self.power(self.expression(base), *exponent),
             Expression::Binary(operator, left, right) => {
-                let symbol = match operator {
-                    Operator::Add => '+',
-                    Operator::Subtract => '-',
-                    Operator::Multiply => '*',
-                    Operator::Divide => '/',
-                };
-                format!("({symbol} {} {})", self.expression(left), self.expression(right))
+                format!("({operator} {} {})", self.expression(left), self.expression(right))
             }
+            Expression::Call(..) => unreachable!("`expression` gives arithmetic alone"),
         }
     }
 
     fn comparison(&self, Comparison { left, relation, right }: &Comparison) -> String {
-        let symbol = match relation {
-            Relation::Less => "<",
-            Relation::AtMost => "<=",
-            Relation::Equal => "=",
-            Relation::NotEqual => "distinct",
-            Relation::AtLeast => ">=",
-            Relation::Greater => ">",
-        };
         let [left, right] = [left, right].map(|side| self.expression(&side.expression()));
-        format!("({symbol} {left} {right})")
+        format!("({} {left} {right})", prefix(*relation))
     }
 
     /// In SMT-LIB, that the formula is defined and has this truth value.
@@ -247,23 +248,23 @@ impl Domain {
         polynomial.terms().rev().map(term).join(" + ").replace("+ -", "- ")
     }
 
-    /// The proof as a certificate, which the checker must accept.
-    pub(super) fn certify(
+    /// The statement and its proof, as they follow `forall` in a certificate.
+    pub(super) fn evidence(
         &self,
         statement: &Formula,
         problem: &Problem,
         proof: &Contradiction,
-    ) -> Result<Certificate> {
-        let keeps_names =
-            self.names.iter().all(|name| check::is_name(name)) && self.names.iter().all_unique();
+    ) -> String {
+        let keeps_names = self.names.iter().all(|name| check::is_name_in_version_2(name))
+            && self.names.iter().all_unique();
         let names = if keeps_names { self.names.clone() } else { numbered(&self.names) };
-        let mut text = format!("forall ({})\n", names.join(" "));
+        let mut text = format!("({})\n", names.join(" "));
         let (printer, mut comparisons) = (Printer { dialect: Dialect::Certificate, names }, vec![]);
         text += &(printer.statement(statement, 0, &mut comparisons) + "\n");
         for (comparison, cleared) in comparisons.into_iter().zip_eq(&problem.cleared) {
             text += &printer.normal_form(comparison, cleared);
         }
         printer.proof(proof, &mut text).expect("a string takes any text");
-        Certificate::new(&text)
+        text
     }
 }

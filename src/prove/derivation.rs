@@ -1,0 +1,72 @@
+//! A proof as a value. Its steps are the rules of a version 2 certificate.
+
+use std::sync::Arc;
+
+use super::formula::Formula;
+use super::signs::Condition;
+use super::statement::{Place, Statement};
+use super::symbols::{Atom, Symbols};
+use crate::number::Relation;
+use crate::poly::RationalFunction;
+
+/// Steps, each with what its variables stand for. After the last, the goal is known.
+pub(super) type Derivation = Vec<(Step, Symbols)>;
+
+/// Exponentials and logarithms, each with a whole weight.
+pub(super) type LawSide = Vec<(i64, Atom)>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    /// The goal holds under the condition, so the opposite is assumed from here on.
+    Case(Condition, Derivation),
+    Show(Condition, Derivation),
+    /// The same for a part of the statement.
+    ShowPart(Place, Derivation),
+    /// A lemma, with a value for each of its variables.
+    Use(Lemma, Vec<RationalFunction>),
+    Divisor(RationalFunction),
+    Atom(Atom),
+    /// The members of a maximum, and the one that is its value.
+    Pick(Vec<RationalFunction>, usize),
+    ReplaceAtom(Atom, RationalFunction),
+    ReplaceVariable(usize, RationalFunction),
+    Law([LawSide; 2]),
+    Rises(Box<Rise>),
+}
+
+/// The mean value theorem: the function's slope stands in the relation to 0 between the ends.
+#[derive(Clone, Debug)]
+pub(super) struct Rise {
+    /// The variable that runs between the ends, among the `symbols` of the function.
+    pub(super) variable: usize,
+    pub(super) ends: [RationalFunction; 2],
+    pub(super) function: RationalFunction,
+    pub(super) symbols: Symbols,
+    pub(super) relation: Relation,
+    /// That the function has a value, at the ends too.
+    pub(super) definition: Derivation,
+    pub(super) slope: Derivation,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Lemma {
+    Algebraic(Arc<AlgebraicLemma>),
+    Theorem(Arc<Theorem>),
+}
+
+/// What the polynomial prover has shown.
+#[derive(Debug)]
+pub(super) struct AlgebraicLemma {
+    pub(super) symbols: Symbols,
+    pub(super) formula: Formula,
+    /// A version 1 `forall`, without that word. No checker has read it yet.
+    pub(super) evidence: String,
+}
+
+/// A statement about all values of some variables, with a proof that no checker has read yet.
+#[derive(Debug)]
+pub(crate) struct Theorem {
+    pub(super) variables: Vec<String>,
+    pub(super) statement: Statement,
+    pub(super) derivation: Derivation,
+}
