@@ -121,7 +121,7 @@ impl Region {
 
     /// A small multiple of the exponent as a whole combination of the exponents of atoms, and of
     /// atoms that are logarithms.
-    fn exponent_in_atoms(&self, exponent: &RationalFunction) -> Option<(i64, LawSide)> {
+    pub(super) fn exponent_in_atoms(&self, exponent: &RationalFunction) -> Option<(i64, LawSide)> {
         if exponent.as_polynomial().is_some_and(Polynomial::is_zero) {
             return Some((1, Vec::new()));
         }
@@ -335,7 +335,10 @@ fn prime_powers(number: &Rational) -> Vec<(i64, RationalFunction)> {
 }
 
 /// Weights under which the parts add up to the target.
-fn combination(parts: &[RationalFunction], target: &RationalFunction) -> Option<Vec<Rational>> {
+pub(super) fn combination(
+    parts: &[RationalFunction],
+    target: &RationalFunction,
+) -> Option<Vec<Rational>> {
     let all = parts.iter().chain([target]).collect_vec();
     let powers = all.iter().filter_map(|part| part.parts().ok()).flat_map(|(_, below)| below);
     let mut common = RationalFunction::constant(1);

@@ -89,25 +89,31 @@ impl Image {
         let image = condition(&self.of(region, &premise.value)?, premise.relation)?;
         if !region.knows(&image) {
             self.assumed.as_mut()?.push(premise.clone());
-            region.record(Step::Case(image.being(false), Vec::new()));
-            region.learn(&image, Ground::Assumed);
+            region.take_premise(&image);
         }
         Some(())
     }
 
-    /// In a lemma, assumes an equation, and removes a variable that it can be solved for.
+    /// In a lemma with no atoms yet, removes a variable that an assumed equation can be solved for.
+    /// The region forgets its assumptions, which the checker rewrites.
     fn eliminate(&mut self, region: &mut Region, equation: &Condition) -> Option<()> {
-        self.suppose(region, equation)?;
         let image = self.of(region, &equation.value)?;
-        let Some((variable, value)) = image.as_polynomial().and_then(solved) else {
-            return Some(());
-        };
-        region.record(Step::ReplaceVariable(variable, value.clone().into()));
-        region.facts.pop();
-        let work = &Work::new(COMPOSITION_STEPS);
-        for image in self.values.values_mut() {
-            *image = image.as_polynomial()?.substitute(variable, &value, work)?.into();
-        }
+        let (zero, _) = image.parts().ok()?;
+        let linear = zero.variables().into_iter().rev().filter(|&at| zero.degree_in(at) == 1);
+        let simplest_first = linear.sorted_by_key(|&at| zero.coefficient_in(at, 1).degree());
+        let (variable, value) = simplest_first.into_iter().find_map(|variable| {
+            let [offset, slope] = [0, 1].map(|power| zero.coefficient_in(variable, power));
+            let value = region.divide(&(-&offset).into(), &slope.into())?;
+            let gap = (RationalFunction::variable(variable) - &value).normalised();
+            region.establish(&condition(&gap, Relation::Equal)?)?;
+            Some((variable, value))
+        })?;
+        let mut replacement =
+            Self::new(&region.symbols, region.symbols.len(), [(variable, value.clone())]);
+        let replaced = |(&index, image)| Some((index, replacement.of(region, image)?));
+        self.values = self.values.iter().map(replaced).collect::<Option<_>>()?;
+        region.record(Step::ReplaceVariable(variable, value));
+        region.forget();
         Some(())
     }
 
@@ -137,14 +143,6 @@ impl Image {
         }
         Some(())
     }
-}
-
-/// The last variable in which the polynomial has only a constant slope, and its value at a zero.
-pub(super) fn solved(polynomial: &Polynomial) -> Option<(usize, Polynomial)> {
-    polynomial.variables().into_iter().rev().find_map(|variable| {
-        let slope = polynomial.derivative(variable).as_constant()?;
-        Some((variable, polynomial.coefficient_in(variable, 0).scale(&(-Rational::ONE / slope))))
-    })
 }
 
 /// The polynomial at these values of its variables. Over one common denominator, all the work is
@@ -211,34 +209,21 @@ impl Region {
             .filter_map(|&index| Some((index, self.symbols.name(index)?)))
             .collect_vec();
 
-        let mut inner = Self::default();
-        inner.witness = None;
-        inner.work = self.work.clone();
-        inner.fallback = self.fallback;
+        let mut inner = self.for_lemma();
         let mut image = Image { assumed: Some(Vec::new()), ..Image::new(&self.symbols, 0, []) };
         for &(index, name) in &variables {
             image.values.insert(index, inner.declare(name).ok()?);
         }
         let is_plain = |premise: &&Condition| self.symbols.atoms_in(&premise.value).is_empty();
-        let (equations, others): (Vec<_>, Vec<_>) = premises.iter().partition(|premise| {
-            is_plain(premise)
-                && premise.relation == Relation::Equal
-                && premise.value.as_polynomial().is_some()
-        });
-        let (equations, curved): (Vec<_>, Vec<_>) = equations
-            .into_iter()
-            .partition(|equation| equation.value.as_polynomial().and_then(solved).is_some());
-        let mut postponed = Vec::new();
-        for equation in equations {
-            // A replacement would leave an earlier assumption in a variable that is gone.
-            match image.of(&mut inner, &equation.value)?.as_polynomial().and_then(solved) {
-                Some(_) => image.eliminate(&mut inner, equation)?,
-                None => postponed.push(equation),
+        let (plain, with_atoms): (Vec<_>, Vec<_>) = premises.iter().partition(is_plain);
+        let suppose_plain = |image: &mut Image, inner: &mut Self| {
+            plain.iter().try_for_each(|premise| image.suppose(inner, premise))
+        };
+        suppose_plain(&mut image, &mut inner)?;
+        for equation in plain.iter().filter(|premise| premise.relation == Relation::Equal) {
+            if image.eliminate(&mut inner, equation).is_some() {
+                suppose_plain(&mut image, &mut inner)?;
             }
-        }
-        let (plain, with_atoms): (Vec<_>, Vec<_>) = others.into_iter().partition(is_plain);
-        for premise in itertools::chain!(postponed, curved, plain) {
-            image.suppose(&mut inner, premise)?;
         }
         image.seed_exponentials(&mut inner, &symbols)?;
         with_atoms.into_iter().try_for_each(|premise| image.suppose(&mut inner, premise))?;
@@ -260,7 +245,7 @@ impl Region {
     }
 
     /// The statement that the premises imply the goal.
-    fn stated(&self, premises: &[Condition], goal: &Condition) -> Option<Statement> {
+    pub(super) fn stated(&self, premises: &[Condition], goal: &Condition) -> Option<Statement> {
         let comparison = |condition: &Condition| Comparison {
             sides: [&condition.value, &Field::constant(0)].map(RationalFunction::normal_expression),
             relation: condition.relation,

@@ -101,11 +101,7 @@ impl Region {
     }
 
     pub(crate) fn describe(&self, point: &Point) -> String {
-        let mut point = point.clone();
-        if let Point::Root { others, .. } = &mut point {
-            others.retain(|&(index, _)| self.symbols.atom(index).is_none());
-        }
-        self.symbols.domain.describe(&point)
+        self.symbols.domain.describe(point)
     }
 
     /// The index of the first number that is largest at the witness. It is only a hint.
@@ -157,12 +153,45 @@ impl Region {
         self.facts.push((fact.clone(), ground));
     }
 
+    /// After a variable is replaced, what was known of it no longer matches the checker's tables.
+    pub(super) fn forget(&mut self) {
+        self.facts.clear();
+        self.signs = Signs::default();
+        self.divisors.clear();
+    }
+
     /// A copy for a subproof, with no steps yet.
     pub(super) fn scope(&mut self) -> Self {
         let steps = std::mem::take(&mut self.steps);
         let inner = self.clone();
         self.steps = steps;
         inner
+    }
+
+    /// An empty region for a lemma, which draws on the same work.
+    pub(super) fn for_lemma(&self) -> Self {
+        Self { witness: None, work: self.work.clone(), fallback: self.fallback, ..Self::default() }
+    }
+
+    /// In a lemma, assumes one of its premises. Where that fails, the lemma is true as it stands.
+    pub(super) fn take_premise(&mut self, premise: &Condition) {
+        self.record(Step::Case(premise.being(false), Vec::new()));
+        self.learn(premise, Ground::Assumed);
+    }
+
+    /// Runs an attempt on two thirds of the work that is left, so that its failure leaves some to
+    /// the next.
+    pub(super) fn with_part_of_work<T>(
+        &mut self,
+        attempt: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let whole = self.work.clone();
+        whole.spend(1)?;
+        let granted = whole.left() / 3 * 2;
+        self.work = Rc::new(Work::new(granted));
+        let outcome = attempt(self);
+        let part = std::mem::replace(&mut self.work, whole);
+        self.work.spend((granted - part.left()) as usize).and(outcome)
     }
 
     /// A scope in which the condition is assumed.

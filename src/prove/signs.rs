@@ -49,6 +49,22 @@ impl Condition {
         self.with(if truth { self.relation } else { self.relation.opposite() })
     }
 
+    /// The same condition with `>` or `≥`, if it is an inequality.
+    pub(super) fn upright(&self) -> Self {
+        let relation = match self.relation {
+            Relation::Less => Relation::Greater,
+            Relation::AtMost => Relation::AtLeast,
+            _ => return self.clone(),
+        };
+        let value = (-&self.value).normalised();
+        Self { value, relation, scale: self.scale.reverse(), shape: self.shape.clone() }
+    }
+
+    /// Up to a constant factor.
+    pub(super) fn is_about_same_value(&self, other: &Self) -> bool {
+        self.shape == other.shape
+    }
+
     pub(super) fn formula(&self) -> Formula {
         Formula::compare(&self.value, self.relation, &RationalFunction::constant(0))
     }

@@ -1,5 +1,16 @@
 //! Proves conditions on values with atoms, by the steps that a region offers.
+//!
+//! Each method turns a goal into simpler ones, and `search` says in which order they are tried.
+//! Floats choose among the ways to go on (`guess`); they never close a goal.
 
+mod anchors;
+mod concave;
+mod disguise;
+mod factors;
+mod guess;
+mod laws;
+mod monotone;
 mod search;
+mod tangents;
 
 pub(super) use search::{WORK, prove, prove_side_condition};
