@@ -45,9 +45,9 @@ fn literal(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
     if rows * cols == 0 || rows * cols > PRINTED_ENTRIES {
         return Ok((matrix, format!("the {rows}x{cols} matrix at {place}")));
     }
-    let row = |row| (0..cols).map(|col| matrix.get(row, col, work)).collect::<Checked<Vec<_>>>();
-    let rows: Vec<_> = (0..rows).map(|r| Ok(bracketed(&row(r)?))).collect::<Checked<_>>()?;
-    Ok((matrix, bracketed(&rows)))
+    let rows = (0..rows).map(|row| Ok(bracketed(&matrix.numbers(row, work)?)));
+    let name = bracketed(&rows.collect::<Checked<Vec<_>>>()?);
+    Ok((matrix, name))
 }
 
 fn of_size(name: &str, n: usize) -> Checked<Matrix> {

@@ -8,6 +8,7 @@ mod algebra;
 mod boxes;
 mod calibration;
 mod case;
+mod curve;
 mod derivative;
 mod elementary;
 mod family;
@@ -17,6 +18,7 @@ pub mod limits;
 mod matrix;
 mod notation;
 mod orbits;
+mod polyhedral;
 mod prelude;
 mod proof;
 mod reader;
@@ -91,7 +93,7 @@ fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
 /// The statements that need no other, by version.
 const OF_VERSION_1: &[&str] =
     &["rank", "project", "projector", "lower_bound", "calibration", "level", "forall"];
-const OF_VERSION_2: &[&str] = &["forall"];
+const OF_VERSION_2: &[&str] = &["forall", "curve", "polyhedral"];
 
 fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     match reader.one_of(OF_VERSION_1)? {
@@ -114,6 +116,8 @@ fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
         }
         match reader.one_of(&kinds)? {
             "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
+            "curve" => printed.push(curve::quadratic(reader, work)?),
+            "polyhedral" => printed.push(polyhedral::polyhedral(reader, work)?),
             kind => printed.extend(theory.item(kind, reader)?),
         }
     }

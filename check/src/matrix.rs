@@ -3,14 +3,15 @@
 use super::prelude::*;
 use super::work::product_steps;
 
-#[derive(Clone)]
+/// Equality and order compare the representation: the denominator, and then the numerators.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Matrix {
     pub(super) rows: usize,
     pub(super) cols: usize,
     pub(super) denominator: BigInt,
     entries: Vec<BigInt>,
     /// The bit length of the longest entry or of the denominator.
-    bits: u64,
+    pub(super) bits: u64,
 }
 
 /// `(row, weight)`: a row vector that is mostly zero. Weights of one row add up.
@@ -65,12 +66,9 @@ impl Matrix {
         &self.entries[row * self.cols..][..self.cols]
     }
 
-    pub(super) fn bits(&self) -> u64 {
-        self.bits
-    }
-
-    pub(super) fn get(&self, row: usize, col: usize, work: &Work) -> Checked<BigRational> {
-        work.ratio(self.row(row)[col].clone(), self.denominator.clone())
+    /// The entries of a row, in lowest terms.
+    pub(super) fn numbers(&self, row: usize, work: &Work) -> Checked<Vec<Number>> {
+        self.row(row).iter().map(|x| work.ratio(x.clone(), self.denominator.clone())).collect()
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -129,7 +127,7 @@ impl Matrix {
     }
 
     /// self + factor · other.
-    pub(super) fn plus(&self, factor: &BigRational, other: &Self, work: &Work) -> Checked<Self> {
+    pub(super) fn plus(&self, factor: &Number, other: &Self, work: &Work) -> Checked<Self> {
         assert_eq!((self.rows, self.cols), (other.rows, other.cols));
         let (left, right) =
             (factor.denom() * &other.denominator, factor.numer() * &self.denominator);
@@ -144,22 +142,26 @@ impl Matrix {
         Ok(Self::new(self.rows, self.cols, &self.denominator * &left, entries))
     }
 
+    pub(super) fn minus(&self, other: &Self, work: &Work) -> Checked<Self> {
+        self.plus(&BigInt::from(-1).into(), other, work)
+    }
+
     pub(super) fn equals(&self, other: &Self, work: &Work) -> Checked<bool> {
-        Ok(self.plus(&BigInt::from(-1).into(), other, work)?.is_zero())
+        Ok(self.minus(other, work)?.is_zero())
     }
 
     /// The inner product of two vectors.
-    pub(super) fn dot(&self, other: &Self, work: &Work) -> Checked<BigRational> {
-        self.times(&other.transpose(), work)?.get(0, 0, work)
+    pub(super) fn dot(&self, other: &Self, work: &Work) -> Checked<Number> {
+        self.times(&other.transpose(), work)?.largest(BigInt::clone, work)
     }
 
     /// The largest key of a numerator, over the denominator; 0 if there are no entries.
-    pub(super) fn max(&self, key: fn(&BigInt) -> BigInt, work: &Work) -> Checked<BigRational> {
+    pub(super) fn largest(&self, key: fn(&BigInt) -> BigInt, work: &Work) -> Checked<Number> {
         work.ratio(self.entries.iter().map(key).max().unwrap_or_default(), self.denominator.clone())
     }
 
     /// The sum of the magnitudes of the entries.
-    pub(super) fn mass(&self, work: &Work) -> Checked<BigRational> {
+    pub(super) fn mass(&self, work: &Work) -> Checked<Number> {
         work.ratio(self.entries.iter().map(BigInt::abs).sum(), self.denominator.clone())
     }
 }

@@ -34,23 +34,21 @@ pub(super) fn symmetry(
     let rows = Permutation::read(reader, loss.rows, work)?;
     let cols = Permutation::read(reader, loss.cols, work)?;
     let compared = (1 + rows.0.len()) * (loss.cols + span.basis.cols) + loss.rows * cols.0.len();
-    work.products(compared, loss.bits().max(span.basis.bits()), 0)?;
+    work.products(compared, loss.bits.max(span.basis.bits), 0)?;
     let col_images = Vec::from_iter((0..loss.cols).map(|col| cols.image(col)));
     let kept = |row: usize, image: usize, col: usize| {
         loss.row(row)[col] == loss.row(image)[col_images[col]]
     };
-    ensure!(
-        rows.0.iter().all(|(&row, &image)| (0..loss.cols).all(|col| kept(row, image, col)))
-            && cols.0.keys().all(|&col| (0..loss.rows).all(|row| kept(row, rows.image(row), col))),
-        "the symmetry changes the loss"
-    );
+    let keeps = rows.0.iter().all(|(&row, &image)| (0..loss.cols).all(|col| kept(row, image, col)))
+        && cols.0.keys().all(|&col| (0..loss.rows).all(|row| kept(row, rows.image(row), col)));
+    ensure!(keeps, "the symmetry changes the loss");
     // The change to a basis vector lies in the span if projecting it loses no length.
     for col in 0..span.basis.cols {
         let entry = |row: usize| &span.basis.row(row)[col];
         let change = rows.0.iter().map(|(&row, &image)| (row, entry(image) - entry(row)));
         let change = Vec::from_iter(change.filter(|(_, value)| !value.is_zero()));
         if !change.is_empty() {
-            let projected = span.norm_sq(&change, work)?;
+            let projected = span.norm_sq(&span.basis.combine(&change, work)?, work)?;
             let whole: BigInt = change.iter().map(|(_, value)| value * value).sum();
             ensure!(same(&projected, &whole.into()), "the symmetry changes the span of the scores");
         }

@@ -4,7 +4,7 @@ pub(super) use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub(super) use num_bigint::BigInt;
 pub(super) use num_integer::Integer;
-pub(super) use num_rational::BigRational;
+pub(super) use num_rational::{BigRational, BigRational as Number};
 pub(super) use num_traits::{One, Signed, Zero};
 
 pub(super) use super::limits::*;

@@ -1,7 +1,7 @@
 //! Column spans: the rank, and the projector P = B G⁻¹ Bᵀ with B a basis and G = BᵀB.
 
 use super::family;
-use super::matrix::{Matrix, Sparse};
+use super::matrix::Matrix;
 use super::prelude::*;
 
 fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
@@ -19,10 +19,8 @@ fn spanning_columns(reader: &mut Reader, matrix: &Matrix, work: &Work) -> Checke
     let coordinates = Matrix::read(reader, chosen.len(), others.len(), work)?;
     let rows = Vec::from_iter(0..matrix.rows);
     let basis = matrix.select(&rows, &chosen);
-    ensure!(
-        basis.times(&coordinates, work)?.equals(&matrix.select(&rows, &others), work)?,
-        "the coordinates do not give the other columns"
-    );
+    let spans = basis.times(&coordinates, work)?.equals(&matrix.select(&rows, &others), work)?;
+    ensure!(spans, "the coordinates do not give the other columns");
     Ok(basis)
 }
 
@@ -44,17 +42,13 @@ pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
     let inverse = Matrix::read(reader, rank, rank, work)?;
     let product = basis.select(&rows, &Vec::from_iter(0..rank)).times(&inverse, work)?;
     let unit = &product.denominator;
-    ensure!(
-        (unit % &modulus).gcd(&modulus).is_one(),
-        "the modulus shares a factor with a denominator"
-    );
-    work.products(rank * rank, product.bits(), 64)?;
+    let is_coprime = (unit % &modulus).gcd(&modulus).is_one();
+    ensure!(is_coprime, "the modulus shares a factor with a denominator");
+    work.products(rank * rank, product.bits, 64)?;
     let error =
         |row: usize, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
-    ensure!(
-        (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero()),
-        "the minor times its inverse is not the identity"
-    );
+    let inverts = (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero());
+    ensure!(inverts, "the minor times its inverse is not the identity");
     Ok(format!("rank({name}) = {rank}"))
 }
 
@@ -70,10 +64,8 @@ impl Span {
         reader.expect("inverse_gram")?;
         let inverse_gram = Matrix::read(reader, basis.cols, basis.cols, work)?;
         let product = basis.transpose().times(&basis, work)?.times(&inverse_gram, work)?;
-        ensure!(
-            product.equals(&Matrix::identity(basis.cols)?, work)?,
-            "the Gram matrix times its inverse is not the identity"
-        );
+        let inverts = product.equals(&Matrix::identity(basis.cols)?, work)?;
+        ensure!(inverts, "the Gram matrix times its inverse is not the identity");
         Ok(Self { basis, inverse_gram })
     }
 
@@ -82,28 +74,20 @@ impl Span {
         self.inverse_gram.times(&self.basis.transpose().times(points, work)?, work)
     }
 
-    /// ‖Pu‖².
-    pub(super) fn norm_sq(&self, u: &Sparse, work: &Work) -> Checked<BigRational> {
-        let moments = self.basis.combine(u, work)?;
-        moments.times(&self.inverse_gram, work)?.dot(&moments, work)
+    /// ‖Pu‖², from the *moments* Bᵀu.
+    pub(super) fn norm_sq(&self, moments: &Matrix, work: &Work) -> Checked<Number> {
+        moments.times(&self.inverse_gram, work)?.dot(moments, work)
     }
 }
 
-/// Reads `= value` and the evidence, and returns the spelling of the value.
-fn projection(
-    reader: &mut Reader,
-    scores: &Matrix,
-    points: &Matrix,
-    work: &Work,
-) -> Checked<String> {
+/// Reads `= PX` for the scores F, and the evidence. Returns the spelling of the value.
+fn projection(reader: &mut Reader, f: &Matrix, x: &Matrix, work: &Work) -> Checked<String> {
     reader.expect("=")?;
     let (value, name) = family::read(reader, work)?;
-    ensure!(
-        points.rows == scores.rows && (value.rows, value.cols) == (points.rows, points.cols),
-        Malformed: "the shapes of the matrices do not fit"
-    );
-    let span = Span::read(reader, scores, work)?;
-    let projected = span.basis.times(&span.coordinates(points, work)?, work)?;
+    let fits = x.rows == f.rows && (value.rows, value.cols) == (x.rows, x.cols);
+    ensure!(fits, Malformed: "the shapes of the matrices do not fit");
+    let span = Span::read(reader, f, work)?;
+    let projected = span.basis.times(&span.coordinates(x, work)?, work)?;
     ensure!(projected.equals(&value, work)?, "the projection is not the one claimed");
     Ok(name)
 }

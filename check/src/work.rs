@@ -86,6 +86,11 @@ impl<'a> Work<'a> {
         self.ratio(a.numer() * b.numer(), a.denom() * b.denom())
     }
 
+    /// c₀ + c₁x + c₂x² + ….
+    pub(super) fn horner(&self, c: &[&BigRational], x: &BigRational) -> Checked<BigRational> {
+        c.iter().rev().try_fold(Zero::zero(), |sum, c| self.add(&self.mul(&sum, x)?, c))
+    }
+
     /// a < b. The library's own comparison recurses as deep as the numbers are long.
     pub(super) fn less(&self, a: &BigRational, b: &BigRational) -> Checked<bool> {
         self.products(2, bits(a), bits(b))?;

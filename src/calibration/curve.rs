@@ -45,6 +45,10 @@ impl Curve {
         Self(Arc::new(function))
     }
 
+    pub(super) fn function(&self) -> &Piecewise {
+        &self.0
+    }
+
     /// The pieces in order, from 0 and without gaps. Neighbours have different formulas.
     pub fn pieces(&self) -> &[Piece] {
         self.0.pieces()

@@ -28,6 +28,7 @@
 
 mod contest;
 mod conventions;
+mod cover;
 mod curve;
 mod decoding;
 mod dimension;
@@ -53,6 +54,7 @@ mod surrogate;
 mod winners;
 
 pub use conventions::{Baseline, Ties};
+pub(crate) use cover::WorstArc;
 pub use curve::Curve;
 #[cfg(feature = "files")]
 pub(crate) use decoding::decodes_by_argmax;
@@ -64,6 +66,7 @@ pub use noise::Condition;
 pub(crate) use noise::Noise;
 pub use outcome::{Attained, Enclosed, Pair, WorstCase};
 pub use piecewise::Piece;
+pub(crate) use polyhedral::Floor;
 pub use polyhedral::{
     BestLink, Linkage, LinkedPoint, Obstruction, consistent_link, embedded_loss, embedded_loss_for,
     has_consistent_link,

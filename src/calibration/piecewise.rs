@@ -33,8 +33,12 @@ pub(super) fn uncovered(
     point: Rational,
     piece: Option<&Piece>,
 ) -> Vec<Interval> {
-    let point = Surd::from(point);
-    let (start, end) = piece.map_or((&point, &point), |piece| (piece.start(), piece.end()));
+    let point = Interval { start: point.clone().into(), end: point.into() };
+    without(intervals, piece.map_or(&point, |piece| &piece.interval))
+}
+
+/// What is left of the intervals without another.
+pub(super) fn without(intervals: &[Interval], Interval { start, end }: &Interval) -> Vec<Interval> {
     let outside = |interval: &Interval| {
         [
             Interval::between(&interval.start, start.min(&interval.end)),
@@ -76,6 +80,12 @@ impl Piece {
     pub fn at(&self, eps: &Rational) -> Rational {
         let [constant, linear, quadratic] = &self.coefficients;
         constant + (linear + quadratic * eps) * eps
+    }
+
+    /// The ends of a piece of one pair's function, or of a bound on it. Only where two such
+    /// functions cross is an end irrational.
+    pub(super) fn rational_ends(&self) -> [Rational; 2] {
+        [self.start(), self.end()].map(|end| end.as_rational().expect("no crossing").clone())
     }
 
     /// [`at`](Self::at), for a point that may be irrational.

@@ -10,9 +10,9 @@ use super::link::Link;
 use super::noise::{Condition, Noise};
 use super::order;
 use super::outcome::{Attained, Enclosed, Pair};
-use super::polyhedral::PolyhedralSolver;
+use super::polyhedral::{HingeEvidence, PolyhedralSolver};
 use super::problem::{Problem, cached};
-use super::quadratic::{Evidence, QuadraticSolver};
+use super::quadratic::{CurveEvidence, Evidence, QuadraticSolver};
 use super::smooth::SmoothSolver;
 use super::solver::{Question, Solver};
 use super::surrogate::Surrogate;
@@ -316,7 +316,7 @@ impl Setting {
         })
     }
 
-    /// Whether the surrogate has Theorem 3's bound, a sample complexity and certificates.
+    /// Whether the surrogate has Theorem 3's bound and a sample complexity.
     pub(crate) fn has_bounds(&self) -> bool {
         self.quadratic("a bound").is_ok()
     }
@@ -346,6 +346,25 @@ impl Setting {
 
     pub(crate) fn evidence_for_level(&self) -> Result<Evidence<Rational>> {
         self.quadratic("a certificate")?.evidence_for_level(&self.problem)
+    }
+
+    pub(crate) fn evidence_for_curve(&self) -> Result<CurveEvidence> {
+        self.quadratic("a certificate")?.evidence_for_curve(&self.problem, &self.curve()?)
+    }
+
+    /// For a piecewise linear surrogate. The setting that comes with the evidence has only the
+    /// scores that the surrogate admits.
+    pub(crate) fn evidence_for_hinge(&self) -> Result<(Self, HingeEvidence)> {
+        let solver: &PolyhedralSolver = (&*self.solver as &dyn Any)
+            .downcast_ref()
+            .ok_or_else(|| Error::Invalid(format!("{} is no hinge", self.surrogate)))?;
+        let (admitted, evidence) = solver.evidence(&self.problem)?;
+        Ok((Self::of(admitted.clone()), evidence))
+    }
+
+    /// Whether the link is argmax and every distribution counts.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.problem.is_plain()
     }
 
     /// Whether each prediction counts under the rule for ties.

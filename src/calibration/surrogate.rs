@@ -110,7 +110,6 @@ impl Surrogate {
     }
 
     /// Whether it is piecewise linear.
-    #[cfg(feature = "files")]
     pub(crate) fn is_polyhedral(&self) -> bool {
         *self != Self::Quadratic && !self.is_smooth()
     }

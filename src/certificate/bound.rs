@@ -3,7 +3,7 @@
 use itertools::zip_eq;
 use rayon::prelude::*;
 
-use super::pairs::{subject, symmetries};
+use super::setting::{subject, symmetries};
 use super::span::SpanEvidence;
 use super::text::{Certificate, entries};
 use crate::calibration::{Bound, Pair, Setting};

@@ -12,12 +12,16 @@
 //! The same input always gives the same text. `docs/certificates.md` specifies it.
 
 mod bound;
+mod curve;
+mod hinge;
 mod names;
 mod pairs;
+mod setting;
 mod span;
 mod text;
 
 pub use bound::{lower_bound, lower_bound_at};
+pub use curve::curve;
 pub use pairs::{calibration, level};
 pub use span::{project, projector, rank};
 pub use text::Certificate;

@@ -99,6 +99,11 @@ impl SpanEvidence {
         Ok(Self { basis, inverse_gram, text })
     }
 
+    /// The coordinates θ of scores in the span, written out.
+    pub(super) fn theta(&self, f: &[Rational]) -> Result<String> {
+        Ok(entries(&self.coordinates(&Matrix::from_column(f)?)?.transpose()))
+    }
+
     /// The coordinates of the projections of the columns.
     pub(super) fn coordinates(&self, points: &Matrix) -> Result<Matrix> {
         self.inverse_gram.times(&self.basis.transpose().times(points)?)

@@ -141,6 +141,33 @@ impl Polyhedral {
         Ok(losses)
     }
 
+    /// Each maximum as rows of slopes with an offset last, and its weight for each label, in a form
+    /// for people to read. What serves one label has the weight 1, and an affine term joins a maximum.
+    pub(crate) fn maxima(&self) -> Vec<(Vec<Vec<Rational>>, Vec<Rational>)> {
+        let mut maxima: Vec<(Vec<Vec<Rational>>, Vec<Rational>)> = Vec::new();
+        for (pieces, weights) in self.terms.iter().sorted_by_key(|(pieces, _)| pieces.len() == 1) {
+            let factor = weights.iter().filter(|weight| !weight.is_zero()).exactly_one();
+            let factor = &factor.cloned().unwrap_or(Rational::ONE);
+            let row = |piece: &Affine| {
+                piece.slope.iter().chain([&piece.offset]).map(|entry| entry * factor).collect_vec()
+            };
+            let rows = pieces.iter().map(row).collect_vec();
+            let weights = weights.iter().map(|weight| weight / factor).collect_vec();
+            match (&rows[..], maxima.iter_mut().find(|(_, own)| *own == weights)) {
+                ([affine], _) if affine.iter().all(Rational::is_zero) => {}
+                ([affine], Some((host, _))) => {
+                    let entries = host.iter_mut().flatten().zip(affine.iter().cycle());
+                    entries.for_each(|(entry, term)| *entry += term);
+                }
+                _ => maxima.push((rows, weights)),
+            }
+        }
+        let first_rising = |row: &Vec<Rational>| row.iter().position(Rational::is_positive);
+        maxima.iter_mut().for_each(|(rows, _)| rows.sort_by_key(first_rising));
+        maxima.sort_by_key(|(rows, _)| rows.iter().map(first_rising).collect_vec());
+        maxima
+    }
+
     /// The numbers of predictions and of labels.
     pub(crate) fn shape(&self) -> (usize, usize) {
         (self.predictions, self.labels)

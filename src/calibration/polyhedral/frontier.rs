@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, zip_eq};
 
+use crate::calibration::cover::WorstArc;
 use crate::calibration::outcome::{Pair, WorstCase};
 use crate::calibration::piecewise::{Piece, Piecewise};
 use crate::linalg::{dot, mixture};
@@ -10,9 +11,9 @@ use crate::{Matrix, Rational, Result, control};
 
 /// A point of the plane: the excess task risk, or gap, and the excess surrogate risk.
 #[derive(Clone)]
-struct Excesses {
-    gap: Rational,
-    excess: Rational,
+pub(super) struct Excesses {
+    pub(super) gap: Rational,
+    pub(super) excess: Rational,
 }
 
 /// A segment of distributions along which one f has a linear excess. Neither coordinate falls
@@ -101,6 +102,25 @@ impl Frontier {
         Some((value, WorstCase { pair: segment.pair, q, f: segment.f.clone() }))
     }
 
+    /// The linear parts of each segment's function. H is the least of them.
+    pub(super) fn arcs(&self) -> Vec<WorstArc> {
+        let mut arcs = Vec::new();
+        for segment in &self.segments {
+            for piece in chord(&segment.ends[0], &segment.ends[1]).pieces() {
+                let case = |eps: Rational| {
+                    let (_, share) = segment.at(&eps).expect("a chord ends with its segment");
+                    let q = mixture(&segment.q[0], &segment.q[1], &share);
+                    WorstCase { pair: segment.pair, q, f: segment.f.clone() }
+                };
+                arcs.push(WorstArc {
+                    piece: piece.clone(),
+                    cases: piece.rational_ends().map(case),
+                });
+            }
+        }
+        arcs
+    }
+
     /// Whether no excess of at least `excess`, at a gap of at most `gap`, can lower the frontier.
     fn dominates(&self, gap: &Rational, excess: &Rational) -> bool {
         !gap.is_positive() || self.least.at(gap).finite().is_some_and(|least| least <= excess)
@@ -108,7 +128,7 @@ impl Frontier {
 
     /// Whether the inside of an edge with these ends may matter. The excess is concave along it,
     /// and so nowhere below the chord. Unless both coordinates rise, one end is best.
-    fn may_fall(&self, low: &Excesses, high: &Excesses) -> bool {
+    pub(super) fn may_fall(&self, low: &Excesses, high: &Excesses) -> bool {
         low.gap < high.gap
             && low.excess < high.excess
             && !self.dominates(&high.gap, &low.excess)

@@ -9,6 +9,7 @@
 
 mod best_link;
 mod embedding;
+mod evidence;
 mod frontier;
 mod hinge;
 mod solver;
@@ -17,4 +18,5 @@ pub use best_link::{BestLink, LinkedPoint};
 pub use embedding::{
     Linkage, Obstruction, consistent_link, embedded_loss, embedded_loss_for, has_consistent_link,
 };
+pub(crate) use evidence::{Floor, HingeEvidence};
 pub(super) use solver::PolyhedralSolver;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::{Itertools, zip_eq};
 use rayon::prelude::*;
 
+use super::evidence::HingeEvidence;
 use super::frontier::{Frontier, Tracer, gap};
 use super::hinge::losses_of;
 use crate::calibration::conventions::Ties;
@@ -169,6 +170,24 @@ impl PolyhedralSolver {
             trace(problem, subdivision, &pairs, &mut minimizers, &mut frontier)?;
         }
         Ok(frontier)
+    }
+
+    /// The admitted problem and the reasons for its curve, under argmax with no noise condition.
+    pub(in crate::calibration) fn evidence(
+        &self,
+        problem: &Problem,
+    ) -> Result<(&Problem, HingeEvidence)> {
+        let surrogate = self.surrogate(problem)?;
+        require!(
+            surrogate.is_convex(),
+            "{} is not convex in the scores, and so has no certificate; `eval` gives its exact value",
+            self.named
+        );
+        let Search { admitted, frontier } = self.search(problem)?;
+        let whole = Polyhedron::whole(problem.loss().cols());
+        let subdivide = || Minimizer::new(surrogate)?.subdivide(&whole, |_, _| control::poll());
+        let subdivision = cached(&self.of_matrices.subdivision, subdivide)?;
+        Ok((admitted, HingeEvidence::new(admitted, surrogate, subdivision, frontier)?))
     }
 
     /// Replaces scores on the edge of a region by scores inside it, if any are as good.

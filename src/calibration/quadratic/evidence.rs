@@ -1,25 +1,11 @@
 //! The reasons behind a value of H or a level, from which a certificate is written.
 
 use super::dual::Dual;
-use crate::calibration::outcome::{Attained, Pair};
+use super::pair_problem::DualBound;
+use crate::calibration::outcome::Attained;
 use crate::calibration::problem::Problem;
 use crate::loss::Symmetry;
 use crate::{Rational, Result, control};
-
-/// Multipliers that bound one pair; `dual` derives the bounds.
-///
-/// With u = Σ λ_c (e_chosen − e_c), a = L(chosen, :) − L(better, :) and b = LᵀPu:
-///
-/// - for H, the excess is at least t₊² / (2k‖Pu‖²), where t = vε + min (b − va). A pair that
-///   cannot reach ε has no λ and a positive t, so that this is +∞;
-/// - for the level, v is 1 and the gap is at most max (a − b).
-#[derive(Clone, Debug)]
-pub(crate) struct DualBound {
-    pub(crate) pair: Pair,
-    /// The positive `(c, λ_c)`.
-    pub(crate) weights: Vec<(usize, Rational)>,
-    pub(crate) v: Rational,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Evidence<T> {
@@ -43,14 +29,7 @@ impl<T> Evidence<T> {
         duals.sort_by_key(|dual| dual.pair);
         let bound = |Dual { pair, weights, slope }| {
             let (factor, v) = split(slope);
-            let scaled = weights
-                .iter()
-                .map(|(rival, weight)| (*rival, Rational::integer(weight.clone()) * &factor));
-            DualBound {
-                pair,
-                weights: scaled.filter(|(_, weight)| weight.is_positive()).collect(),
-                v,
-            }
+            DualBound::new(pair, &weights, &factor, v)
         };
         let symmetries = problem.contest()?.usable(problem.symmetries()?);
         let bounds = duals.into_iter().map(|dual| control::poll().map(|()| bound(dual)));

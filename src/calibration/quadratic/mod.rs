@@ -1,6 +1,7 @@
 //! The quadratic surrogate: each pair of predictions is a convex quadratic program.
 
 mod bound;
+mod curve_evidence;
 mod dual;
 mod evidence;
 mod general;
@@ -16,7 +17,9 @@ mod trace;
 
 pub use bound::Bound;
 pub(super) use bound::TheoremTerms;
-pub(crate) use evidence::{DualBound, Evidence};
+pub(crate) use curve_evidence::CurveEvidence;
+pub(crate) use evidence::Evidence;
+pub(crate) use pair_problem::DualBound;
 pub(super) use solver::QuadraticSolver;
 #[cfg(feature = "lang")]
 pub(crate) use symbolic::SymbolicSetting;

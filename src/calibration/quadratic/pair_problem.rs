@@ -40,6 +40,30 @@ pub(super) enum Goal {
     Level,
 }
 
+/// Multipliers that bound one pair; `dual` derives the bounds.
+///
+/// With u = Σ λ_c (e_chosen − e_c), a = L(chosen, :) − L(better, :) and b = LᵀPu:
+///
+/// - for H, the excess is at least t₊² / (2k‖Pu‖²), where t = vε + min (b − va). A pair that
+///   cannot reach ε has no λ and a positive t, so that this is +∞;
+/// - for the level, v is 1 and the gap is at most max (a − b).
+#[derive(Clone, Debug)]
+pub(crate) struct DualBound {
+    pub(crate) pair: Pair,
+    /// The positive `(c, λ_c)`.
+    pub(crate) weights: Vec<(usize, Rational)>,
+    pub(crate) v: Rational,
+}
+
+impl DualBound {
+    pub(super) fn new(pair: Pair, weights: &Weights, factor: &Rational, v: Rational) -> Self {
+        let scaled = weights
+            .iter()
+            .map(|(rival, weight)| (*rival, Rational::integer(weight.clone()) * factor));
+        Self { pair, weights: scaled.filter(|(_, weight)| weight.is_positive()).collect(), v }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Variable {
     /// λ_c.
@@ -315,7 +339,23 @@ impl<'a> PairProblem<'a> {
 
     /// The distribution and the scores of a solution whose q has mass 1.
     pub(super) fn worst_case(&self, solution: &Solution, goal: &Goal) -> WorstCase {
-        let point = &solution.point;
+        self.case_at(&solution.point, goal)
+    }
+
+    /// The worst case and the multipliers at an ε on the [`piece`](Self::piece) of a basis.
+    pub(super) fn on_piece(
+        &self,
+        basis: &[Variable],
+        eps: &Rational,
+    ) -> Result<(WorstCase, DualBound)> {
+        let goal = Goal::Excess(eps.clone());
+        let [point] = self.points(basis, [&goal])?.expect("a basis with a piece is regular");
+        let scale = Rational::ratio(integer::ONE, point.denominator.clone());
+        let v = Rational::integer(point.v.clone()) * &scale;
+        Ok((self.case_at(&point, &goal), DualBound::new(self.pair, &point.weights(), &scale, v)))
+    }
+
+    fn case_at(&self, point: &BasicPoint, goal: &Goal) -> WorstCase {
         let mut q = vec![Rational::ZERO; self.geometry.labels()];
         for (label, value) in &point.q {
             q[*label] = Rational::ratio(value.clone(), point.denominator.clone());

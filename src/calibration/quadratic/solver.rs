@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::curve_evidence::CurveEvidence;
 use super::evidence::Evidence;
 use super::general::{Cases, Form, QuadraticFormula};
 use super::guess::Sketch;
@@ -95,6 +96,14 @@ impl QuadraticSolver {
             false => self.search(problem, Goal::Excess(eps.clone()))?.run()?,
         };
         Evidence::new(problem, attained, duals, |v| (Rational::ONE, v))
+    }
+
+    pub(in crate::calibration) fn evidence_for_curve(
+        &self,
+        problem: &Problem,
+        curve: &Curve,
+    ) -> Result<CurveEvidence> {
+        CurveEvidence::new(problem, self.sketch(problem)?, curve)
     }
 
     pub(in crate::calibration) fn evidence_for_level(

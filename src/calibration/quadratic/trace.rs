@@ -17,7 +17,7 @@ use crate::{Error, Rational, Result, control};
 const SURVEYS: i64 = 12;
 /// Where a pair's function touches the least so far, dual bounds can rule out ever shorter
 /// intervals without end. So after this many, the pair is solved exactly, in finitely many pieces.
-const DUAL_BOUNDS: usize = 48;
+pub(super) const DUAL_BOUNDS: usize = 48;
 
 pub(super) fn curve(problem: &Problem, sketch: &Sketch) -> Result<Curve> {
     let pairs = favourites(problem, sketch)?.into_iter().chain(problem.pairs()?.iter().copied());

@@ -93,7 +93,8 @@ pub(super) const TABLE: &[Builtin] = &[
             `envelope` read it.",
         "at(curve(map_loss(3), sort_scores(3)), 1) == inf",
         curve,
-    ),
+    )
+    .certified_by(|call| certificate::curve(&setting(call)?)),
     builtin(
         "bound_curve(L, F)",
         "All of Eq. 12, as exact quadratic pieces.",

@@ -54,8 +54,21 @@ fn what_has_no_certificate_is_refused_and_nothing_is_written() {
         ("rank(identity(2001))", "entries of a matrix in a certificate"),
         ("calibration(zero_one_loss(2), identity(2), -1)", "must not be negative"),
         (
-            "level(zero_one_loss(2), identity(2), surrogate=\"crammer_singer\")",
-            "only the quadratic",
+            "curve(zero_one_loss(2), identity(2), surrogate=\"cross_entropy\")",
+            "only the quadratic surrogate and convex piecewise linear ones",
+        ),
+        (
+            "fn ramp(f, y) = min(1, max(0, 1 - f[y])); level(zero_one_loss(2), identity(2), surrogate=ramp)",
+            "is not convex",
+        ),
+        ("curve(zero_one_loss(2), identity(2), margin=1/2)", "no `margin` or `given`"),
+        (
+            "level(zero_one_loss(2), identity(2), surrogate=\"crammer_singer\", margin=1/2)",
+            "no `margin` or `given`",
+        ),
+        (
+            "calibration(zero_one_loss(2), identity(2), -1, surrogate=\"crammer_singer\")",
+            "must not be negative",
         ),
     ] {
         let run = calibrex_in(folder.path(), &["certify", call, "-o", "a.cert"]);

@@ -2,6 +2,7 @@
 
 mod commands;
 mod conditions;
+mod curves;
 mod enclosures;
 mod independence;
 mod mutation;

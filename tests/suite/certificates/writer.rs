@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::{confirm, files_in, root};
 use crate::support::q;
 
-fn random_matrix(rows: usize, cols: usize, low: i64, random: &mut Rng) -> Matrix {
+pub(super) fn random_matrix(rows: usize, cols: usize, low: i64, random: &mut Rng) -> Matrix {
     let entries = (0..rows * cols).map(|_| Rational::new(random.i64(low..=2), random.i64(1..=2)));
     Matrix::new(rows, cols, &Vec::from_iter(entries)).unwrap()
 }
