@@ -16,6 +16,7 @@ use super::line::scan;
 use super::problem::{Fact, Sign};
 use super::rewrite::Rewrite;
 use super::search::Search;
+use super::squares;
 use super::tableau::{Closing, Tableau};
 use crate::poly::{Algebraic, Polynomial, Work};
 
@@ -69,6 +70,10 @@ impl Tableau<'_> {
                 let rounds = if is_first { 30 } else { 4 };
                 self.by_search(2 * CHEAP_STEPS, branch, system, |search| search.climb(0..rounds))
             })
+            .or_else(|| {
+                let steps = if is_first { 2 * TRIAL_STEPS } else { CHEAP_STEPS };
+                self.by_sums_of_squares(steps.min(self.work.left() / 3), branch)
+            })
             .or_else(|| self.by_factors(branch))
             .or_else(|| {
                 identity(&|work| {
@@ -105,6 +110,7 @@ impl Tableau<'_> {
         self.by_subdivision((left() / 3).min(TRIAL_STEPS / 2), branch)
             .or_else(|| search(|search| search.climb(30..200)))
             .or_else(|| search(|search| search.descend()))
+            .or_else(|| self.by_sums_of_squares(left() / 4 * 3, branch))
             .or_else(|| is_first.then(|| self.by_elimination(left() / 2, branch))?)
             .or_else(|| self.by_programs(PROGRAM_STEPS, &[0, 1, 2, 4], branch, system))
             .or_else(|| self.within(left() / 2, |this| this.by_guessing(branch, system)))
@@ -136,6 +142,11 @@ impl Tableau<'_> {
     ) -> Option<Closing> {
         let identity = self.work.share(steps.min(self.work.left() / 3), method)?;
         self.checked(identity, branch, system).map(Closing::Closed)
+    }
+
+    fn by_sums_of_squares(&self, steps: u64, branch: &Branch) -> Option<Closing> {
+        let refute = |work: &Work| squares::refute(&branch.facts, branch.next_id, work);
+        self.work.share(steps, refute).map(Closing::Closed)
     }
 
     /// Linear programs over the products of facts, up to so much more than the facts' degree.

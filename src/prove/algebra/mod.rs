@@ -43,6 +43,7 @@ mod positivity;
 mod problem;
 mod rewrite;
 mod search;
+mod squares;
 mod tableau;
 #[cfg(test)]
 mod tests;
