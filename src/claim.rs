@@ -26,7 +26,7 @@ use std::path::Path;
 use crate::Engine;
 pub use crate::lang::syntax::Diagnostic;
 pub use crate::lang::verify::Claim;
-pub use crate::report::{Counterexample, Report, Verdict};
+pub use crate::report::{Closest, Counterexample, Impasse, Report, Verdict};
 
 /// The claims in `text`. Errors call it `path`, and the files that it loads are found from there.
 pub fn parse(path: &str, text: &str) -> Result<Vec<Claim>, Diagnostic> {

@@ -127,7 +127,7 @@ fn in_case_of(
         explorer.place = Default::default();
         let mut regions = std::mem::take(&mut explorer.pending);
         regions.push(explorer.region.clone());
-        let at = regions.iter().positions(|region| region.contains(point)).exactly_one().ok();
+        let at = regions.iter().positions(|region| region.has_rational(point)).exactly_one().ok();
         match at.expect("the cases of a proof cover each point once") {
             last if last + 1 == regions.len() => return result,
             other => explorer.region = regions.swap_remove(other),

@@ -18,7 +18,8 @@ pub(crate) struct Irrational {
     pub(crate) variable: usize,
     pub(crate) polynomial: Polynomial,
     pub(crate) interval: Enclosure,
-    tight: Enclosure,
+    /// A far narrower interval.
+    pub(crate) tight: Enclosure,
 }
 
 #[derive(Clone, Debug)]

@@ -25,7 +25,7 @@ mod univariate;
 mod work;
 
 #[cfg(feature = "lang")]
-pub(crate) use algebraic::Algebraic;
+pub(crate) use algebraic::{Algebraic, Irrational};
 pub(crate) use bracket::Bracket;
 #[cfg(feature = "lang")]
 pub(crate) use expression::{Expression, Operator};

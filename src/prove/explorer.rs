@@ -4,30 +4,36 @@
 //! the current [`Region`], or splits it in two. Evaluation goes on in one part, and is run again for
 //! the other. So `if`, `sort`, `and` and all that is written with them need no symbolic form.
 //!
+//! A comparison gets only cheap attempts. If they fail, the region is split although one part may be
+//! empty. The costly methods are kept for when that matters, as where a check fails in such a part.
+//!
 //! On the way the explorer drafts a [`Theorem`]: the comparisons make its statement, and the cases
 //! with their steps make its proof.
 
 use std::mem::{replace, take};
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::algebra::{Decision, Effort};
-use super::derivation::{Derivation, Step, Theorem};
-use super::point::Point;
+use itertools::Itertools;
+
+use super::algebra::Effort;
+use super::attempt::{Attempt, renew, try_cheaply, try_fully};
+use super::cases::{Case, Cases, Question, Standing};
+use super::derivation::{Step, Theorem};
+use super::probe::{Approach, Sighting};
 use super::proof::Proof;
-use super::region::Region;
+use super::region::{Ground, Region};
 use super::signs::Condition;
 use super::statement::{Comparison, Place, Statement};
-use super::symbols::{Primitive, Symbols};
-use super::{calculus, probe, writer};
+use super::symbols::Primitive;
+use super::{probe, writer};
 use crate::number::{Field, Relation};
-use crate::poly::{RationalFunction, Work};
+use crate::poly::RationalFunction;
 use crate::{Error, Limit, Result, control};
 
 /// Past this, a claim is undecided.
 const SPLITS: Limit = Limit::new("the splits of one listed case in a proof", 2000);
-/// The questions that the prover may leave open in one claim. Each costs its whole allowance.
-const OPEN_QUESTIONS: usize = 4;
+/// The attempts with every method that may fail in one claim. Each costs its whole allowance.
+const FAILURES: usize = 3;
 
 /// What a comparison is to the statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,12 +47,14 @@ pub(crate) enum Role {
     Hidden,
 }
 
-/// A case of the proof, once its own steps are done.
+/// Where a proof stands that cannot go on.
 #[derive(Default)]
-struct Case {
-    steps: Derivation,
-    /// The condition that splits it, and the cases in which that is false and true.
-    split: Option<(Condition, Symbols, [usize; 2])>,
+pub(crate) struct Standstill {
+    /// The conditions of the case, in the order in which they were met.
+    pub(crate) conditions: Vec<String>,
+    /// What would have to be shown under them, unless the case is known to have a point.
+    pub(crate) goal: Option<String>,
+    pub(crate) closest: Option<Approach>,
 }
 
 /// What to go on with after a part of the statement.
@@ -57,43 +65,21 @@ pub(crate) struct Rest {
 }
 
 /// The region being evaluated, and those split off from it that are still to come.
+#[derive(Default)]
 pub(crate) struct Explorer {
     pub(crate) region: Region,
     pub(crate) pending: Vec<Region>,
     pub(crate) splits: u64,
-    open_questions: usize,
+    failures: usize,
     variables: Vec<String>,
     statement: Statement,
     /// Where the evaluation stands in the statement.
     pub(crate) place: Place,
-    cases: Vec<Case>,
+    cases: Cases,
     /// It can be large, so it is kept only if it was asked for.
     pub(crate) proof: Option<Proof>,
     /// The SMT-LIB script of the first step that is false or has no proof.
     pub(crate) obstacle: Option<String>,
-}
-
-impl Default for Explorer {
-    fn default() -> Self {
-        Self {
-            region: Region::default(),
-            pending: Vec::new(),
-            splits: 0,
-            open_questions: 0,
-            variables: Vec::new(),
-            statement: Statement::default(),
-            place: Place::default(),
-            cases: vec![Case::default()],
-            proof: None,
-            obstacle: None,
-        }
-    }
-}
-
-enum Attempt {
-    Proved,
-    Refuted(Point),
-    Open,
 }
 
 impl Explorer {
@@ -107,8 +93,7 @@ impl Explorer {
 
     /// The region, with a new allowance of work.
     fn for_one_proof(&mut self) -> &mut Region {
-        self.region.work = Rc::new(Work::new(calculus::WORK));
-        self.region.fallback = calculus::prove_side_condition;
+        renew(&mut self.region);
         &mut self.region
     }
 
@@ -154,7 +139,11 @@ impl Explorer {
     ) -> Result<bool> {
         let difference = (left - right).within_limits()?;
         self.admit(&difference)?;
-        let truth = self.outcome(&Condition::new(&difference, relation)?)?;
+        let truth = self.outcome(&Question {
+            condition: Condition::new(&difference, relation)?,
+            sides: [left.clone(), right.clone()],
+            symbols: self.region.symbols.clone(),
+        })?;
         if role != Role::Hidden {
             let comparison = Comparison {
                 sides: [left, right].map(RationalFunction::as_written),
@@ -202,92 +191,152 @@ impl Explorer {
         Ok(best)
     }
 
-    fn outcome(&mut self, question: &Condition) -> Result<bool> {
-        if let Some(truth) =
-            [true, false].into_iter().find(|&truth| self.region.knows(&question.being(truth)))
-        {
+    fn outcome(&mut self, question: &Question) -> Result<bool> {
+        let is_known = |&truth: &bool| self.region.knows(&question.condition.being(truth));
+        if let Some(truth) = [true, false].into_iter().find(is_known) {
             return Ok(truth);
         }
-        // A point for each answer, false and then true.
-        let mut witnesses = [None, None];
-        if let Some(Point::Rational(point)) = &self.region.witness
-            && let Some(truth) = self.region.truth_at(question, point)
+        // For the answer false, and for true.
+        let mut sightings = [Sighting::Nothing, Sighting::Nothing];
+        if let Some(point) = &self.region.witness
+            && let Some(truth) = point.truth(&question.condition, &self.region.symbols)
         {
-            witnesses[usize::from(truth)] = self.region.witness.clone();
+            sightings[usize::from(truth)] = Sighting::Point(point.clone());
         }
         for truth in [true, false] {
-            let other = usize::from(!truth);
-            if witnesses[other].is_some() {
-                continue;
-            }
-            match self.attempt(&question.being(truth))? {
-                Attempt::Proved => return Ok(truth),
-                Attempt::Refuted(point) => witnesses[other] = Some(point),
-                Attempt::Open => self.open_questions += 1,
+            let other = &mut sightings[usize::from(!truth)];
+            if !matches!(other, Sighting::Point(_)) {
+                match try_cheaply(&mut self.region, &question.being(!truth))? {
+                    Attempt::Proved => return Ok(truth),
+                    Attempt::Failed(sighting) => *other = sighting,
+                }
             }
         }
-        self.split(question, witnesses)
+        self.split(question, sightings)
     }
 
-    fn attempt(&mut self, goal: &Condition) -> Result<Attempt> {
-        let region = self.for_one_proof();
-        let premises = region.premises(goal);
-        let is_algebraic = premises
-            .iter()
-            .chain([goal])
-            .all(|condition| region.symbols.atoms_in(&condition.value).is_empty());
-        let effort = if is_algebraic { Effort::Full } else { Effort::Glance };
-        match region.ask_algebra(&premises, goal, effort)? {
-            Decision::Proved(_) => return Ok(Attempt::Proved),
-            Decision::Refuted(found) if is_algebraic && !found.divides_by_zero => {
-                return Ok(Attempt::Refuted(found.point));
-            }
-            _ if is_algebraic => return Ok(Attempt::Open),
-            _ => {}
-        }
-        let attempt = match probe::counterexample(region, goal) {
-            Some(point) => Attempt::Refuted(point),
-            None if calculus::prove(region, goal).is_some() => Attempt::Proved,
-            None => Attempt::Open,
-        };
-        // A search that was stopped looks like one that found nothing.
-        control::poll().map(|()| attempt)
-    }
-
-    fn split(
-        &mut self,
-        question: &Condition,
-        [if_false, if_true]: [Option<Point>; 2],
-    ) -> Result<bool> {
+    fn split(&mut self, question: &Question, [if_false, if_true]: [Sighting; 2]) -> Result<bool> {
         self.splits += 1;
-        if self.open_questions > OPEN_QUESTIONS {
-            self.leave_open(&question.being(if_true.is_some() || if_false.is_none()));
-            return Err(Error::Undecided("neither a proof nor a counterexample was found".into()));
-        }
         if self.splits > SPLITS.most() {
             let most = SPLITS.most();
             return Err(Error::Undecided(format!("a proof would need more than {most} cases")));
         }
-        let mut fails = self.region.part(&question.being(false), if_false);
-        let mut holds = self.region.part(question, if_true);
-        fails.case = self.new_case();
-        holds.case = self.new_case();
-        let split = (question.clone(), self.region.symbols.clone(), [fails.case, holds.case]);
-        self.cases[self.region.case].split = Some(split);
-        self.pending.push(fails);
-        self.enter(holds);
-        Ok(true)
+        // A part that looks empty goes first. If it is, the other need not assume anything.
+        let truth = !matches!(if_false, Sighting::Nothing) || matches!(if_true, Sighting::Nothing);
+        let mut parts =
+            [self.part(question.being(false), if_false), self.part(question.clone(), if_true)];
+        self.cases[self.region.case].split = Some(parts.each_ref().map(|part| part.case));
+        parts.rotate_left(usize::from(truth));
+        let [first, second] = parts;
+        self.pending.push(second);
+        self.enter(first);
+        Ok(truth)
     }
 
-    fn new_case(&mut self) -> usize {
-        self.cases.push(Case::default());
-        self.cases.len() - 1
+    fn part(&mut self, premise: Question, sighting: Sighting) -> Region {
+        let parent = self.region.case;
+        let (witness, standing) = match sighting {
+            Sighting::Point(point) => {
+                self.cases.note_point_in(parent);
+                (Some(point), Standing::Settled)
+            }
+            _ => (None, Standing::Doubtful(self.region.scope().into())),
+        };
+        let mut part = self.region.part(&premise.condition, witness);
+        let premise = Some(premise);
+        part.case =
+            self.cases.add(Case { parent: Some(parent), premise, standing, ..Case::default() });
+        part
     }
 
     /// Leaves the region for another.
-    pub(crate) fn enter(&mut self, region: Region) {
+    fn enter(&mut self, region: Region) {
         let left = replace(&mut self.region, region);
         self.cases[left.case].steps = left.steps;
+    }
+
+    /// Leaves the region for one that has been pending.
+    pub(crate) fn take_up(&mut self, mut region: Region) {
+        if let Some(parent) = self.cases.as_whole_parent(region.case) {
+            // Its premise has been proved, and as an assumption it would weigh on every later step.
+            let (premise, _) = region.facts.pop().expect("a part has a premise");
+            if !region.symbols.atoms_in(&premise.value).is_empty() {
+                region.facts.push((premise, Ground::Derived));
+            }
+            region.witness = region.witness.or_else(|| parent.witness.clone());
+            region.witness.iter_mut().for_each(|point| point.resize(region.symbols.len()));
+        }
+        self.enter(region);
+    }
+
+    /// Whether the region has been shown to have no point, so that nothing is left to do in it.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cases.is_empty(self.region.case)
+    }
+
+    /// Does all that it can to find a point of the region, or to show that there is none.
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        let cases = self.cases.narrowings(self.region.case).map(|(case, _)| case).collect_vec();
+        let Some((&innermost, outer)) = cases.split_first() else { return Ok(()) };
+        // The outermost case that looks empty has the fewest premises, and the most to spare.
+        for &case in outer.iter().rev() {
+            if self.region.witness.is_some() || self.settle_case(case, false)? {
+                break;
+            }
+        }
+        if self.region.witness.is_none() && !self.is_empty() {
+            self.settle_case(innermost, true)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the case still looked empty after a search, so that a proof was tried.
+    fn settle_case(&mut self, case: usize, is_last_resort: bool) -> Result<bool> {
+        let (Standing::Doubtful(mut parent), Some(premise)) =
+            (take(&mut self.cases[case].standing), self.cases[case].premise.clone())
+        else {
+            return Ok(false);
+        };
+        let may_prove = self.failures < FAILURES;
+        let attempt = match probe::search(&parent, &premise, Effort::Brief) {
+            Sighting::Nothing if may_prove => try_fully(&mut parent, &premise)?,
+            Sighting::Seeming if may_prove && is_last_resort => try_fully(&mut parent, &premise)?,
+            Sighting::Point(point) => Attempt::Failed(Sighting::Point(point)),
+            _ => return control::poll().map(|()| false),
+        };
+        match attempt {
+            Attempt::Proved => self.cases[case].standing = Standing::Empty(parent),
+            Attempt::Failed(Sighting::Point(mut point)) => {
+                self.cases.note_point_in(case);
+                point.resize(self.region.symbols.len());
+                self.region.witness =
+                    Some(point).filter(|it| is_last_resort || self.region.contains(it));
+                return Ok(false);
+            }
+            Attempt::Failed(_) => self.failures += 1,
+        }
+        Ok(true)
+    }
+
+    /// The claim will have no proof, so from here on only points are sought.
+    pub(crate) fn give_up(&mut self) {
+        self.failures = FAILURES;
+    }
+
+    /// What to tell the user of the region.
+    pub(crate) fn standstill(&self) -> Standstill {
+        let mut premises =
+            self.cases.narrowings(self.region.case).map(|(_, premise)| premise).peekable();
+        let last = premises.next_if(|_| self.region.witness.is_none());
+        let closest = last.and_then(|last| {
+            let mut parent = self.region.clone();
+            let own = parent.facts.iter().rposition(|(_, ground)| *ground == Ground::Assumed)?;
+            parent.facts.remove(own);
+            probe::closest(&parent, last)
+        });
+        let mut conditions = premises.map(Question::spell).collect_vec();
+        conditions.reverse();
+        Standstill { conditions, goal: last.map(|last| last.being(false).spell()), closest }
     }
 
     /// Nothing more is claimed on the path that the evaluation has taken.
@@ -301,42 +350,26 @@ impl Explorer {
         let places = self.statement.conjoin(self.place)?;
         self.place = places[0];
         let mut inner = self.region.scope();
-        inner.case = self.new_case();
+        inner.case = self.cases.add(Case { parent: Some(self.region.case), ..Case::default() });
         Ok(Rest { case: inner.case, region: replace(&mut self.region, inner), places })
     }
 
     pub(crate) fn end_part(&mut self, Rest { region, case, places }: Rest) {
         self.enter(region);
-        let proof = self.derivation(case);
-        self.cases.truncate(case);
+        let proof = self.cases.remove(case);
         self.region.record(Step::ShowPart(places[0], proof));
         self.place = places[1];
-    }
-
-    /// The steps of a finished case and of all that it was split into.
-    fn derivation(&mut self, case: usize) -> Derivation {
-        let Case { mut steps, split } = take(&mut self.cases[case]);
-        if let Some((condition, symbols, parts)) = split {
-            let mut proofs = parts.map(|part| self.derivation(part));
-            // The shorter proof is the one that is nested.
-            let nested = proofs[1].len() < proofs[0].len();
-            let proof = take(&mut proofs[usize::from(nested)]);
-            steps.push((Step::Case(condition.being(nested), proof), symbols));
-            steps.append(&mut proofs[usize::from(!nested)]);
-        }
-        steps
     }
 
     /// Has the checker read the theorem that every case has now been shown to meet, and starts anew.
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.enter(Region::default());
         let theorem = Arc::new(Theorem {
-            derivation: self.derivation(0),
+            derivation: take(&mut self.cases).remove(0),
             variables: take(&mut self.variables),
             statement: take(&mut self.statement),
         });
         self.place = Place::default();
-        self.cases.truncate(1);
         writer::certify(std::slice::from_ref(&theorem)).map_err(|error| match error {
             // A proof may be past the checker's limits, and then it does not count.
             Error::Invalid(reason) => Error::Undecided(format!("the proof is {reason}")),

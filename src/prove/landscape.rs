@@ -4,26 +4,52 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::Rational;
+use crate::number::Relation;
 
 const NEWTON_STEPS: usize = 40;
+/// A climb stops at this height. To go on would lead to extreme numbers, which are hard to read.
+const HIGH_ENOUGH: f64 = 1e-2;
 
 /// The ends between which a variable stays. They may be infinite.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Range {
+pub(crate) struct Range {
     pub(super) low: f64,
     pub(super) high: f64,
 }
 
 impl Range {
-    pub(super) const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+    pub(crate) const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
-    /// Keeps the part where `slope` · x + `offset` is not negative.
-    pub(super) fn restrict(&mut self, slope: &Rational, offset: &Rational) {
+    /// Keeps the part where `slope` · x + `offset` stands in the relation to 0, and its ends.
+    pub(super) fn restrict(&mut self, slope: &Rational, offset: &Rational, relation: Relation) {
         let end = (-offset / slope).to_f64();
-        if slope.is_positive() {
+        if !relation.holds(slope.sign().reverse()) {
             self.low = self.low.max(end);
-        } else {
+        }
+        if !relation.holds(slope.sign()) {
             self.high = self.high.min(end);
+        }
+    }
+
+    fn draw(self, scale: f64, random: &mut Rng) -> f64 {
+        let share = f64::from(random.u32(1..1024)) / 1024.0;
+        let distance = share * scale;
+        let anywhere = self.low + share * (self.high - self.low);
+        let choices = [anywhere, self.low + distance, self.high - distance, distance, -distance];
+        let inside = choices.into_iter().filter(|&value| self.low < value && value < self.high);
+        random.choice(inside.collect_vec()).unwrap_or(self.low)
+    }
+
+    /// The inverse of [`at`](Self::at). A value outside the range counts as its end.
+    fn position(self, value: f64) -> f64 {
+        let above = (value - self.low).max(0.0);
+        let below = (self.high - value).max(0.0);
+        match (self.low.is_finite(), self.high.is_finite()) {
+            (true, true) if above == 0.0 => 0.0,
+            (true, true) => (above / below).min(1e20).sqrt(),
+            (true, false) => above.sqrt(),
+            (false, true) => below.sqrt(),
+            (false, false) => value,
         }
     }
 
@@ -39,19 +65,19 @@ impl Range {
     }
 }
 
-pub(super) struct Landscape<'a> {
-    pub(super) ranges: Vec<Range>,
+pub(crate) struct Landscape<'a> {
+    pub(crate) ranges: &'a [Range],
     /// Positive where the inequalities hold, and NaN where they have no value. `None` ends the
     /// search, when its work has run out.
-    pub(super) height: &'a dyn Fn(&[f64]) -> Option<f64>,
+    pub(crate) height: &'a dyn Fn(&[f64]) -> Option<f64>,
     /// The equations' left sides less their right.
-    pub(super) residuals: &'a dyn Fn(&[f64]) -> Vec<f64>,
+    pub(crate) residuals: &'a dyn Fn(&[f64]) -> Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Summit {
-    pub(super) point: Vec<f64>,
-    pub(super) height: f64,
+pub(crate) struct Summit {
+    pub(crate) point: Vec<f64>,
+    pub(crate) height: f64,
 }
 
 /// A place in the unconstrained coordinates, with its height.
@@ -65,7 +91,28 @@ fn add_multiple(sum: &mut [f64], factor: f64, other: &[f64]) {
     sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += factor * other);
 }
 
+/// A number that is quick to read, within a distance of the value or of its rounding error.
+pub(super) fn short_near(value: f64, distance: f64) -> Option<Rational> {
+    let is_extreme = value != 0.0 && !(1e-4..1e4).contains(&value.abs());
+    let exponent = if is_extreme { value.abs().log10().floor() as i64 } else { 0 };
+    let unit = Rational::from(10).pow(exponent.clamp(-400, 400)).ok()?;
+    let distance = Rational::try_from(distance.max(value.abs() * f64::EPSILON)).ok()?;
+    let value = Rational::try_from(value).ok()?;
+    Some((value / &unit).simplest_within(&(distance / &unit)) * unit)
+}
+
 impl Landscape<'_> {
+    /// A random point of modest size, off the equations.
+    pub(super) fn draw(&self, round: usize, random: &mut Rng) -> Vec<f64> {
+        let scale = [1.0, 4.0, 1.0, 0.25, 32.0][round % 5];
+        self.ranges.iter().map(|range| range.draw(scale, random)).collect()
+    }
+
+    /// A point nearby that is in the ranges and on the equations. If there is none, its height is −∞.
+    pub(super) fn nearest(&self, point: &[f64]) -> Option<Summit> {
+        self.summit(self.place(point))
+    }
+
     /// Climbs from the best of a few random places. Later rounds start at more extreme scales.
     pub(super) fn climb(&self, round: usize, random: &mut Rng) -> Option<Summit> {
         let reach = (round / 3).min(12) as u32;
@@ -83,16 +130,55 @@ impl Landscape<'_> {
                 best = vertex;
             }
         }
-        if best.1.is_finite() {
-            // A simplex may collapse on a ridge, and a fresh one gets further.
-            best = self.nelder_mead(self.nelder_mead(best, 0.5)?, 0.05)?;
+        self.climb_on(best)
+    }
+
+    pub(crate) fn climb_from(&self, point: &[f64]) -> Option<Summit> {
+        self.climb_on(self.vertex(self.place(point))?)
+    }
+
+    fn climb_on(&self, mut best: Vertex) -> Option<Summit> {
+        // A simplex may collapse on a ridge, and a fresh one gets further.
+        for size in [0.5, 0.05] {
+            if best.1.is_finite() && best.1 <= HIGH_ENOUGH {
+                best = self.nelder_mead(best, size)?;
+            }
         }
-        let place = self.onto_equations(&best.0).unwrap_or(best.0);
-        Some(Summit { point: self.point(&place), height: best.1 })
+        self.summit(best.0)
+    }
+
+    /// Follows a ridge to where its sides fall off least, or rise. Where a bound is tight along a
+    /// curve, the height is 0 all the way, so this climbs on the mean height of points around.
+    pub(super) fn flattest(&self, start: &[f64]) -> Option<Summit> {
+        let mut centre = self.nearest(start)?;
+        for step in [3e-2, 3e-3, 3e-4] {
+            let around = |centre: &[f64]| {
+                let moves = self.ranges.iter().enumerate().cartesian_product([step, -step]);
+                let neighbours = moves.map(|((axis, range), step)| {
+                    let mut moved = centre.to_vec();
+                    moved[axis] += step * (range.high - range.low).min(1.0);
+                    self.nearest(&moved)
+                });
+                neighbours.collect::<Option<Vec<_>>>()
+            };
+            let height = |centre: &[f64]| Some(around(centre)?.iter().map(|it| it.height).sum());
+            // A start at the end of a range may have neighbours without a value.
+            let inward = centre.point.iter().zip(self.ranges).map(|(value, range)| {
+                let margin = 2.0 * step * (range.high - range.low).min(1.0);
+                value.max(range.low + margin).min(range.high - margin)
+            });
+            centre = Landscape { height: &height, ..*self }.climb_from(&inward.collect_vec())?;
+            let best =
+                around(&centre.point)?.into_iter().max_by(|a, b| a.height.total_cmp(&b.height));
+            if let Some(best) = best.filter(|best| best.height > 0.0) {
+                return Some(best);
+            }
+        }
+        self.nearest(&centre.point)
     }
 
     /// Rational points near a point, the simplest first. Some lie on the ends of the ranges.
-    pub(super) fn roundings(&self, point: &[f64]) -> impl Iterator<Item = Vec<Rational>> {
+    pub(crate) fn roundings(&self, point: &[f64]) -> impl Iterator<Item = Vec<Rational>> {
         let tolerances =
             std::iter::successors(Some(0.5), |t| Some(t * if *t > 1e-3 { 0.5 } else { 0.1 }));
         let round = move |(tolerance, may_reach_ends): (f64, bool)| {
@@ -101,10 +187,9 @@ impl Landscape<'_> {
                     true => value.abs().max(1.0).min(range.high - range.low),
                     false => value.abs().min(value - range.low).min(range.high - value),
                 };
-                let tolerance = Rational::try_from(tolerance * room).ok()?;
-                Some(Rational::try_from(value).ok()?.simplest_within(&tolerance))
+                short_near(value, tolerance * room)
             };
-            point.iter().zip(&self.ranges).map(round).collect::<Option<Vec<_>>>()
+            point.iter().zip(self.ranges).map(round).collect::<Option<Vec<_>>>()
         };
         let tolerances = tolerances.take_while(|&tolerance| tolerance > 1e-15);
         tolerances.cartesian_product([true, false]).filter_map(round).unique()
@@ -114,11 +199,21 @@ impl Landscape<'_> {
         self.ranges.iter().zip(place).map(|(range, &position)| range.at(position)).collect()
     }
 
-    fn vertex(&self, place: Vec<f64>) -> Option<Vertex> {
+    fn place(&self, point: &[f64]) -> Vec<f64> {
+        self.ranges.iter().zip(point).map(|(range, &value)| range.position(value)).collect()
+    }
+
+    fn summit(&self, place: Vec<f64>) -> Option<Summit> {
         let projected = self.onto_equations(&place);
-        let height = (self.height)(&self.point(projected.as_ref().unwrap_or(&place)))?;
+        let point = self.point(projected.as_ref().unwrap_or(&place));
+        let height = (self.height)(&point)?;
         let counts = projected.is_some() && !height.is_nan();
-        Some((place, if counts { height } else { f64::NEG_INFINITY }))
+        Some(Summit { point, height: if counts { height } else { f64::NEG_INFINITY } })
+    }
+
+    fn vertex(&self, place: Vec<f64>) -> Option<Vertex> {
+        let height = self.summit(place.clone())?.height;
+        Some((place, height))
     }
 
     /// Newton's method with the shortest steps, which come from orthogonalising the gradients.
@@ -176,7 +271,8 @@ impl Landscape<'_> {
         for _ in 0..60 * dimension {
             simplex.sort_by(|a, b| b.1.total_cmp(&a.1));
             let (best, worst) = (simplex[0].1, simplex[dimension].1);
-            if best - worst <= 1e-3 * best.abs() + 1e-17 && (best > -0.9 || best == worst) {
+            let is_level = best - worst <= 1e-3 * best.abs() + 1e-17;
+            if best > HIGH_ENOUGH || is_level && (best > -0.9 || best == worst) {
                 break;
             }
             let toward = |share: f64| {

@@ -8,9 +8,12 @@
 
 mod algebra;
 mod atoms;
+mod attempt;
 mod calculus;
+mod cases;
 mod derivation;
 mod explorer;
+mod floats;
 mod formula;
 mod image;
 mod landscape;
@@ -25,10 +28,13 @@ mod signs;
 mod slopes;
 mod statement;
 mod symbols;
+mod words;
 mod writer;
 
-pub(crate) use explorer::{Explorer, Role};
+pub(crate) use explorer::{Explorer, Role, Standstill};
+pub(crate) use landscape::{Landscape, Range};
 pub(crate) use point::Point;
+pub(crate) use probe::Approach;
 pub use proof::ProofStep;
 pub(crate) use proof::{Export, Proof};
 pub(crate) use symbols::Primitive;

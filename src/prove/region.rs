@@ -88,9 +88,7 @@ impl Region {
     }
 
     pub(super) fn extend_witness(&mut self) {
-        if let Some(Point::Rational(values)) = &mut self.witness {
-            values.push(Rational::ZERO);
-        }
+        self.witness.iter_mut().for_each(|point| point.resize(point.values().len() + 1));
     }
 
     /// The variables' values at the witness, if they are rational.
@@ -101,7 +99,7 @@ impl Region {
     }
 
     pub(crate) fn describe(&self, point: &Point) -> String {
-        self.symbols.domain.describe(point)
+        point.describe(&self.symbols)
     }
 
     /// The index of the first number that is largest at the witness. It is only a hint.
@@ -114,24 +112,21 @@ impl Region {
         numbers.iter().map(at_witness).map(Reverse).position_min().unwrap_or(0)
     }
 
-    /// The truth of a condition at a point, if it can be computed.
-    pub(super) fn truth_at(&self, condition: &Condition, point: &[Rational]) -> Option<bool> {
-        let sign = match self.symbols.atoms_in(&condition.value).is_empty() {
-            true => condition.value.at(point)?.sign(),
-            false => self.symbols.real_at(&condition.value, point).ok()?.sign().ok()?,
-        };
-        Some(condition.relation.holds(sign))
-    }
-
     pub(super) fn assumptions(&self) -> impl Iterator<Item = &Condition> {
         self.facts.iter().filter(|(_, ground)| *ground == Ground::Assumed).map(|(fact, _)| fact)
     }
 
     /// Whether the point is sure to lie in the region.
-    pub(crate) fn contains(&self, point: &[Rational]) -> bool {
-        let mut point = point.to_vec();
-        point.resize(self.symbols.len(), Rational::ZERO);
-        self.assumptions().all(|fact| self.truth_at(fact, &point) == Some(true))
+    pub(super) fn contains(&self, point: &Point) -> bool {
+        self.assumptions().all(|fact| point.truth(fact, &self.symbols) == Some(true))
+    }
+
+    /// The same for the variables' values, where all atoms come after the variables.
+    #[cfg(test)]
+    pub(crate) fn has_rational(&self, values: &[Rational]) -> bool {
+        let mut values = values.to_vec();
+        values.resize(self.symbols.len(), Rational::ZERO);
+        self.contains(&Point::Rational(values))
     }
 
     pub(super) fn knows(&self, condition: &Condition) -> bool {

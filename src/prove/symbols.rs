@@ -44,7 +44,7 @@ impl Primitive {
         }
     }
 
-    fn of_float(self, x: f64) -> f64 {
+    pub(super) fn of_float(self, x: f64) -> f64 {
         match self {
             Self::Exp => x.exp(),
             Self::Log => x.ln(),
@@ -89,6 +89,11 @@ impl Symbols {
 
     pub(super) fn atom(&self, index: usize) -> Option<&Atom> {
         if let Symbol::Atom(atom) = &*self.list[index] { Some(atom) } else { None }
+    }
+
+    /// The symbols that are not atoms.
+    pub(super) fn variables(&self) -> Vec<usize> {
+        (0..self.len()).filter(|&index| self.atom(index).is_none()).collect()
     }
 
     /// A variable's name in certificates.
@@ -148,7 +153,14 @@ impl Symbols {
 
     /// The exact value at a point, which has an entry for each symbol. Those of atoms are not read.
     pub(super) fn real_at(&self, value: &RationalFunction, point: &[Rational]) -> Result<Real> {
-        let mut reals = Vec::from_iter(point.iter().cloned().map(Real::from));
+        self.real_among(value, point.iter().cloned().map(Real::from).collect())
+    }
+
+    pub(super) fn real_among(
+        &self,
+        value: &RationalFunction,
+        mut reals: Vec<Real>,
+    ) -> Result<Real> {
         for index in self.under(value) {
             if let Some(Atom { function, argument }) = self.atom(index) {
                 reals[index] = function.of_real(&real_value(argument, &reals)?)?;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::impasse::Impasse;
 use super::value::Value;
 use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
@@ -128,6 +129,7 @@ pub struct Report {
     cases: usize,
     counterexample: Option<Box<Counterexample>>,
     reason: Option<String>,
+    impasse: Option<Box<Impasse>>,
     warnings: Vec<String>,
     pub(super) floats: FloatSummary,
     proof: Export,
@@ -139,13 +141,15 @@ impl Report {
     pub(crate) fn new(claim: &Claim, conclusion: Conclusion, proof: Export) -> Self {
         let Conclusion { outcome, cases, warnings, floats, obstacle, certificates, .. } =
             conclusion;
-        let (verdict, counterexample, reason) = match outcome {
-            Ruling::Proved => (Verdict::Proved, None, None),
-            Ruling::Verified => (Verdict::Verified, None, None),
+        let (verdict, counterexample, reason, impasse) = match outcome {
+            Ruling::Proved => (Verdict::Proved, None, None, None),
+            Ruling::Verified => (Verdict::Verified, None, None, None),
             Ruling::Refuted(found) => {
-                (Verdict::Refuted, Some(Counterexample::new(*found).into()), None)
+                (Verdict::Refuted, Some(Counterexample::new(*found).into()), None, None)
             }
-            Ruling::Undecided(reason) => (Verdict::Undecided, None, Some(reason)),
+            Ruling::Undecided(reason, impasse) => {
+                (Verdict::Undecided, None, Some(reason), impasse.map(|it| Impasse::new(*it).into()))
+            }
         };
         let expects_refutation = claim.expects_refutation();
         Self {
@@ -154,6 +158,7 @@ impl Report {
             cases,
             counterexample,
             reason,
+            impasse,
             warnings,
             floats,
             proof,
@@ -189,6 +194,11 @@ impl Report {
     /// Why the claim is undecided, if it is.
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
+    }
+
+    /// Where the proof stopped, if the claim has a `forall` and is undecided.
+    pub fn impasse(&self) -> Option<&Impasse> {
+        self.impasse.as_deref()
     }
 
     /// Such as that a part of a file was left out.
@@ -235,7 +245,10 @@ impl Report {
     pub(super) fn grounds(&self) -> Vec<String> {
         match (&self.counterexample, &self.reason) {
             (Some(counterexample), _) => counterexample.lines(),
-            (_, Some(reason)) => vec![reason.clone()],
+            (_, Some(reason)) => {
+                let details = self.impasse.iter().flat_map(|impasse| impasse.lines());
+                [reason.clone()].into_iter().chain(details).collect()
+            }
             _ if self.expects_refutation => {
                 vec!["a refutation was expected, but the claim holds".into()]
             }

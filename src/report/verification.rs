@@ -6,6 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+use super::impasse::Impasse;
 use super::line::{TextLine, Tone};
 use super::verdict::{Counterexample, Report, Verdict, counted};
 use crate::lang::arithmetic::FloatSummary;
@@ -140,6 +141,8 @@ impl Serialize for Finding {
             #[serde(skip_serializing_if = "Option::is_none")]
             reason: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
+            impasse: Option<&'a Impasse>,
+            #[serde(skip_serializing_if = "Option::is_none")]
             error: Option<&'a Diagnostic>,
         }
         let report = self.result.as_ref().ok();
@@ -156,6 +159,7 @@ impl Serialize for Finding {
             seconds: self.time.as_millis() as f64 / 1000.0,
             counterexample: report.and_then(Report::counterexample),
             reason: report.and_then(Report::reason),
+            impasse: report.and_then(Report::impasse),
             error: self.result.as_ref().err(),
         };
         fields.serialize(serializer)

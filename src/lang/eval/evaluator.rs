@@ -73,9 +73,12 @@ impl<'a> Evaluator<'a> {
     ) -> Located<T> {
         limits::EVALUATION_DEPTH.check(self.depth).and(self.arithmetic().spend(1)).at(at.span)?;
         let outer = self.variables.len();
+        // An error leaves its loops unfinished, and a proof may go on after it in another case.
+        let loop_product = self.loop_product;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
+        self.loop_product = loop_product;
         self.variables.truncate(outer);
         result.at(at.span)
     }

@@ -41,6 +41,10 @@ impl Diagnostic {
         Some(self.0.source.as_ref()?.position(self.0.span?))
     }
 
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
     /// Gives the error a place, unless it has one.
     pub(crate) fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);

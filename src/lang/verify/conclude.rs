@@ -4,24 +4,29 @@
 //! of evaluating share little, so that if they disagree, we have a bug and say so.
 
 use super::claim::Claim;
+use super::impasse::Impasse;
 use super::replay::Replay;
+use super::trials::{self, Trial};
 use super::walk::{Evidence, Halt, Walk};
 use crate::Error;
 use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::builtins::Environment;
 use crate::lang::eval::{Bindings, Blame};
-use crate::lang::syntax::{Clause, Diagnostic, Located, Statement};
+use crate::lang::syntax::{Clause, Diagnostic, Located, Span, Statement};
 use crate::prove::{Point, Proof};
-
-/// The points tried for a counterexample where there is no proof.
-const SAMPLES: u64 = 100;
 
 pub(crate) enum Ruling {
     Proved,
     Verified,
     Refuted(Box<Refutation>),
-    Undecided(String),
+    Undecided(String, Option<Box<Impasse>>),
+}
+
+impl Ruling {
+    fn undecided(reason: String) -> Self {
+        Self::Undecided(reason, None)
+    }
 }
 
 pub(crate) struct Refutation {
@@ -72,7 +77,7 @@ pub(crate) struct Conclusion {
 impl Conclusion {
     pub(crate) fn undecided(reason: String) -> Self {
         Self {
-            outcome: Ruling::Undecided(reason),
+            outcome: Ruling::undecided(reason),
             cases: 0,
             warnings: Vec::new(),
             floats: FloatSummary::default(),
@@ -103,13 +108,6 @@ pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conc
     })
 }
 
-/// How plain evaluation ends with these choices: `None` if every check holds.
-fn replay(walk: &Walk, choices: Replay) -> Option<Located<Ruling>> {
-    let environment = walk.evaluator.environment.fresh();
-    let mut plain = Walk::new(walk.claim, &environment, Some(choices));
-    plain.run().err().map(|halt| halted(&plain, halt))
-}
-
 fn bug(walk: &Walk, message: String) -> Diagnostic {
     Diagnostic::from(Error::Bug(message)).at(walk.claim.statement().name.span)
 }
@@ -117,7 +115,7 @@ fn bug(walk: &Walk, message: String) -> Diagnostic {
 /// Evaluates the claim at a few of the points that its proof covers.
 fn spot_check(walk: &Walk) -> Located<()> {
     for (route, point) in &walk.samples {
-        let finding = match replay(walk, Replay::new(route, point, 0)) {
+        let finding = match Trial::new(walk, Replay::new(route, point, 0)).ending {
             Some(Ok(Ruling::Refuted(found))) => format!("`{}` is false", found.check),
             Some(Err(error)) => match error.cause() {
                 Error::Bug(_) | Error::Stopped(_) => return Err(error),
@@ -150,7 +148,7 @@ fn completed(walk: &Walk) -> Located<Ruling> {
                     .with_note(format!("in the claim `{}`{place}", name.text)));
             }
             Evidence::Doubtful => {
-                return Ok(Ruling::Undecided(format!(
+                return Ok(Ruling::undecided(format!(
                     "no point was found that meets the assumptions{place}"
                 )));
             }
@@ -167,7 +165,7 @@ fn completed(walk: &Walk) -> Located<Ruling> {
                 ));
             }
             Evidence::Doubtful => {
-                return Ok(Ruling::Undecided("no point was found that a check applies to".into()));
+                return Ok(Ruling::undecided("no point was found that a check applies to".into()));
             }
             Evidence::Vacuous => {
                 return Err(Diagnostic::invalid(
@@ -183,11 +181,11 @@ fn completed(walk: &Walk) -> Located<Ruling> {
 }
 
 /// The outcome of a walk that halted on plain numbers.
-fn halted(walk: &Walk, halt: Halt) -> Located<Ruling> {
+pub(super) fn halted(walk: &Walk, halt: Halt) -> Located<Ruling> {
     match halt {
         Halt::Fails(blame) => Ok(Ruling::Refuted(Refutation::new(walk, *blame).into())),
         Halt::Error(error) => match error.cause() {
-            Error::Undecided(reason) => Ok(Ruling::Undecided(format!("{reason}{}", walk.place()))),
+            Error::Undecided(reason) => Ok(Ruling::undecided(format!("{reason}{}", walk.place()))),
             _ => Err(error.with_note(format!(
                 "in the claim `{}`{}",
                 walk.claim.name(),
@@ -212,39 +210,60 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
         Halt::Error(error) => matches!(error.cause(), Error::DivisionByZero | Error::NoSolution),
     };
     let region = walk.explorer().region.clone();
-    let witness = region.rational_point();
-    for seed in 0..=SAMPLES {
-        let point = witness.as_ref().filter(|_| seed == 0);
-        match replay(walk, Replay::new(&walk.route, point.map_or(&[], Vec::as_slice), seed)) {
-            None if let Some(point) = point.filter(|_| is_certain) => {
-                let point = itertools::join(point, ", ");
-                return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
-            }
-            None | Some(Ok(Ruling::Undecided(_))) => {}
-            Some(outcome) => return outcome,
+    if let Some(point) = region.rational_point() {
+        let trial = Trial::new(walk, Replay::new(&walk.route, &point, 0));
+        if trial.ending.is_none() && is_certain {
+            let point = itertools::join(point, ", ");
+            return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
+        }
+        if let Some(fault) = trial.fault() {
+            return fault;
         }
     }
-    let undecided = |reason: String| Ok(Ruling::Undecided(format!("{reason}{}", walk.place())));
-    match (halt, &region.witness) {
-        // Nothing can be evaluated at an irrational root, so there the prover has the last word.
-        (Halt::Fails(blame), Some(root @ Point::Root { .. })) => {
-            Ok(Ruling::Refuted(Refutation::new(walk, *blame).at_root(region.describe(root)).into()))
-        }
-        (Halt::Fails(_), _) => undecided("neither a proof nor a counterexample was found".into()),
-        (Halt::Error(error), witness) => match (error.cause(), witness) {
-            (Error::DivisionByZero, Some(root @ Point::Root { .. })) => {
-                halted(walk, Halt::Error(error.with_note(format!("at {}", region.describe(root)))))
-            }
-            (Error::Limit(_) | Error::Undecided(_), _) => halted(walk, Halt::Error(error)),
-            (cause, _) => {
-                let place = error.clone().within(&walk.claim.module.source).position();
-                undecided(format!(
-                    "line {} cannot be evaluated on symbols ({cause}), and no counterexample was found",
-                    place.map_or(0, |(line, _)| line)
-                ))
-            }
-        },
+    if let Some(fault) = trials::sample(walk) {
+        return fault;
     }
+    // Nothing can be evaluated at an irrational point, so there the prover has the last word.
+    let irrational = region.witness.as_ref().filter(|point| !matches!(point, Point::Rational(_)));
+    let error = match (halt, irrational) {
+        (Halt::Fails(blame), Some(point)) => {
+            let found = Refutation::new(walk, *blame).at_root(region.describe(point));
+            return Ok(Ruling::Refuted(found.into()));
+        }
+        (Halt::Fails(blame), None) => {
+            let reason = "neither a proof nor a counterexample was found".into();
+            return stopped(walk, reason, blame.span);
+        }
+        (Halt::Error(error), _) => error,
+    };
+    let span = error.span().unwrap_or(walk.claim.statement().name.span);
+    match (error.cause(), irrational) {
+        (Error::DivisionByZero, Some(point)) => {
+            halted(walk, Halt::Error(error.with_note(format!("at {}", region.describe(point)))))
+        }
+        (Error::Limit(_), _) => halted(walk, Halt::Error(error)),
+        (Error::Undecided(reason), _) => stopped(walk, reason.clone(), span),
+        (cause, _) => {
+            let (line, _) = walk.claim.module.source.position(span);
+            let reason = format!(
+                "line {line} cannot be evaluated on symbols ({cause}), and no counterexample was found"
+            );
+            stopped(walk, reason, span)
+        }
+    }
+}
+
+/// Says where the proof stopped, unless the search for the closest sides finds a fault after all.
+fn stopped(walk: &Walk, reason: String, span: Span) -> Located<Ruling> {
+    let mut standstill = walk.explorer().standstill();
+    if standstill.goal.is_none() {
+        match trials::approach(walk) {
+            Ok(closest) => standstill.closest = closest,
+            Err(fault) => return fault,
+        }
+    }
+    let impasse = Impasse::new(walk.claim, span, standstill);
+    Ok(Ruling::Undecided(format!("{reason}{}", walk.place()), Some(impasse.into())))
 }
 
 #[cfg(test)]

@@ -8,11 +8,13 @@ use super::replay::Replay;
 use crate::lang::builtins::Environment;
 use crate::lang::eval::{Bindings, Blame, Evaluator, Judgement, list_bindings};
 use crate::lang::limits::VALUE_SIZE;
-use crate::lang::syntax::{At, Clause, Diagnostic, Expr, Located, Pattern, Step, Unknown};
+use crate::lang::syntax::{
+    At, Clause, Diagnostic, Expr, ExprKind, Located, Pattern, Step, Unknown,
+};
 use crate::lang::value::{Number, Value};
 use crate::number::Relation;
 use crate::prove::Explorer;
-use crate::{Matrix, Rational, Result};
+use crate::{Error, Matrix, Rational, Result};
 
 /// The most that is known of whether a clause ever applied.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +45,7 @@ pub(super) struct Walk<'a> {
     pub(super) evaluator: Evaluator<'a>,
     pub(super) claim: &'a Claim,
     /// With it, `forall` variables are given numbers.
-    replay: Option<Replay>,
+    pub(super) replay: Option<Replay>,
     /// Whether there are symbols in scope.
     pub(super) is_symbolic: bool,
     /// The variables that tell this case from the others.
@@ -130,16 +132,33 @@ impl<'a> Walk<'a> {
         let start = self.explorer().place;
         let mut parts = Vec::new();
         loop {
-            let result = work(&mut self.evaluator)?;
-            parts.append(&mut self.explorer().pending);
-            then(self, result)?;
+            if !self.explorer().is_empty() {
+                let result = work(&mut self.evaluator);
+                parts.append(&mut self.explorer().pending);
+                match result {
+                    Ok(result) => then(self, result)?,
+                    Err(error) => self.dismiss(error)?,
+                }
+            }
             self.evaluator.variables.truncate(variables);
             self.case.truncate(case);
             let Some(part) = parts.pop() else { break };
-            self.explorer().enter(part);
+            self.explorer().take_up(part);
             self.explorer().place = start;
         }
         Ok(())
+    }
+
+    /// Finds a point of the region if it can, and returns whether there may be one.
+    fn may_have_point(&mut self) -> Result<bool, Halt> {
+        self.placed(self.explorer().settle())?;
+        Ok(!self.explorer().is_empty())
+    }
+
+    /// An error counts unless the region turns out to be empty.
+    fn dismiss(&mut self, error: Diagnostic) -> Flow {
+        let is_final = matches!(error.cause(), Error::Bug(_) | Error::Stopped(_) | Error::Limit(_));
+        if is_final || self.may_have_point()? { Err(error.into()) } else { Ok(()) }
     }
 
     /// Runs `work` as a part of the statement, after which the region is whole again.
@@ -178,8 +197,10 @@ impl<'a> Walk<'a> {
                 ),
                 Clause::Step(Step::Where(condition)) => self.explore(
                     |evaluator| evaluator.evaluate_as(condition),
-                    |walk, holds| {
-                        if holds { walk.continue_from(index + 1) } else { walk.end_path() }
+                    |walk, holds: bool| match holds {
+                        true if walk.may_have_point()? => walk.continue_from(index + 1),
+                        true => Ok(()),
+                        false => walk.end_path(),
                     },
                 ),
                 Clause::Step(Step::For(pattern, over)) => self.enumerate(index, pattern, over),
@@ -198,6 +219,8 @@ impl<'a> Walk<'a> {
     }
 
     fn check(&mut self, index: usize, check: &'a Expr) -> Flow {
+        let is_inhabited = self.explorer().region.witness.is_some();
+        let mut least = Evidence::Seen;
         // A failure in a region that may be empty waits, in case a sure one follows.
         let mut doubtful = None;
         self.explore(
@@ -206,24 +229,51 @@ impl<'a> Walk<'a> {
                 let evidence = match judgement {
                     Judgement::Holds => Evidence::Seen,
                     Judgement::Vacuous => Evidence::Vacuous,
+                    Judgement::Fails(_) if !walk.may_have_point()? => return Ok(()),
                     Judgement::Fails(blame) if walk.explorer().region.witness.is_some() => {
                         return Err(Halt::Fails(blame));
                     }
                     Judgement::Fails(blame) => {
-                        doubtful = Some((blame, walk.explorer().region.clone()));
-                        Evidence::None
+                        walk.explorer().give_up();
+                        doubtful.get_or_insert_with(|| (blame, walk.explorer().region.clone()));
+                        return Ok(());
                     }
                 };
                 if walk.is_symbolic && evidence == Evidence::Seen {
                     walk.sample();
                 }
+                least = least.min(evidence);
                 walk.checks[index] = walk.checks[index].max(walk.witnessed(evidence));
-                if evidence == Evidence::None { Ok(()) } else { walk.end_path() }
+                walk.end_path()
             },
         )?;
-        let Some((blame, region)) = doubtful else { return Ok(()) };
-        self.explorer().region = region;
-        Err(Halt::Fails(blame))
+        if let Some((blame, region)) = doubtful {
+            self.explorer().region = region;
+            return Err(Halt::Fails(blame));
+        }
+        // The point lies in one of the parts, even if it is not known in which.
+        if is_inhabited {
+            self.checks[index] = self.checks[index].max(least);
+        }
+        self.measure(check);
+        Ok(())
+    }
+
+    /// Tells a replay that asks for it how close the sides of a comparison are.
+    fn measure(&mut self, check: &'a Expr) -> Option<()> {
+        let replay = self.replay.as_mut().filter(|replay| replay.is_measuring())?;
+        let ExprKind::Comparison(first, rest) = &check.kind else { return None };
+        let mut float = |side| {
+            let number: Number = self.evaluator.evaluate_as(side).ok()?;
+            (!number.is_complex()).then(|| number.exact.nearest_float())
+        };
+        let mut left = float(first)?;
+        for (_, side) in rest {
+            let right = float(side)?;
+            replay.measure([left, right]);
+            left = right;
+        }
+        Some(())
     }
 
     /// Binds a pattern whose variables belong to the description of the case.
@@ -271,11 +321,17 @@ impl<'a> Walk<'a> {
     ) -> Flow {
         let (key, place) = ((index, self.route.clone()), self.place());
         self.explore(condition, |walk, holds| {
-            let evidence = if holds { walk.witnessed(Evidence::Seen) } else { Evidence::None };
-            let (known, _) =
-                walk.assumptions.entry(key.clone()).or_insert((evidence, place.clone()));
-            *known = evidence.max(*known);
-            if holds { walk.continue_from(index + 1) } else { walk.end_path() }
+            let known =
+                walk.assumptions.entry(key.clone()).or_insert((Evidence::None, place.clone())).0;
+            if !holds {
+                return walk.end_path();
+            }
+            if known < Evidence::Seen && !walk.may_have_point()? {
+                return Ok(());
+            }
+            let evidence = known.max(walk.witnessed(Evidence::Seen));
+            walk.assumptions.insert(key.clone(), (evidence, place.clone()));
+            walk.continue_from(index + 1)
         })
     }
 
@@ -294,7 +350,7 @@ impl<'a> Walk<'a> {
                 let item = |at| self.declare(&format!("{name}[{at}]"), inner, bounds, entries);
                 return Value::try_list((0..length).map(item));
             }
-            ([], Some(replay)) => replay.next_value(bounds).into(),
+            ([], Some(replay)) => replay.next_value(name, bounds).into(),
             ([], None) => self.explorer().declare(name)?.into(),
         };
         entries.push(entry.clone());

@@ -189,6 +189,24 @@ impl Real {
         }
     }
 
+    /// The sign, if intervals with a working precision of about `most` bits settle it.
+    #[cfg(feature = "lang")]
+    pub(crate) fn sign_within(&self, most: u64) -> Result<Option<Ordering>> {
+        if let Some(surd) = self.as_surd() {
+            return Ok(Some(surd.sign()));
+        }
+        let decide = |interval: &Interval, bits| {
+            Ok(Some(interval.sign()).filter(|sign| sign.is_some() || bits >= most))
+        };
+        Ok(self.refine(32, decide)?.flatten())
+    }
+
+    /// Any number in an enclosure. Its sign, or that of a function of it, is that of them all.
+    #[cfg(feature = "lang")]
+    pub(crate) fn within(enclosure: Enclosure) -> Self {
+        Self::refinable(move |_| Ok(enclosure.clone()))
+    }
+
     /// Whether the number is at least zero, if intervals settle it. They may without its sign.
     pub(super) fn is_not_negative(&self) -> Result<Option<bool>> {
         if let Some(surd) = self.as_surd() {

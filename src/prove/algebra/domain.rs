@@ -7,9 +7,8 @@ use super::effort::Effort;
 use super::problem::Problem;
 use super::tableau::{Closing, Tableau};
 use crate::number::Relation;
-use crate::poly::{RationalFunction, Work};
+use crate::poly::{Algebraic, RationalFunction, Work};
 use crate::prove::formula::Formula;
-use crate::prove::point::Point;
 use crate::{Error, Limit, Rational, Result, control};
 
 const VARIABLES: Limit = Limit::new("the real variables of a claim", 256);
@@ -34,7 +33,7 @@ pub(crate) enum Decision {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Witness {
-    pub(crate) point: Point,
+    pub(crate) point: Algebraic,
     /// Whether the goal or an assumption divides by zero there. If not, the goal is false.
     pub(crate) divides_by_zero: bool,
 }
@@ -63,6 +62,10 @@ impl Domain {
         Ok(variable)
     }
 
+    pub(crate) fn name(&self, variable: usize) -> &str {
+        &self.names[variable]
+    }
+
     /// Keeps the points where this holds. It must be defined wherever the earlier assumptions hold.
     pub(crate) fn assume(&mut self, assumption: Formula) {
         self.assumptions.push(assumption);
@@ -74,19 +77,19 @@ impl Domain {
         let statement = self.statement(goal);
         let (_, guarded) = self.solve(&self.guard(goal), effort)?;
         if let Closing::Holds(point) = guarded {
-            return self.refutation(&statement, point.into(), true);
+            return self.refutation(&statement, point, true);
         }
         let (problem, outcome) = self.solve(&statement, effort)?;
         let proof = match (guarded, outcome) {
             (_, Closing::Holds(point)) if point.roots.is_empty() => {
-                return self.refutation(&statement, point.into(), false);
+                return self.refutation(&statement, point, false);
             }
             (_, Closing::Holds(root)) => {
                 // Nothing can be evaluated at an irrational point, so the divisors are asked apart.
                 let defined = statement.reaches_no_zero(&mut BTreeSet::new());
                 return Ok(match self.solve(&defined, effort)?.1 {
-                    Closing::Holds(zero) => self.refutation(&statement, zero.into(), true)?,
-                    Closing::Closed(_) => self.refutation(&statement, root.into(), false)?,
+                    Closing::Holds(zero) => self.refutation(&statement, zero, true)?,
+                    Closing::Closed(_) => self.refutation(&statement, root, false)?,
                     Closing::Open => Decision::Undecided,
                 });
             }
@@ -108,7 +111,7 @@ impl Domain {
         }
         let empty = self.statement(&Formula::constant(false));
         Ok(match self.solve(&empty, effort)?.1 {
-            Closing::Holds(point) => match self.refutation(&empty, point.into(), false)? {
+            Closing::Holds(point) => match self.refutation(&empty, point, false)? {
                 Decision::Refuted(found) if !found.divides_by_zero => Some(true),
                 _ => None,
             },
@@ -154,11 +157,11 @@ impl Domain {
     fn refutation(
         &self,
         statement: &Formula,
-        point: Point,
+        point: Algebraic,
         divides_by_zero: bool,
     ) -> Result<Decision> {
-        let divides_by_zero = match &point {
-            Point::Rational(values) => match statement.at(values) {
+        let divides_by_zero = match point.roots.is_empty() {
+            true => match statement.at(&point.values) {
                 Some(true) => {
                     let point = self.describe(&point);
                     return Err(Error::Bug(format!(
@@ -168,7 +171,7 @@ impl Domain {
                 // An evaluation that was stopped has no value either.
                 truth => crate::control::poll().map(|()| truth.is_none())?,
             },
-            Point::Root { .. } => divides_by_zero,
+            false => divides_by_zero,
         };
         Ok(Decision::Refuted(Witness { point, divides_by_zero }))
     }

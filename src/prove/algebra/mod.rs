@@ -54,3 +54,4 @@ mod witness;
 pub(super) use domain::{Decision, Domain};
 pub(super) use effort::Effort;
 pub(super) use text::{prefix, smt_polynomial};
+pub(super) use witness::Triangle;

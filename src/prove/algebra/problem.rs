@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 
+use crate::number::Relation;
 use crate::poly::{Polynomial, RationalFunction, Work};
 use crate::prove::formula::Comparison;
 use crate::prove::formula::Formula;
@@ -26,6 +27,14 @@ impl Sign {
             Self::Positive => sign.is_gt(),
             Self::NonNegative => sign.is_ge(),
             Self::Zero => sign.is_eq(),
+        }
+    }
+
+    pub(super) fn relation(self) -> Relation {
+        match self {
+            Self::Positive => Relation::Greater,
+            Self::NonNegative => Relation::AtLeast,
+            Self::Zero => Relation::Equal,
         }
     }
 

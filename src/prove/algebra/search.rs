@@ -8,7 +8,8 @@ use super::line::separators;
 use super::problem::{Fact, Sign};
 use super::witness::Triangle;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
-use crate::poly::{Algebraic, Monomial, Polynomial, Univariate, Work, isolate};
+use crate::poly::{Algebraic, Monomial, Univariate, Work, isolate};
+use crate::prove::floats::Terms;
 use crate::prove::landscape::{Landscape, Range};
 use crate::{Rational, control};
 
@@ -23,29 +24,6 @@ const NEAR_MISS: f64 = -1e-7;
 
 /// How many facts fail, and by how much in all.
 type Shortfall = (usize, Rational);
-
-/// A polynomial in floating point, in the variables that the search moves.
-struct Terms(Vec<(f64, Vec<(usize, u32)>)>);
-
-impl Terms {
-    fn new(polynomial: &Polynomial, variables: &[usize]) -> Self {
-        let term = |(monomial, value): (&Monomial, &Rational)| {
-            let powers = variables.iter().map(|&variable| monomial.exponent(variable)).enumerate();
-            (value.to_f64(), powers.filter(|&(_, exponent)| exponent > 0).collect())
-        };
-        Self(polynomial.terms().map(term).collect())
-    }
-
-    /// The value, and the sum of the terms' magnitudes.
-    fn at(&self, point: &[f64]) -> (f64, f64) {
-        self.0.iter().fold((0.0, f64::MIN_POSITIVE), |(sum, size), (coefficient, powers)| {
-            let times =
-                |term: f64, &(axis, n): &(usize, u32)| (0..n).fold(term, |t, _| t * point[axis]);
-            let term = powers.iter().fold(*coefficient, times);
-            (sum + term, size + term.abs())
-        })
-    }
-}
 
 pub(super) struct Search<'a> {
     pub(super) branch: &'a Branch,
@@ -80,21 +58,20 @@ impl Search<'_> {
         let mut inequalities = Vec::new();
         let mut equations = Vec::new();
         for Fact { polynomial, sign, .. } in &self.branch.facts {
-            let line = variables
-                .iter()
-                .enumerate()
-                .find_map(|(axis, &v)| Some((axis, polynomial.as_line(v)?)));
-            match line {
-                _ if *sign == Sign::Zero => equations.push(Terms::new(polynomial, &variables)),
-                Some((axis, (slope, offset))) => ranges[axis].restrict(&slope, &offset),
-                None => inequalities.push(Terms::new(polynomial, &variables)),
+            let line = |(axis, &variable)| Some((axis, polynomial.as_line(variable)?));
+            let terms = || Terms::new(polynomial, |own| variables.partition_point(|&v| v < own));
+            match variables.iter().enumerate().find_map(line) {
+                Some((axis, (slope, offset))) => {
+                    ranges[axis].restrict(&slope, &offset, sign.relation());
+                }
+                None if *sign == Sign::Zero => equations.push(terms()),
+                None => inequalities.push(terms()),
             }
         }
-        let steps = |all: &[Terms]| 1 + all.iter().map(|terms| terms.0.len()).sum::<usize>() / 8;
+        let steps = |all: &[Terms]| 1 + all.iter().map(Terms::steps).sum::<usize>() / 2;
         let height = |point: &[f64]| {
             self.work.spend(2 + steps(&inequalities))?;
-            let slacks = inequalities.iter().map(|terms| terms.at(point));
-            let slacks = slacks.map(|(value, size)| value / size);
+            let slacks = inequalities.iter().map(|terms| terms.at(point).relative());
             Some(slacks.fold(
                 1.0,
                 |least, slack| if slack < least || slack.is_nan() { slack } else { least },
@@ -103,9 +80,9 @@ impl Search<'_> {
         let residuals = |point: &[f64]| {
             // The next height ends the search, if this was the last of the work.
             let _ = self.work.spend(steps(&equations));
-            equations.iter().map(|terms| terms.at(point).0).collect()
+            equations.iter().map(|terms| terms.at(point).value).collect()
         };
-        let landscape = Landscape { ranges, height: &height, residuals: &residuals };
+        let landscape = Landscape { ranges: &ranges, height: &height, residuals: &residuals };
         let triangle = self.triangle()?;
         let mut random = fastrand::Rng::with_seed(SEED + rounds.start as u64);
         // Where the facts just fail, as around a tight inequality, most climbs end the same way.

@@ -14,7 +14,6 @@ use crate::certificate::Certificate;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::formula::Formula;
-use crate::prove::point::Point;
 
 type Tokens<'a> = std::str::SplitWhitespace<'a>;
 
@@ -72,7 +71,7 @@ fn verdict(domain: &Domain, goal: &Formula) -> String {
             "proved".into()
         }
         Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
-        Decision::Refuted(found) if matches!(found.point, Point::Rational(_)) => "refuted".into(),
+        Decision::Refuted(found) if found.point.roots.is_empty() => "refuted".into(),
         Decision::Refuted(found) => domain.describe(&found.point),
         Decision::Contradictory => "contradictory".into(),
         Decision::Undecided => "undecided".into(),

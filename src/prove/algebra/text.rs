@@ -9,10 +9,10 @@ use super::domain::Domain;
 use super::identity::Summand;
 use super::problem::{Cleared, Problem};
 use crate::number::Relation;
-use crate::poly::{Expression, Monomial, Polynomial};
+use crate::poly::{Algebraic, Expression, Monomial, Polynomial};
 use crate::prove::formula::Comparison;
 use crate::prove::formula::Formula;
-use crate::prove::point::Point;
+use crate::prove::words;
 use crate::{Rational, check};
 
 /// The two languages share their prefix notation.
@@ -177,12 +177,12 @@ impl Printer {
                 writeln!(text, "cases {node}")?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
-            Contradiction::Split { id, split: Split::Halves(polynomial), cases } => {
-                writeln!(text, "signs {id} {}", self.polynomial(&-polynomial))?;
-                [1, 1, 0].into_iter().try_for_each(|case| self.proof(&cases[case], text))
-            }
-            Contradiction::Split { id, split: Split::Signs(polynomial), cases } => {
-                writeln!(text, "signs {id} {}", self.polynomial(polynomial))?;
+            Contradiction::Split { id, split, cases } => {
+                let (rule, polynomial) = match split {
+                    Split::Signs(polynomial) => ("signs", polynomial),
+                    Split::Halves(polynomial) => ("halves", polynomial),
+                };
+                writeln!(text, "{rule} {id} {}", self.polynomial(polynomial))?;
                 cases.iter().try_for_each(|case| self.proof(case, text))
             }
         }
@@ -208,44 +208,13 @@ impl Domain {
     }
 
     /// A point in words, such as `x = 1/3, y = 0`.
-    pub(crate) fn describe(&self, point: &Point) -> String {
-        match point {
-            Point::Rational(values) => self
-                .names
-                .iter()
-                .zip(values)
-                .map(|(name, value)| format!("{name} = {value}"))
-                .join(", "),
-            Point::Root(point) => {
-                let roots = point.roots.iter().map(|root| {
-                    format!(
-                        "{} = the root of {} between {} and {}",
-                        self.names[root.variable],
-                        self.spell(&root.polynomial),
-                        root.interval.lower(),
-                        root.interval.upper()
-                    )
-                });
-                let others = self.names.iter().zip(&point.values).enumerate();
-                let others = others.filter(|&(variable, _)| point.root(variable).is_none());
-                roots.chain(others.map(|(_, (name, value))| format!("{name} = {value}"))).join(", ")
-            }
-        }
-    }
-
-    /// A polynomial as a claim would have it.
-    fn spell(&self, polynomial: &Polynomial) -> String {
-        let term = |(monomial, value): (&Monomial, &Rational)| {
-            let powers = monomial.powers().map(|(variable, exponent)| match exponent {
-                1 => self.names[variable].clone(),
-                _ => format!("{}^{exponent}", self.names[variable]),
-            });
-            let size = (value.abs() != Rational::ONE || monomial.degree() == 0)
-                .then(|| value.abs().to_string());
-            let sign = if value.is_negative() { "-" } else { "" };
-            format!("{sign}{}", size.into_iter().chain(powers).join("*"))
+    pub(super) fn describe(&self, point: &Algebraic) -> String {
+        let name = |variable| self.name(variable).to_owned();
+        let value = |(variable, value)| match point.root(variable) {
+            Some(root) => words::root(root, &name),
+            None => format!("{} = {value}", name(variable)),
         };
-        polynomial.terms().rev().map(term).join(" + ").replace("+ -", "- ")
+        point.values.iter().enumerate().map(value).join(", ")
     }
 
     /// The statement and its proof, as they follow `forall` in a certificate.
