@@ -2,5 +2,7 @@
 
 mod export;
 mod oracle;
+mod random;
+mod second_opinions;
 mod squares;
 mod verdicts;
