@@ -78,7 +78,7 @@ impl Root {
     }
 
     /// An interval around the root that is narrower than 2^`exponent`.
-    pub(super) fn enclose(&self, exponent: i64, work: &Work) -> Option<Enclosure> {
+    pub(crate) fn enclose(&self, exponent: i64, work: &Work) -> Option<Enclosure> {
         let mut bracket = self.bracket(work)?;
         bracket.narrow(exponent, work)?;
         Some(bracket.enclosure())

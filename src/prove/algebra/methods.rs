@@ -1,6 +1,7 @@
 //! The order in which the methods are tried on a case without disjunctions, and their shares of the
 //! work. Cheap methods come first, and the search for a point comes before the costly proofs.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
@@ -18,10 +19,13 @@ use super::rewrite::Rewrite;
 use super::search::Search;
 use super::squares;
 use super::tableau::{Closing, Tableau};
+use super::terrain::Terrain;
 use crate::poly::{Algebraic, Polynomial, Work};
 
 /// How many splits on one branch may be guesses.
 const GUESSES: usize = 4;
+/// The most that a method may spend at a glance.
+const GLANCE_STEPS: u64 = 3000;
 /// The most that a cheap method may spend on one case, and a costly one at its first try.
 const CHEAP_STEPS: u64 = 200_000;
 const TRIAL_STEPS: u64 = 1_000_000;
@@ -51,10 +55,18 @@ impl Tableau<'_> {
             }
         }
         let found = match self.effort {
-            Effort::Glance => self.along_lines(branch),
+            Effort::Glance => self.at_a_glance(branch, system),
             _ => self.briefly(branch, system).or_else(|| self.at_length(branch, system)),
         };
         found.unwrap_or(Closing::Open)
+    }
+
+    fn at_a_glance(&self, branch: &Branch, system: &Coordinates) -> Option<Closing> {
+        let squares = |work: &Work| system.targets().find_map(|target| target.by_squares(work));
+        self.along_lines(branch)
+            .or_else(|| self.by_identity(GLANCE_STEPS, branch, system, &squares))
+            .or_else(|| self.by_subdivision(GLANCE_STEPS, branch))
+            .or_else(|| self.by_factors(branch))
     }
 
     fn briefly(&self, branch: &Branch, system: &Coordinates) -> Option<Closing> {
@@ -70,11 +82,14 @@ impl Tableau<'_> {
                 let rounds = if is_first { 30 } else { 4 };
                 self.by_search(2 * CHEAP_STEPS, branch, system, |search| search.climb(0..rounds))
             })
+            .or_else(|| self.by_lifting(CHEAP_STEPS, 1, branch, system))
             .or_else(|| {
                 let steps = if is_first { 2 * TRIAL_STEPS } else { CHEAP_STEPS };
                 self.by_sums_of_squares(steps.min(self.work.left() / 3), branch)
             })
             .or_else(|| self.by_factors(branch))
+            .or_else(|| is_first.then(|| self.by_lifting(2 * TRIAL_STEPS, 8, branch, system))?)
+            .or_else(|| self.by_fewer_facts(branch))
             .or_else(|| {
                 identity(&|work| {
                     let mut roots = BTreeSet::new();
@@ -131,6 +146,40 @@ impl Tableau<'_> {
         let dimension = self.dimension;
         let run = |work: &Work| method(&Search { branch, system, dimension, work });
         self.work.share(steps.min(self.work.left() / 8), run).map(Closing::Holds)
+    }
+
+    /// A thin set takes several curved facts. What one alone leaves, a climb finds sooner.
+    fn by_lifting(
+        &self,
+        steps: u64,
+        breadth: usize,
+        branch: &Branch,
+        system: &Coordinates,
+    ) -> Option<Closing> {
+        curved_inequalities(branch).nth(1)?;
+        self.by_search(steps, branch, system, |search| search.lift(breadth))
+    }
+
+    /// Sets aside the facts without which the others still seem to have no point. Should they have
+    /// one after all, a fact that it breaks is taken up again.
+    fn by_fewer_facts(&self, branch: &Branch) -> Option<Closing> {
+        curved_inequalities(branch).nth(1).filter(|_| !branch.is_attempt)?;
+        let mut fewer = Branch { is_attempt: true, depth: branch.depth + 1, ..branch.clone() };
+        let optional = curved_inequalities(branch).filter(|fact| !branch.needed.contains(&fact.id));
+        for fact in optional.sorted_by_key(|fact| Reverse(fact.polynomial.len())) {
+            let mut rest = fewer.clone();
+            rest.set_aside(fact.id);
+            let seems_empty = |this: &Tableau| {
+                let has_point = |system| this.by_lifting(CHEAP_STEPS, 1, &rest, &system).is_some();
+                !Terrain::new(&rest).seems_inhabited(6, this.work)
+                    && !this.coordinates(&rest).is_none_or(has_point)
+            };
+            if self.within(CHEAP_STEPS.min(self.work.left() / 16), seems_empty) {
+                fewer = rest;
+            }
+        }
+        (fewer.facts.len() < branch.facts.len()).then_some(())?;
+        self.within(self.work.left() / 3, |this| this.close(&fewer)).settled()
     }
 
     fn by_identity(
@@ -314,6 +363,10 @@ impl Tableau<'_> {
         let guess = unsigned.chain(orders).find(|guess| branch.shows_exactly(guess).is_none())?;
         self.by_split(&branch, Split::Signs(guess), &close).settled()
     }
+}
+
+fn curved_inequalities(branch: &Branch) -> impl Iterator<Item = &Fact> {
+    branch.facts.iter().filter(|fact| fact.sign != Sign::Zero && fact.polynomial.degree() > 1)
 }
 
 fn only_variable(fact: &Fact) -> Option<usize> {

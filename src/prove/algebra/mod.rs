@@ -45,6 +45,7 @@ mod rewrite;
 mod search;
 mod squares;
 mod tableau;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -6,16 +6,18 @@ use super::branch::Branch;
 use super::coordinates::Coordinates;
 use super::line::separators;
 use super::problem::{Fact, Sign};
-use super::witness::Triangle;
+use super::terrain::Terrain;
+use super::witness::{Triangle, choices};
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::poly::{Algebraic, Monomial, Univariate, Work, isolate};
-use crate::prove::floats::Terms;
-use crate::prove::landscape::{Landscape, Range};
+use crate::prove::landscape::Landscape;
 use crate::{Rational, control};
 
 const SEED: u64 = 2018;
 const SAMPLES: usize = 24;
 const DESCENTS: usize = 24;
+/// The orders in which the variables are fixed.
+const ORDERS: usize = 6;
 const SWEEPS: usize = 3;
 /// How many of the samples are moved onto the equations, where there are any.
 const SETTLED_SAMPLES: usize = 6;
@@ -53,36 +55,17 @@ impl Search<'_> {
 
     /// Raises the fact that fails worst, in floating point, and tries the simple points nearby.
     pub(super) fn climb(&self, rounds: std::ops::Range<usize>) -> Option<Algebraic> {
-        let variables = Vec::from_iter(self.branch.variables());
-        let mut ranges = vec![Range::ALL; variables.len()];
-        let mut inequalities = Vec::new();
-        let mut equations = Vec::new();
-        for Fact { polynomial, sign, .. } in &self.branch.facts {
-            let line = |(axis, &variable)| Some((axis, polynomial.as_line(variable)?));
-            let terms = || Terms::new(polynomial, |own| variables.partition_point(|&v| v < own));
-            match variables.iter().enumerate().find_map(line) {
-                Some((axis, (slope, offset))) => {
-                    ranges[axis].restrict(&slope, &offset, sign.relation());
-                }
-                None if *sign == Sign::Zero => equations.push(terms()),
-                None => inequalities.push(terms()),
-            }
-        }
-        let steps = |all: &[Terms]| 1 + all.iter().map(Terms::steps).sum::<usize>() / 2;
-        let height = |point: &[f64]| {
-            self.work.spend(2 + steps(&inequalities))?;
-            let slacks = inequalities.iter().map(|terms| terms.at(point).relative());
-            Some(slacks.fold(
-                1.0,
-                |least, slack| if slack < least || slack.is_nan() { slack } else { least },
-            ))
-        };
-        let residuals = |point: &[f64]| {
-            // The next height ends the search, if this was the last of the work.
-            let _ = self.work.spend(steps(&equations));
-            equations.iter().map(|terms| terms.at(point).value).collect()
-        };
-        let landscape = Landscape { ranges: &ranges, height: &height, residuals: &residuals };
+        let terrain = Terrain::new(self.branch);
+        terrain.explore(self.work, |landscape| self.climb_on(&terrain, landscape, rounds))
+    }
+
+    fn climb_on(
+        &self,
+        terrain: &Terrain,
+        landscape: &Landscape,
+        rounds: std::ops::Range<usize>,
+    ) -> Option<Algebraic> {
+        let variables = &terrain.variables;
         let triangle = self.triangle()?;
         let mut random = fastrand::Rng::with_seed(SEED + rounds.start as u64);
         // Where the facts just fail, as around a tight inequality, most climbs end the same way.
@@ -95,7 +78,8 @@ impl Search<'_> {
             }
             let is_promising = |values: &Vec<Rational>| {
                 let floats = values.iter().map(Rational::to_f64).collect_vec();
-                !triangle.is_empty() || height(&floats).is_some_and(|height| height > -1e-14)
+                !triangle.is_empty()
+                    || terrain.height(&floats, self.work).is_some_and(|height| height > -1e-14)
             };
             let whole = |values: Vec<Rational>| {
                 let mut point = vec![Rational::ZERO; self.dimension];
@@ -110,6 +94,29 @@ impl Search<'_> {
             }
         }
         None
+    }
+
+    /// Fixes one variable after another, each at up to `breadth` values where the facts about it and
+    /// the earlier ones hold. The last is solved for exactly, so this finds the thinnest strips.
+    pub(super) fn lift(&self, breadth: usize) -> Option<Algebraic> {
+        let variables = self.branch.variables();
+        let orders =
+            variables.iter().copied().permutations(variables.len()).take(ORDERS).collect_vec();
+        let origin = Algebraic::from(vec![Rational::ZERO; self.dimension]);
+        orders.iter().enumerate().find_map(|(index, order)| {
+            let share = self.work.left() / (orders.len() - index) as u64;
+            self.work
+                .share(share, |work| Search { work, ..*self }.lift_from(&origin, order, breadth))
+        })
+    }
+
+    fn lift_from(&self, point: &Algebraic, free: &[usize], breadth: usize) -> Option<Algebraic> {
+        let Some((&variable, later)) = free.split_first() else { return Some(point.clone()) };
+        let is_ready = |fact: &&Fact| later.iter().all(|&v| fact.polynomial.degree_in(v) == 0);
+        let facts = self.branch.about(variable).filter(is_ready).cloned().collect_vec();
+        let breadth_here = if later.is_empty() { 1 } else { breadth };
+        let points = choices(point, variable, &facts, breadth_here, self.work)?;
+        points.iter().find_map(|point| self.lift_from(point, later, breadth))
     }
 
     fn triangle(&self) -> Option<Triangle> {

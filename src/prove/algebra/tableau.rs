@@ -12,6 +12,7 @@ use super::identity::{Identity, confirmed};
 use super::line::{Scan, scan};
 use super::problem::{Fact, Node, Problem, Sign};
 use super::rewrite::Rewrite;
+use super::terrain::Terrain;
 use crate::Rational;
 use crate::poly::{Algebraic, Work};
 use crate::prove::formula::Formula;
@@ -108,6 +109,14 @@ impl Tableau<'_> {
     pub(super) fn close(&self, branch: &Branch) -> Closing {
         if let Some(node) = decisive(branch) {
             return self.by_cases(branch, node);
+        }
+        // A glance is mostly asked about what is false, and its caller needs no point.
+        if self.effort == Effort::Glance
+            && branch.disjunctions.is_empty()
+            && branch.spare.is_empty()
+            && Terrain::new(branch).seems_inhabited(0, self.work)
+        {
+            return Closing::Open;
         }
         let Some(system) = self.coordinates(branch) else { return Closing::Open };
         if let Some(proof) = self.at_sight(branch, &system) {

@@ -1,6 +1,6 @@
 //! Completes a point, one variable at a time, so that some facts hold.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::line::separators;
 use super::problem::{Fact, Sign};
@@ -37,6 +37,34 @@ pub(super) fn extend(
     let with_sign = |sign| facts.iter().filter(move |fact| fact.sign == sign);
     let solved = with_sign(Sign::Zero).find_map(on_boundary);
     solved.or_else(inside).or_else(|| with_sign(Sign::NonNegative).find_map(on_boundary))
+}
+
+/// Up to `count` values of a variable at which the facts hold: the simplest, and then others ever
+/// closer to where a fact changes its sign.
+pub(super) fn choices(
+    point: &Algebraic,
+    variable: usize,
+    facts: &[Fact],
+    count: usize,
+    work: &Work,
+) -> Option<Vec<Algebraic>> {
+    let simplest = extend(point, variable, facts, work)?;
+    if count == 1 || facts.iter().any(|fact| fact.sign == Sign::Zero) {
+        return Some(vec![simplest]);
+    }
+    let lines = facts.iter().map(|fact| point.along(&fact.polynomial, variable, work));
+    let roots = isolate(&lines.collect::<Option<Vec<_>>>()?, work)?;
+    let places = roots.iter().map(|root| Some(root.enclose(-48, work)?.midpoint()));
+    let places: Vec<_> = places.collect::<Option<_>>()?;
+    let beside = iproduct!([-2, -8, -40, 3], &places, [1, -1]).map(|(exponent, place, side)| {
+        let distance = Rational::power_of_two(exponent);
+        (place + &distance * Rational::from(side)).simplest_within(&(distance / Rational::from(2)))
+    });
+    let values = separators(&roots).into_iter().chain(beside).unique();
+    let others = values.filter(|value| *value != simplest.values[variable]);
+    let others = others.map(|value| point.with_value(variable, value));
+    let others = others.filter(|moved| facts.iter().all(|fact| fact.holds_at(moved, work)));
+    Some([simplest.clone()].into_iter().chain(others).take(count).collect())
 }
 
 /// Equations, each solved for a variable that the ones before it lack.

@@ -10,7 +10,7 @@ use crate::support::q;
 
 /// In prefix notation. U and V stand for any terms, P and Q for positive ones, and K for a number
 /// near 1. With K = 1, most are true and tight.
-pub const ALGEBRAIC: &[&str] = &[
+pub(super) const ALGEBRAIC: &[&str] = &[
     ">= + sqrt P sqrt Q * K sqrt + P Q",
     ">= + P Q * K * 2 sqrt * P Q",
     ">= + sq U sq V * K * 2 abs * U V",
@@ -24,7 +24,7 @@ pub const ALGEBRAIC: &[&str] = &[
     "< * P U + Q V",
 ];
 
-pub const TRANSCENDENTAL: &[&str] = &[
+pub(super) const TRANSCENDENTAL: &[&str] = &[
     ">= exp U + 1 * K U",
     "> exp U + K U",
     ">= P * K log + 1 P",
@@ -43,7 +43,7 @@ pub const TRANSCENDENTAL: &[&str] = &[
 ];
 
 #[derive(Clone)]
-pub struct Term(String, Vec<Term>);
+struct Term(String, Vec<Term>);
 
 const RELATIONS: [&str; 5] = ["<", "<=", "==", ">=", ">"];
 
@@ -155,13 +155,13 @@ impl Term {
     }
 }
 
-pub struct RandomClaim {
+pub(super) struct RandomClaim {
     assumption: Term,
     check: Term,
 }
 
 impl RandomClaim {
-    pub fn new(patterns: &[&str], seed: u64) -> Self {
+    pub(super) fn new(patterns: &[&str], seed: u64) -> Self {
         let random = &mut Rng::with_seed(seed);
         let depth = random.u32(..=1);
         let near_one = ["1", "1", "1", "1", "0.9", "1.1", "0.999999", "1.000001"];
@@ -185,13 +185,13 @@ impl RandomClaim {
         Self { assumption, check }
     }
 
-    pub fn clauses(&self) -> String {
+    pub(super) fn clauses(&self) -> String {
         let [assumption, check] = [&self.assumption, &self.check].map(Term::text);
         format!("forall x, y > 0, z in [0, 1] assume {assumption} check {check}")
     }
 
     /// A script that is `sat` if a point meets the assumption, and perhaps fails the check too.
-    pub fn smt(&self, with_check: bool) -> String {
+    pub(super) fn smt(&self, with_check: bool) -> String {
         let mut script = "(declare-const x Real) (declare-const y Real) (declare-const z Real)\n\
                           (assert (> y 0.0)) (assert (<= 0.0 z 1.0))\n"
             .to_owned();
@@ -201,7 +201,7 @@ impl RandomClaim {
     }
 
     /// Whether the point meets the assumption and fails the check, if that can be told.
-    pub fn fails_at(&self, point: &[Rational]) -> Option<bool> {
+    pub(super) fn fails_at(&self, point: &[Rational]) -> Option<bool> {
         let is_in_range = point[1].is_positive() && (q("0")..=q("1")).contains(&point[2]);
         Some(is_in_range && self.assumption.holds_at(point)? && !self.check.holds_at(point)?)
     }
