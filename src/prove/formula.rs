@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::Rational;
-use crate::number::{Field, Relation};
+use crate::number::Relation;
 use crate::poly::{Polynomial, RationalFunction, Work};
 
 #[derive(Debug)]
@@ -20,8 +20,8 @@ impl Comparison {
     }
 }
 
-/// A statement about a point. It is read from left to right, as far as is needed, and it does not
-/// hold where that meets a division by zero: `x == 0 or x/x == 1` holds everywhere.
+/// A statement about a point. A comparison that divides by zero is neither true nor false, and the
+/// connectives are Kleene's: `x == 0 or x/x == 1` is true everywhere.
 #[derive(Clone, Debug)]
 pub(crate) enum Formula {
     Compare(Arc<Comparison>),
@@ -39,10 +39,6 @@ impl Formula {
         Self::Compare(Arc::new(Comparison { left: left.clone(), relation, right: right.clone() }))
     }
 
-    pub(crate) fn constant(truth: bool) -> Self {
-        if truth { Self::all([]) } else { Self::any([]) }
-    }
-
     pub(crate) fn all(members: impl IntoIterator<Item = Self>) -> Self {
         Self::join(members, Self::All, |member| match member {
             Self::All(inner) => inner.to_vec(),
@@ -50,6 +46,7 @@ impl Formula {
         })
     }
 
+    #[cfg(test)]
     pub(crate) fn any(members: impl IntoIterator<Item = Self>) -> Self {
         Self::join(members, Self::Any, |member| match member {
             Self::Any(inner) => inner.to_vec(),
@@ -79,15 +76,17 @@ impl Formula {
         Self::Any([self.negated(), conclusion.clone()].into())
     }
 
-    fn nonzero(divisor: &Polynomial) -> Self {
-        Self::compare(&divisor.clone().into(), Relation::NotEqual, &RationalFunction::constant(0))
-    }
-
-    /// The truth at a point; `None` if a division by zero is reached.
+    /// The truth at a point, if it has one.
     pub(crate) fn at(&self, point: &[Rational]) -> Option<bool> {
         let until = |members: &[Self], decisive: bool| {
-            let mut values = members.iter().map(|member| member.at(point));
-            values.find(|&value| value != Some(!decisive)).unwrap_or(Some(!decisive))
+            let mut otherwise = Some(!decisive);
+            for member in members {
+                match member.at(point) {
+                    Some(truth) if truth == decisive => return Some(decisive),
+                    truth => otherwise = otherwise.and(truth),
+                }
+            }
+            otherwise
         };
         match self {
             Self::Compare(comparison) => {
@@ -115,36 +114,13 @@ impl Formula {
         }
     }
 
-    pub(super) fn is_empty_conjunction(&self) -> bool {
-        matches!(self, Self::All(members) if members.is_empty())
-    }
-
-    /// That no division by zero is reached, given that the `known` divisors are not zero.
-    pub(super) fn reaches_no_zero(&self, known: &mut BTreeSet<Polynomial>) -> Self {
-        let members = match self {
-            Self::Compare(comparison) => {
-                let new = comparison.divisors().filter(|&divisor| known.insert(divisor.clone()));
-                return Self::all(new.map(Self::nonzero));
-            }
-            Self::Not(inner) => return inner.reaches_no_zero(known),
-            Self::All(members) | Self::Any(members) => members,
-        };
-        let (mut guards, mut later) = (Vec::new(), BTreeSet::new());
-        for (index, member) in members.iter().enumerate() {
-            // Only the first member is sure to be reached, so only its divisors are known outside.
-            let guard = member.reaches_no_zero(if index == 0 { known } else { &mut later });
-            if index == 0 {
-                later.clone_from(known);
-            }
-            if !guard.is_empty_conjunction() {
-                let earlier = members[..index].iter().cloned();
-                let skipped = match self {
-                    Self::All(_) => Self::any(earlier.map(|member| member.negated())),
-                    _ => Self::any(earlier),
-                };
-                guards.push(Self::any([skipped, guard]));
+    pub(super) fn divisors(&self) -> BTreeSet<&Polynomial> {
+        match self {
+            Self::Compare(comparison) => comparison.divisors().collect(),
+            Self::Not(inner) => inner.divisors(),
+            Self::All(members) | Self::Any(members) => {
+                members.iter().flat_map(Self::divisors).collect()
             }
         }
-        Self::all(guards)
     }
 }

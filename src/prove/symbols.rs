@@ -123,8 +123,7 @@ impl Symbols {
     }
 
     fn add(&mut self, name: &str, symbol: Symbol) -> Result<RationalFunction> {
-        use std::ops::Bound::Unbounded;
-        let variable = Arc::make_mut(&mut self.domain).declare(name, Unbounded, Unbounded)?;
+        let variable = Arc::make_mut(&mut self.domain).declare(name)?;
         Arc::make_mut(&mut self.list).push(symbol.into());
         Ok(variable)
     }

@@ -1,31 +1,14 @@
 //! Decides formulas that compare rational functions.
 //!
-//! ```text
-//! let mut domain = Domain::default();
-//! let x = domain.declare("x", Bound::Excluded(0.into()), Bound::Unbounded)?;
-//! let y = domain.declare("y", Bound::Included(0.into()), Bound::Included(1.into()))?;
-//! domain.assume(Formula::compare(&y, Relation::Less, &x));
+//! The negation of a formula becomes a tree of polynomial sign conditions (`problem`), which is split
+//! into cases (`tableau`). A case is given a point (`search`, `witness`), or closed in one of two
+//! ways that the checker knows: in one variable by Sturm sequences (`line`), or by an identity that
+//! sums non-negative terms, one of them positive, to zero (`identity`).
 //!
-//! // Scalars are `RationalFunction`s: +, −, ×, `divide`, `pow`, and every formula over `Field`.
-//! let goal = Formula::compare(&y.divide(&x)?, Relation::Less, &RationalFunction::constant(1));
-//! match domain.decide(&goal, Effort::Full)? {
-//!     Decision::Proved(evidence) => write(evidence),
-//!     Decision::Refuted(counterexample) => ..,
-//!     Decision::Contradictory | Decision::Undecided => ..,
-//! }
-//! write(domain.smt(&goal));
-//! ```
-//!
-//! # Method
-//!
-//! The negation of the formula becomes a tree of polynomial sign conditions (`problem`). In one
-//! variable, Sturm sequences decide it (`line`). Otherwise it is split into cases (`tableau`), and
-//! each case is either given a rational point (`search`) or closed by an identity that sums
-//! non-negative terms, one of them positive, to zero (`identity`). Those come from a change of
-//! `coordinates`, followed by a look at the coefficients, Pólya's multiplier or completed squares
-//! (`positivity`), or by a linear program (`handelman`). Every identity is expanded again before it
-//! counts, the checker reads every theorem's certificate, and every rational counterexample is
-//! evaluated in the formula as it was written.
+//! `methods` has the order in which all else is tried. Some methods replace facts by simpler ones
+//! (`rewrite`, `tidy`, `eliminate`). The others find identities: after a change of `coordinates`,
+//! from coefficients, Pólya's multiplier or completed squares (`positivity`), from a linear program
+//! (`handelman`), or on ever smaller boxes (`bernstein`).
 
 mod bernstein;
 mod branch;

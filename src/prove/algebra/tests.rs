@@ -1,7 +1,6 @@
 //! Formulas are written here in prefix notation, over the variables a, b, c, ….
 
 use std::collections::BTreeMap;
-use std::ops::Bound;
 
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
@@ -52,37 +51,48 @@ fn formula(tokens: &mut Tokens) -> Formula {
     }
 }
 
-/// Assumptions and then the goal, with commas between.
-fn parse(text: &str) -> (Domain, Formula) {
-    let mut domain = Domain::default();
-    for name in ["a", "b", "c", "d", "e", "f"] {
-        domain.declare(name, Bound::Unbounded, Bound::Unbounded).unwrap();
-    }
-    let mut parts = text.split(',').map(|part| formula(&mut part.split_whitespace())).collect_vec();
-    let goal = parts.pop().unwrap();
-    parts.into_iter().for_each(|assumption| domain.assume(assumption));
-    (domain, goal)
+struct Claim {
+    domain: Domain,
+    assumptions: Vec<Formula>,
+    goal: Formula,
 }
 
-fn verdict(domain: &Domain, goal: &Formula) -> String {
-    match domain.decide(goal, Effort::Full).unwrap() {
-        Decision::Proved(evidence) => {
-            Certificate::of_version_2(&format!("forall {evidence}qed\n")).unwrap();
-            "proved".into()
+impl Claim {
+    /// Assumptions and then the goal, with commas between.
+    fn parse(text: &str) -> Self {
+        let mut domain = Domain::default();
+        for name in ["a", "b", "c", "d", "e", "f"] {
+            domain.declare(name).unwrap();
         }
-        Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
-        Decision::Refuted(found) if found.point.roots.is_empty() => "refuted".into(),
-        Decision::Refuted(found) => domain.describe(&found.point),
-        Decision::Contradictory => "contradictory".into(),
-        Decision::Undecided => "undecided".into(),
+        let parts = text.split(',').map(|part| formula(&mut part.split_whitespace()));
+        let mut assumptions = parts.collect_vec();
+        Self { domain, goal: assumptions.pop().unwrap(), assumptions }
+    }
+
+    fn statement(&self) -> Formula {
+        Formula::all(self.assumptions.iter().cloned()).implies(&self.goal)
+    }
+
+    fn verdict(&self, effort: Effort) -> String {
+        match self.domain.decide(&self.statement(), effort).unwrap() {
+            Decision::Proved(evidence) => {
+                Certificate::of_version_2(&format!("forall {evidence}qed\n")).unwrap();
+                "proved".into()
+            }
+            Decision::Refuted(found) if found.divides_by_zero => "undefined".into(),
+            Decision::Refuted(found) if found.point.roots.is_empty() => "refuted".into(),
+            Decision::Refuted(found) => self.domain.describe(&found.point),
+            Decision::Undecided => "undecided".into(),
+        }
     }
 }
 
 fn expect(expected: &str, claims: &[&str]) {
-    let verdicts = claims.iter().map(|text| {
-        let (domain, goal) = parse(text);
-        (text, verdict(&domain, &goal))
-    });
+    expect_with(Effort::Full, expected, claims);
+}
+
+fn expect_with(effort: Effort, expected: &str, claims: &[&str]) {
+    let verdicts = claims.iter().map(|text| (text, Claim::parse(text).verdict(effort)));
     let wrong = verdicts.filter(|(_, verdict)| !verdict.starts_with(expected)).collect_vec();
     assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
 }
@@ -157,8 +167,8 @@ fn a_divisor_is_never_lost() {
             "== - / 1 a / 1 a 0",
             "== / 1 / 1 a a",
             "== ^ / 1 a 0 1",
-            "or == / a a 1 == a 0",
-            "> / 1 a 0, >= a 0",
+            "or == / a a 1 == a 1",
+            "> / 1 a 0, > a 0",
             "!= / 1 - * a a 2 0",
             "> a 0, > b 0, == / - * a a * b b - a b + a b",
         ],
@@ -166,11 +176,34 @@ fn a_divisor_is_never_lost() {
 }
 
 #[test]
-fn an_empty_domain_proves_nothing() {
+fn contradictory_assumptions_imply_anything() {
     expect(
-        "contradictory",
-        &["> a 1, < a 1, == a 5", "< + * a a * b b 0, == 1 1", "< a b, < b a, < a b"],
+        "proved",
+        &["> a 1, < a 1, == 0 1", "< + * a a * b b 0, == 0 1", "< a b, < b a, == 0 1"],
     );
+}
+
+#[test]
+fn a_glance_sees_the_signs_of_products_quotients_and_squares_under_bounds() {
+    expect_with(
+        Effort::Glance,
+        "proved",
+        &[
+            "> a 0, < a 1, > b 0, > + - 1 a * a b 0",
+            ">= a 0, <= a 1, >= b 0, <= b 1, <= * a b 1",
+            "> a 0, < a 1, > b 0, < b 1, > / * a - 1 a * b - 1 b 0",
+            "> a 0, >= * a ^ - b c 2 0",
+            "> + ^ - a b 2 1 0",
+            "> a b, > c d, > * - a b - c d 0",
+            "> a 1, > b a, > - * b b a 0",
+            ">= a 0, == * a a b, > b 1, > a 1",
+        ],
+    );
+}
+
+#[test]
+fn a_thin_strip_between_curves_is_found() {
+    expect("refuted", &["> a 2, > ^ b 3 + ^ a 5 1, >= ^ b 3 + + ^ a 5 1 / 1e-40 a"]);
 }
 
 #[test]
@@ -179,7 +212,7 @@ fn an_oversized_value_is_marked_and_never_compared() {
         let base = RationalFunction::variable(0) + RationalFunction::constant(offset);
         (0..12).fold(base, |power, _| power.squared())
     };
-    let (domain, _) = parse("== 0 0");
+    let domain = Claim::parse("== 0 0").domain;
     assert!(huge(1).within_limits().is_err() && huge(1) != huge(2));
     assert!(
         domain
@@ -192,12 +225,17 @@ fn an_oversized_value_is_marked_and_never_compared() {
 fn the_coefficient_of_the_tree_bound_is_at_most_one_for_all_real_branching() {
     for (depth, s0) in iproduct!(1..=5, 1..=5).filter(|(depth, s0)| s0 <= depth) {
         let mut domain = Domain::default();
-        let mut declare = |name: &str, low: Bound<Rational>| {
-            let one = |s| domain.declare(&format!("{name}[{s}]"), low.clone(), Bound::Unbounded);
-            (0..depth).map(one).collect::<Result<Vec<_>, _>>().unwrap()
+        let mut assumptions = Vec::new();
+        let mut declare = |name: &str, relation, low| {
+            let one = |s| {
+                let variable = domain.declare(&format!("{name}[{s}]")).unwrap();
+                assumptions.push(Formula::compare(&variable, relation, &Field::constant(low)));
+                variable
+            };
+            (0..depth).map(one).collect_vec()
         };
-        let (alpha, branching) =
-            (declare("alpha", Bound::Excluded(0.into())), declare("d", Bound::Included(2.into())));
+        let alpha = declare("alpha", Relation::Greater, 0);
+        let branching = declare("d", Relation::AtLeast, 2);
         let [zero, one, two] = [0, 1, 2].map(RationalFunction::constant);
         let (mut largest, mut mean, mut leaves) = (zero.clone(), zero, one.clone());
         for level in s0..depth {
@@ -211,7 +249,8 @@ fn the_coefficient_of_the_tree_bound_is_at_most_one_for_all_real_branching() {
             Formula::compare(&half, Relation::AtMost, &mean),
             Formula::compare(&slope.squared(), Relation::AtMost, &one),
         ]);
-        assert_eq!(verdict(&domain, &goal), "proved", "depth {depth}, s0 = {s0}");
+        let verdict = Claim { domain, assumptions, goal }.verdict(Effort::Full);
+        assert_eq!(verdict, "proved", "depth {depth}, s0 = {s0}");
     }
 }
 
@@ -263,13 +302,12 @@ fn random_verdicts_agree_with_evaluation_on_a_grid() {
         ["-2", "-1", "-1/2", "0", "1/3", "1", "2"].map(|text| text.parse::<Rational>().unwrap());
     let mut counts = BTreeMap::<String, usize>::new();
     for text in random_claims(300) {
-        let (domain, goal) = parse(&text);
-        let verdict = verdict(&domain, &goal);
-        let goal = if verdict == "contradictory" { Formula::constant(false) } else { goal };
-        if verdict == "proved" || verdict == "contradictory" {
+        let claim = Claim::parse(&text);
+        let verdict = claim.verdict(Effort::Full);
+        if verdict == "proved" {
             for (a, b, c) in iproduct!(&grid, &grid, &grid) {
                 let point = [a, b, c].map(Rational::clone);
-                assert_eq!(domain.statement(&goal).at(&point), Some(true), "{text} at {point:?}");
+                assert_eq!(claim.statement().at(&point), Some(true), "{text} at {point:?}");
             }
         }
         assert!(verdict != "undecided" || text.contains(['b', 'c']), "{text}");
@@ -288,15 +326,14 @@ fn random_verdicts_agree_with_z3() {
     let mut counts = BTreeMap::<(String, String), usize>::new();
     let file = tempfile::NamedTempFile::new().unwrap();
     for text in random_claims(count) {
-        let (domain, goal) = parse(&text);
-        let verdict = verdict(&domain, &goal);
-        let goal = if verdict == "contradictory" { Formula::constant(false) } else { goal };
-        std::fs::write(&file, domain.smt(&goal)).unwrap();
+        let claim = Claim::parse(&text);
+        let verdict = claim.verdict(Effort::Full);
+        std::fs::write(&file, claim.domain.smt(&claim.statement())).unwrap();
         let output =
             std::process::Command::new("z3").arg("-T:2").arg(file.path()).output().unwrap();
         let answer = String::from_utf8(output.stdout).unwrap().trim().to_owned();
         let expected = match verdict.as_str() {
-            "proved" | "contradictory" => &["unsat"][..],
+            "proved" => &["unsat"][..],
             "undecided" => &["sat", "unsat"],
             _ => &["sat"],
         };

@@ -194,16 +194,15 @@ fn numbered(names: &[String]) -> Vec<String> {
 }
 
 impl Domain {
-    /// An SMT-LIB script that is `unsat` exactly if the goal holds on the domain. Users' names
+    /// An SMT-LIB script that is `unsat` exactly if the formula is always true. Users' names
     /// appear only in comments.
-    pub(crate) fn smt(&self, goal: &Formula) -> String {
+    pub(crate) fn smt(&self, formula: &Formula) -> String {
         let printer = Printer { dialect: Dialect::Smt, names: numbered(&self.names) };
         let declare = |(symbol, name): (&String, &String)| {
             format!("(declare-const {symbol} Real) ; {}\n", name.escape_default())
         };
         let declarations = printer.names.iter().zip(&self.names).map(declare).join("");
-        let claim =
-            printer.has_truth(&Formula::all([self.guard(goal), self.statement(goal)]), true);
+        let claim = printer.has_truth(formula, true);
         format!("(set-logic QF_NRA)\n{declarations}(assert (not {claim}))\n(check-sat)\n")
     }
 

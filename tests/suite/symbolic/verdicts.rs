@@ -82,6 +82,8 @@ fn a_counterexample_is_a_point_with_both_sides() {
 fn what_is_undefined_somewhere_is_an_error_there() {
     for (clauses, cause) in [
         ("forall x in [-1, 1] check x / x == 1", "at x = 0"),
+        ("forall x check x / x == 1 or x == 0", "at x = 0"),
+        ("forall x assume 1 / x > 0 check x >= 0", "at x = 0"),
         ("forall x let unused = 1 / (3*x - 1) check true", "at x = 1/3"),
         ("forall x check 0 * (x - 5)^-2 == 0", "at x = 5"),
         ("forall x check 1 / (x^2 - 2) != 0", "the root of x^2 - 2"),
