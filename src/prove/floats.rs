@@ -1,6 +1,5 @@
 //! Polynomials and their quotients in floating point, with a measure of the rounding error.
 
-use super::symbols::Primitive;
 use crate::Rational;
 use crate::poly::{Monomial, Polynomial, RationalFunction};
 
@@ -38,19 +37,6 @@ impl Rough {
     fn over(self, divisor: Self) -> Self {
         let value = self.value / divisor.value;
         Self { value, size: (self.size + value.abs() * divisor.excess()) / divisor.value.abs() }
-    }
-
-    pub(super) fn apply(self, function: Primitive) -> Self {
-        let value = function.of_float(self.value);
-        let slope = match function {
-            Primitive::Exp => value,
-            Primitive::Log => 1.0 / self.value,
-            Primitive::Root(_) if value == 0.0 => 0.0,
-            Primitive::Root(_) => value / self.value,
-            Primitive::Sin | Primitive::Cos => 1.0,
-            Primitive::Atan => 1.0 / (1.0 + self.value * self.value),
-        };
-        Self { value, size: value.abs() + slope * self.size }
     }
 }
 

@@ -125,6 +125,19 @@ pub(super) fn closest(region: &Region, question: &Question) -> Option<Approach> 
     Some(Approach { point: names.zip(point).collect(), sides })
 }
 
+fn apply(function: Primitive, argument: Rough) -> Rough {
+    let value = function.of_float(argument.value);
+    let slope = match function {
+        Primitive::Exp => value,
+        Primitive::Log => 1.0 / argument.value,
+        Primitive::Root(_) if value == 0.0 => 0.0,
+        Primitive::Root(_) => value / argument.value,
+        Primitive::Sin | Primitive::Cos => 1.0,
+        Primitive::Atan => 1.0 / (1.0 + argument.value.powi(2)),
+    };
+    Rough { value, size: value.abs() + slope * argument.size }
+}
+
 struct Inequality {
     value: Quotient,
     relation: Relation,
@@ -216,7 +229,7 @@ impl<'a> Probe<'a> {
         let mut whole = vec![Rough::default(); self.symbols.len()];
         self.variables.iter().zip(point).for_each(|(&at, &value)| whole[at] = value.into());
         for (index, function, argument) in &self.atoms {
-            whole[*index] = argument.at(&whole).apply(*function);
+            whole[*index] = apply(*function, argument.at(&whole));
         }
         whole
     }

@@ -4,62 +4,16 @@
 //! of evaluating share little, so that if they disagree, we have a bug and say so.
 
 use super::claim::Claim;
-use super::impasse::Impasse;
 use super::replay::Replay;
+use super::ruling::{Impasse, Refutation, Ruling, halted};
 use super::trials::{self, Trial};
 use super::walk::{Evidence, Halt, Walk};
 use crate::Error;
 use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::builtins::Environment;
-use crate::lang::eval::{Bindings, Blame};
 use crate::lang::syntax::{Clause, Diagnostic, Located, Span, Statement};
 use crate::prove::{Point, Proof};
-
-pub(crate) enum Ruling {
-    Proved,
-    Verified,
-    Refuted(Box<Refutation>),
-    Undecided(String, Option<Box<Impasse>>),
-}
-
-impl Ruling {
-    fn undecided(reason: String) -> Self {
-        Self::Undecided(reason, None)
-    }
-}
-
-pub(crate) struct Refutation {
-    /// The claim's `for` and `forall` variables.
-    pub(crate) case: Bindings,
-    /// The point in words, if a variable is irrational there.
-    pub(crate) root: Option<String>,
-    pub(crate) check: String,
-    pub(crate) line: usize,
-    pub(crate) blame: Blame,
-}
-
-impl Refutation {
-    fn new(walk: &Walk, blame: Blame) -> Self {
-        let source = &walk.claim.module.source;
-        let check = source.quote(blame.span);
-        Self {
-            case: walk.case.clone(),
-            root: None,
-            check,
-            line: source.position(blame.span).0,
-            blame,
-        }
-    }
-
-    /// Puts a description of the point in the place of all that depends on it.
-    fn at_root(mut self, description: String) -> Self {
-        self.case.retain(|(_, value)| !value.is_symbolic());
-        self.blame.bindings.retain(|(_, value)| !value.is_symbolic());
-        self.blame.sides = None;
-        Self { root: Some(description), ..self }
-    }
-}
 
 /// The outcome, and what was gathered on the way.
 pub(crate) struct Conclusion {
@@ -178,21 +132,6 @@ fn completed(walk: &Walk) -> Located<Ruling> {
     }
     let is_symbolic = clauses.iter().any(|clause| matches!(clause, Clause::Forall(_)));
     Ok(if is_symbolic { Ruling::Proved } else { Ruling::Verified })
-}
-
-/// The outcome of a walk that halted on plain numbers.
-pub(super) fn halted(walk: &Walk, halt: Halt) -> Located<Ruling> {
-    match halt {
-        Halt::Fails(blame) => Ok(Ruling::Refuted(Refutation::new(walk, *blame).into())),
-        Halt::Error(error) => match error.cause() {
-            Error::Undecided(reason) => Ok(Ruling::undecided(format!("{reason}{}", walk.place()))),
-            _ => Err(error.with_note(format!(
-                "in the claim `{}`{}",
-                walk.claim.name(),
-                walk.place()
-            ))),
-        },
-    }
 }
 
 /// The outcome of a walk that halted on symbols. A counterexample or an error counts once plain

@@ -2,12 +2,12 @@
 
 mod claim;
 mod conclude;
-mod impasse;
 mod replay;
+mod ruling;
 mod trials;
 mod walk;
 
 pub use claim::Claim;
 pub(crate) use claim::claims_in;
-pub(crate) use conclude::{Conclusion, Refutation, Ruling, conclude};
-pub(crate) use impasse::Impasse;
+pub(crate) use conclude::{Conclusion, conclude};
+pub(crate) use ruling::{Impasse, Refutation, Ruling};

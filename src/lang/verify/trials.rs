@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use itertools::Itertools;
 
-use super::conclude::{Ruling, halted};
 use super::replay::Replay;
+use super::ruling::{Ruling, halted};
 use super::walk::Walk;
 use crate::Rational;
 use crate::lang::syntax::Located;
