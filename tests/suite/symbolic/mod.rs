@@ -1,5 +1,6 @@
 //! Claims with `forall`.
 
+mod counterexamples;
 mod export;
 mod oracle;
 mod random;
