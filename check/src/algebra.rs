@@ -1,7 +1,6 @@
 //! Polynomials, and quotients whose denominators are products of given polynomials.
 
-use super::prelude::*;
-use super::work::bits;
+use super::*;
 
 /// The variables of a monomial from the greatest down, each as often as its exponent says. The
 /// order of such lists is a monomial order.
@@ -9,19 +8,19 @@ type Monomial = Vec<u32>;
 
 /// No coefficient is zero.
 #[derive(Clone, Default)]
-pub(super) struct Polynomial(pub(super) BTreeMap<Monomial, BigRational>);
+pub(super) struct Polynomial(pub(super) BTreeMap<Monomial, Number>);
 
 impl Polynomial {
-    pub(super) fn term(monomial: Monomial, value: BigRational) -> Self {
+    fn term(monomial: Monomial, value: Number) -> Self {
         Self((!value.is_zero()).then_some((monomial, value)).into_iter().collect())
     }
 
-    pub(super) fn constant(value: BigRational) -> Self {
+    pub(super) fn constant(value: Number) -> Self {
         Self::term(vec![], value)
     }
 
     pub(super) fn one() -> Self {
-        Self::constant(BigRational::one())
+        Self::constant(Number::one())
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -33,13 +32,13 @@ impl Polynomial {
     }
 
     /// The value, if it is a constant other than zero.
-    pub(super) fn as_unit(&self) -> Option<&BigRational> {
+    pub(super) fn as_unit(&self) -> Option<&Number> {
         self.0.get(&vec![]).filter(|_| self.0.len() == 1)
     }
 
     /// Pays for a copy, or for a pass over the terms.
     pub(super) fn pay(&self, work: &Work) -> Checked<()> {
-        work.spend(1, self.0.iter().map(|(m, value)| 300 + 20 * m.len() as u64 + bits(value)).sum())
+        work.spend(1, self.0.iter().map(|(m, c)| 300 + 20 * m.len() as u64 + work::bits(c)).sum())
     }
 
     pub(super) fn negated(&self) -> Self {
@@ -70,8 +69,7 @@ impl Polynomial {
 
     pub(super) fn times(&self, other: &Self, work: &Work) -> Checked<Self> {
         let mut product = Self::default();
-        product.add_product(self, other, work)?;
-        Ok(product)
+        product.add_product(self, other, work).map(|()| product)
     }
 
     /// A quotient and a rest, whose leading term is no multiple of the divisor's.
@@ -115,7 +113,7 @@ pub(super) struct Fraction {
 }
 
 impl Fraction {
-    pub(super) fn constant(value: BigRational) -> Self {
+    pub(super) fn constant(value: Number) -> Self {
         Self { numerator: Polynomial::constant(value), below: vec![] }
     }
 
@@ -220,10 +218,10 @@ impl Divisors<'_> {
     }
 
     /// The constant c, other than 0, with a = c · b, if there is one.
-    pub(super) fn ratio(&self, a: &Fraction, b: &Fraction) -> Checked<Option<BigRational>> {
+    pub(super) fn ratio(&self, a: &Fraction, b: &Fraction) -> Checked<Option<Number>> {
         let (mut a, b) = self.align(a.copy(self.1)?, b.copy(self.1)?)?;
         let (Some(x), Some(y)) = (a.numerator.0.values().next(), b.0.values().next()) else {
-            return Ok((a.numerator.is_zero() && b.is_zero()).then(BigRational::one));
+            return Ok((a.numerator.is_zero() && b.is_zero()).then(Number::one));
         };
         let ratio = self.1.mul(x, &y.recip())?;
         a.numerator.add_product(&Polynomial::constant(-&ratio), &b, self.1)?;

@@ -1,26 +1,17 @@
 //! A term is positive on a box, because intervals show that on each of its pieces.
 
-use super::derivative::derivative;
-use super::elementary::enclose;
 use super::interval::{Grid, Interval};
-use super::prelude::*;
-use super::term::{Head, Statement, Term, Terms};
+use super::*;
 
 type Ranges = HashMap<Term, Interval>;
 
-struct Piece<'a> {
-    grid: Grid<'a>,
-    names: Vec<Term>,
-    sides: Vec<[BigRational; 2]>,
-    term: Term,
-    /// The term's derivative in each name, if it has them.
-    slopes: Checked<Vec<Term>>,
-}
+/// A name, and the ends of its range.
+type Side = (Term, [Number; 2]);
 
 /// Checks a `box`, and returns its names and the formula that it proves.
 pub(super) fn lemma<'a>(terms: &mut Terms<'a>, reader: &mut Reader<'a>) -> Checked<Statement> {
     let (work, mut bounds) = (terms.work, Vec::new());
-    let sides = reader.list(|reader| {
+    let mut sides: Vec<Side> = reader.list(|reader| {
         let name = terms.name(reader.token()?)?;
         let ends = [reader.rational(work)?, reader.rational(work)?];
         ensure!(!work.less(&ends[1], &ends[0])?, Malformed: "the ends of a range are out of order");
@@ -28,60 +19,67 @@ pub(super) fn lemma<'a>(terms: &mut Terms<'a>, reader: &mut Reader<'a>) -> Check
         bounds.extend([terms.compare(name, ">=", low), terms.compare(name, "<=", high)]);
         Ok((name, ends))
     })?;
-    let (names, sides): (Vec<_>, _) = sides.into_iter().unzip();
+    let names = Vec::from_iter(sides.iter().map(|side| side.0));
     let term = terms.term(reader, 0)?;
     terms.check_names(&names, term)?;
     let bits = reader.count()?;
     check_limit(bits, MAX_PRECISION, "fractional bits")?;
-    let slopes = names.iter().map(|&name| derivative(terms, term, name)).collect();
-    let mut piece = Piece { grid: Grid(bits as u64, work), names, sides, term, slopes };
-    piece.tree(terms, reader, 0)?;
+    let slopes = names.iter().map(|&name| derivative::of(terms, term, name)).collect();
+    Positive { grid: Grid(bits as u64, work), terms, term, slopes }.tree(reader, &mut sides, 0)?;
     let inside = terms.apply("and", &bounds);
     let members = [terms.apply("not", &[inside]), terms.fill("(> $0 0)", &[term])?];
-    Ok((piece.names, terms.apply("or", &members)))
+    Ok((names, terms.apply("or", &members)))
 }
 
-impl Piece<'_> {
-    fn tree(&mut self, terms: &Terms, reader: &mut Reader, depth: usize) -> Checked<()> {
+struct Positive<'a> {
+    grid: Grid<'a>,
+    terms: &'a Terms<'a>,
+    term: Term,
+    /// The term's derivative in each name, if it has them.
+    slopes: Checked<Vec<Term>>,
+}
+
+impl Positive<'_> {
+    fn tree(&self, reader: &mut Reader, sides: &mut [Side], depth: usize) -> Checked<()> {
         check_limit(depth, MAX_NESTING, "nesting")?;
-        let (token, work) = (reader.token()?, terms.work);
+        let (token, work) = (reader.token()?, self.grid.1);
         if token == "." {
-            return self.leaf(terms);
+            return self.leaf(sides);
         }
-        let at = self.names.iter().position(|&name| terms.spelling(name) == token);
+        let at = sides.iter().position(|side| self.terms.spelling(side.0) == token);
         let at = at.ok_or_else(|| unexpected("`.` or a name of the box", token))?;
-        let (cut, [low, high]) = (reader.rational(work)?, self.sides[at].clone());
-        ensure!(work.less(&low, &cut)? && work.less(&cut, &high)?, "a cut is not inside its range");
-        for side in [[low.clone(), cut.clone()], [cut, high.clone()]] {
-            self.sides[at] = side;
-            self.tree(terms, reader, depth + 1)?;
+        let (cut, [low, high]) = (reader.rational(work)?, &sides[at].1);
+        ensure!(work.less(low, &cut)? && work.less(&cut, high)?, "a cut is not inside its range");
+        for end in [1, 0] {
+            let whole = std::mem::replace(&mut sides[at].1[end], cut.clone());
+            self.tree(reader, sides, depth + 1)?;
+            sides[at].1[end] = whole;
         }
-        self.sides[at] = [low, high];
         Ok(())
     }
 
-    fn leaf(&self, terms: &Terms) -> Checked<()> {
+    fn leaf(&self, sides: &[Side]) -> Checked<()> {
         let (grid, mut leaf, mut centre) = (self.grid, Ranges::new(), Ranges::new());
-        for (&name, [low, high]) in self.names.iter().zip(&self.sides) {
+        for (name, [low, high]) in sides {
             let side = grid.number(low)?.hull(grid.number(high)?);
-            centre.insert(name, Interval::point((&side.0 + &side.1) >> 1));
-            leaf.insert(name, side);
+            centre.insert(*name, Interval::point((&side.0 + &side.1) >> 1));
+            leaf.insert(*name, side);
         }
-        let mut whole = range(grid, terms, self.term, &mut leaf)?;
+        let mut whole = range(grid, self.terms, self.term, &mut leaf)?;
         if !whole.0.is_positive() {
-            whole = range(grid, terms, self.term, &mut centre)?;
-            for (name, &slope) in self.names.iter().zip(&self.slopes.clone()?) {
-                let slope = range(grid, terms, slope, &mut leaf)?;
+            whole = range(grid, self.terms, self.term, &mut centre)?;
+            for ((name, _), &slope) in sides.iter().zip(&self.slopes.clone()?) {
+                let slope = range(grid, self.terms, slope, &mut leaf)?;
                 whole = whole.plus(&grid.times(&slope, &leaf[name].minus(&centre[name]))?);
             }
         }
-        ensure!(whole.0.is_positive(), "intervals do not show the term positive on a leaf");
-        Ok(())
+        verify!(whole.0.is_positive(), "intervals do not show the term positive on a leaf")
     }
 }
 
 /// The range of a term, given those of its names. It adds those of its subterms.
 fn range(grid: Grid, terms: &Terms, root: Term, ranges: &mut Ranges) -> Checked<Interval> {
+    let greater = |a: Interval, b: Interval| Interval(a.0.max(b.0), a.1.max(b.1));
     let under = terms.under(root, true)?;
     for term in Vec::from_iter(under.into_iter().filter(|term| !ranges.contains_key(term))) {
         let (head, parts) = terms.node(term);
@@ -93,10 +91,10 @@ fn range(grid: Grid, terms: &Terms, root: Term, ranges: &mut Ranges) -> Checked<
             Head::Apply("-") => rest.fold(first(), |a, b| a.minus(b)),
             Head::Apply("*") => rest.try_fold(first(), |a, b| grid.times(&a, b))?,
             Head::Apply("/") => rest.try_fold(first(), |a, b| grid.over(&a, b))?,
-            Head::Apply("max") => rest.cloned().fold(first(), Interval::greater),
+            Head::Apply("max") => rest.cloned().fold(first(), greater),
             Head::Apply("^") => grid.power(&first(), terms.degree(parts))?,
             Head::Apply("root") => grid.root(&first(), terms.degree(parts))?,
-            Head::Apply(function) => enclose(grid, function, &first())?,
+            Head::Apply(function) => elementary::enclose(grid, function, &first())?,
             Head::Defined(_) => first(),
             _ => grid.number(&terms.as_number(term).expect("each name has a range"))?,
         };

@@ -5,15 +5,15 @@
 //! λ ≥ 0, u = Σ λ_c (e_j − e_c) and b = LᵀPu. Scores f that pick j have u·f ≥ 0, so that
 //! ‖Pu‖ ‖f + PLq‖ ≥ Pu·(f + PLq) ≥ b·q.
 
-use super::matrix::Matrix;
-use super::prelude::*;
 use super::span::Span;
-use super::{family, orbits};
+use super::*;
 
 /// A number, or `None` for +∞.
 type Value = Option<Number>;
 /// (i, j).
 pub(super) type Pair = (usize, usize);
+/// Reads a bound for a pair.
+type Bound<'a> = &'a dyn Fn(&mut Reader, Pair) -> Checked<()>;
 
 fn spell(value: &Value) -> String {
     value.as_ref().map_or("inf".into(), Number::to_string)
@@ -24,10 +24,8 @@ fn read_value(reader: &mut Reader, name: &str, work: &Work) -> Checked<Value> {
 }
 
 fn is_below(a: &Value, b: &Value, work: &Work) -> Checked<bool> {
-    match (a, b) {
-        (Some(a), Some(b)) => work.less(a, b),
-        _ => Ok(a.is_some() && b.is_none()),
-    }
+    let (Some(a), Some(b)) = (a, b) else { return Ok(a.is_some()) };
+    work.less(a, b)
 }
 
 /// Reads L and F, and spells them.
@@ -45,10 +43,8 @@ pub(super) struct Conventions {
 }
 
 pub(super) fn conventions(reader: &mut Reader) -> Checked<(Conventions, String)> {
-    reader.expect("ties")?;
-    let ties = reader.one_of(&["first", "worst"])?;
-    reader.expect("baseline")?;
-    let baseline = reader.one_of(&["all", "scores"])?;
+    let ties = reader.expect("ties")?.one_of(&["first", "worst"])?;
+    let baseline = reader.expect("baseline")?.one_of(&["all", "scores"])?;
     let rules = Conventions { first_wins: ties == "first", baseline_is_all: baseline == "all" };
     Ok((rules, format!("ties=\"{ties}\", baseline=\"{baseline}\"")))
 }
@@ -137,14 +133,10 @@ impl<'a> Setting<'a> {
     }
 
     /// Reads the symmetries, the predictions that do not count, and a bound for each pair.
-    pub(super) fn every_pair(
-        &self,
-        reader: &mut Reader,
-        bound: impl Fn(&mut Reader, Pair) -> Checked<()>,
-    ) -> Checked<()> {
+    pub(super) fn every_pair(&self, reader: &mut Reader, bound: Bound) -> Checked<()> {
         let mut symmetries = Vec::new();
         while reader.accept("symmetry") {
-            symmetries.push(orbits::symmetry(reader, &self.loss, &self.span, self.work)?);
+            symmetries.push(orbits::symmetry(reader, self)?);
         }
         let mut counts = vec![true; self.loss.rows];
         while self.rules.first_wins && reader.accept("never") {
@@ -164,30 +156,27 @@ impl<'a> Setting<'a> {
         // A misspelt word ends these lists too, and must not be taken for a lack of evidence.
         reader.expect_next(&["pair", "end"])?;
         let better = Vec::from_iter(counts.iter().map(|&c| c || self.rules.baseline_is_all));
-        orbits::cover(&listed, &symmetries, &better, &counts, self.work)
+        orbits::cover(&listed, &symmetries, [&better, &counts], self.work)
     }
 
     /// Reads θ, and returns the scores Bθ as a row.
     pub(super) fn scores(&self, reader: &mut Reader) -> Checked<Matrix> {
-        let theta = Matrix::read(reader, self.span.basis.cols, 1, self.work)?;
+        let theta = Matrix::read(reader, (self.span.basis.cols, 1), self.work)?;
         Ok(self.span.basis.times(&theta, self.work)?.transpose())
     }
 
     /// Reads scores whose first maximum is at this prediction.
     fn winner(&self, reader: &mut Reader, c: usize) -> Checked<()> {
-        reader.expect("picked")?;
-        let scores = self.scores(reader)?;
+        let scores = self.scores(reader.expect("picked")?)?;
         let f = scores.row(0);
         let is_first = f[..c].iter().all(|x| *x < f[c]) && f.iter().all(|x| *x <= f[c]);
-        ensure!(is_first, "the scores do not pick {c}");
-        Ok(())
+        verify!(is_first, "the scores do not pick {c}")
     }
 
     pub(super) fn case(&self, reader: &mut Reader) -> Checked<Case> {
         let work = self.work;
-        reader.expect("worst")?;
-        let (i, j) = self.pair(reader)?;
-        let q = Matrix::read(reader, 1, self.loss.cols, work)?;
+        let (i, j) = self.pair(reader.expect("worst")?)?;
+        let q = Matrix::read(reader, (1, self.loss.cols), work)?;
         let is_distribution = !q.row(0).iter().any(BigInt::is_negative) && q.mass(work)?.is_one();
         ensure!(is_distribution, "q is not a distribution");
         let f = self.scores(reader)?;
@@ -213,14 +202,12 @@ impl<'a> Setting<'a> {
 fn require_at_least(bound: &Value, value: &Value, pair: Pair, work: &Work) -> Checked<()> {
     let holds = !is_below(bound, value, work)?;
     let [bound, value] = [bound, value].map(spell);
-    ensure!(holds, "the bound for {pair:?} is {bound}, below the claimed {value}");
-    Ok(())
+    verify!(holds, "the bound for {pair:?} is {bound}, below the claimed {value}")
 }
 
 /// Reads `= value`. At ε = 0 that is all, since the value is 0 there.
 fn claimed(reader: &mut Reader, eps: &Number, work: &Work) -> Checked<Value> {
-    reader.expect("=")?;
-    let value = read_value(reader, "the value", work)?;
+    let value = read_value(reader.expect("=")?, "the value", work)?;
     ensure!(!eps.is_zero() || value.as_ref().is_some_and(Zero::is_zero), "the value at 0 is 0");
     Ok(value)
 }
@@ -241,7 +228,7 @@ pub(super) fn calibration(reader: &mut Reader, work: &Work) -> Checked<String> {
         ensure!(!work.less(&gap, &eps)?, "the worst case has the gap {gap}, below epsilon");
         ensure!(same(&excess, value), "the worst case has the excess {excess}, not {value}");
     }
-    setting.every_pair(reader, |reader, pair| {
+    setting.every_pair(reader, &|reader, pair| {
         let (v, (moments, _)) = (reader.non_negative("v", work)?, setting.rivals(reader, pair.1)?);
         let t = setting.t(pair, &setting.b(&moments)?, &v, &eps)?;
         require_at_least(&setting.quotient(&t, &moments)?, &value, pair, work)
@@ -252,8 +239,7 @@ pub(super) fn calibration(reader: &mut Reader, work: &Work) -> Checked<String> {
 pub(super) fn level(reader: &mut Reader, work: &Work) -> Checked<String> {
     let (matrices, names) = matrices(reader, work)?;
     let (rules, named) = conventions(reader)?;
-    reader.expect("=")?;
-    let level = reader.non_negative("the value", work)?;
+    let level = reader.expect("=")?.non_negative("the value", work)?;
     let setting = Setting::read(reader, matrices, rules, work)?;
     if !level.is_zero() {
         let Case { gap, q, f, .. } = setting.case(reader)?;
@@ -261,13 +247,12 @@ pub(super) fn level(reader: &mut Reader, work: &Work) -> Checked<String> {
         ensure!(excess.is_zero(), "the worst case has the excess {excess}, not 0");
         ensure!(same(&gap, &level), "the worst case has the gap {gap}, not {level}");
     }
-    setting.every_pair(reader, |reader, pair| {
+    setting.every_pair(reader, &|reader, pair| {
         // Where δφ = 0, b·q ≤ 0, and so a·q ≤ (a − sb)·q.
         let b = setting.b(&setting.moments(reader, pair.1)?)?;
         let most = setting.a(pair)?.minus(&b, work)?.largest(BigInt::clone, work)?;
         let holds = !work.less(&level, &most)?;
-        ensure!(holds, "the bound for {pair:?} is {most}, above the claimed {level}");
-        Ok(())
+        verify!(holds, "the bound for {pair:?} is {most}, above the claimed {level}")
     })?;
     Ok(format!("level({names}, {named}) = {level}"))
 }
@@ -287,18 +272,16 @@ pub(super) fn lower_bound(reader: &mut Reader, work: &Work) -> Checked<String> {
     let setting = Setting::read(reader, matrices, all_pairs, work)?;
     let term = |pair: Pair, v: &Number| {
         let moments = difference(&setting.span.basis, pair, work)?;
-        let xi =
-            setting.b(&moments)?.plus(&-v, &setting.a(pair)?, work)?.largest(BigInt::abs, work)?;
-        setting.quotient(&work.horner(&[&-xi, v], &eps)?, &moments)
+        let spare = setting.b(&moments)?.plus(&-v, &setting.a(pair)?, work)?;
+        setting.quotient(&work.horner(&[&-spare.largest(BigInt::abs, work)?, v], &eps)?, &moments)
     };
     if value.is_some() {
-        reader.expect("least")?;
-        let pair = setting.pair(reader)?;
+        let pair = setting.pair(reader.expect("least")?)?;
         let most = if let Some(v) = &fixed {
             term(pair, v)?
         } else {
             // With ‖z‖₁ ≤ 1 and z·a ≥ ε, every v ≥ 0 has εv − ‖va − b‖∞ ≤ z·b.
-            let z = Matrix::read(reader, 1, setting.loss.cols, work)?;
+            let z = Matrix::read(reader, (1, setting.loss.cols), work)?;
             ensure!(!work.less(&Number::one(), &z.mass(work)?)?, "z has a mass above 1");
             let gap = z.dot(&setting.a(pair)?, work)?;
             ensure!(!work.less(&gap, &eps)?, "z has a gap below epsilon");
@@ -308,7 +291,7 @@ pub(super) fn lower_bound(reader: &mut Reader, work: &Work) -> Checked<String> {
         let holds = !is_below(&value, &most, work)?;
         ensure!(holds, "the least term may be {}, above the claim", spell(&most));
     }
-    setting.every_pair(reader, |reader, pair| {
+    setting.every_pair(reader, &|reader, pair| {
         let v = if fixed.is_some() { fixed.clone() } else { read_value(reader, "v", work)? };
         let Some(v) = v else {
             let reach = setting.a(pair)?.largest(BigInt::abs, work)?;

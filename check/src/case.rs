@@ -4,20 +4,12 @@
 
 use std::rc::Rc;
 
-use super::algebra::{Divisors, Fraction, Polynomial};
-use super::fingerprint::fingerprint;
-use super::prelude::*;
-use super::signs::{self, ANY, Signs, ZERO, sign};
-use super::term::{Head, Term, Terms};
+use super::*;
 
 pub(super) type Value = Rc<Fraction>;
 
-/// A variable is a function of no arguments.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Function {
-    Variable(Term),
-    Primitive(&'static str),
-}
+/// A primitive function. A variable is a function too, of no arguments, with an empty word.
+pub(super) type Function = (&'static str, Option<Term>);
 
 /// A function, some arguments, and its value there.
 pub(super) type Entry = (Function, Rc<[Value]>, Value);
@@ -57,14 +49,16 @@ impl<'a> Case<'a> {
     /// The fingerprint of some values. It pays for a search too.
     fn key(&self, values: &[Value]) -> Checked<u64> {
         self.work.spend(100 + self.facts.len() + self.table.len(), 2)?;
-        values.iter().map(|value| fingerprint(value, &self.arithmetic())).sum()
+        values.iter().map(|value| fingerprint::of(value, &self.arithmetic())).sum()
     }
 
     pub(super) fn signs(&self, value: &Value) -> Checked<Signs> {
         if value.numerator.is_zero() || value.numerator.degree() == 0 && value.below.is_empty() {
             return Ok(value.numerator.as_unit().map_or(ZERO, sign));
         }
-        let (key, mut known) = (self.key(std::slice::from_ref(value))?, ANY);
+        let key = self.key(std::slice::from_ref(value))?;
+        // With no points there are no signs, and every comparison holds.
+        let mut known = if self.is_absurd { 0 } else { ANY };
         for (_, other, signs) in self.facts.iter().filter(|fact| fact.0 == key) {
             let Some(ratio) = self.arithmetic().ratio(value, other)? else { continue };
             known &= if ratio.is_positive() { *signs } else { signs::negated(*signs) };
@@ -76,13 +70,13 @@ impl<'a> Case<'a> {
         let known = self.signs(&value)?;
         self.is_absurd |= known & signs == 0;
         if known & signs != known {
-            self.facts.push((fingerprint(&value, &self.arithmetic())?, value, signs));
+            self.facts.push((fingerprint::of(&value, &self.arithmetic())?, value, signs));
         }
         Ok(())
     }
 
     /// The reciprocal of a value, if it is known not to be 0, or the caller knows that.
-    pub(super) fn invert(&mut self, value: &Value, is_safe: bool) -> Checked<Option<Fraction>> {
+    fn invert(&mut self, value: &Value, is_safe: bool) -> Checked<Option<Value>> {
         let (mut rest, mut below) = self.arithmetic().factor(value.copy(self.work)?.numerator)?;
         if rest.degree() > 0 && (is_safe || self.signs(value)? & ZERO == 0) {
             check_limit(self.divisors.len() + 1, MAX_DIVISORS, "divisors")?;
@@ -90,7 +84,7 @@ impl<'a> Case<'a> {
             below.push(self.divisors.len());
             Rc::make_mut(&mut self.divisors).push(std::mem::replace(&mut rest, Polynomial::one()));
         }
-        self.arithmetic().reciprocal((rest, below), &value.below)
+        Ok(self.arithmetic().reciprocal((rest, below), &value.below)?.map(Rc::new))
     }
 
     /// The value in the earliest entry for the function at these arguments.
@@ -140,37 +134,31 @@ impl<'a> Case<'a> {
     fn compute(&mut self, terms: &Terms, term: Term, values: &[Value]) -> Checked<Option<Value>> {
         let (head, parts) = terms.node(term);
         let value = match *head {
-            Head::Name(_) => return self.look_up(Function::Variable(term), &[]),
+            Head::Name(_) => return self.look_up(("", Some(term)), &[]),
             Head::Defined(_) => return Ok(Some(values[0].clone())),
             Head::Number(..) => Fraction::constant(terms.as_number(term).unwrap_or_default()),
             Head::Apply("^") => self.arithmetic().power(&values[0], terms.degree(parts))?,
-            Head::Apply(word @ ("+" | "-" | "*")) => {
-                let step = |sum, next: &Value| self.arithmetic().combine(sum, word, next);
-                values[1..].iter().try_fold(values[0].copy(self.work)?, step)?
-            }
-            Head::Apply("/") => {
-                let mut quotient = values[0].copy(self.work)?;
-                for next in &values[1..] {
-                    let Some(reciprocal) = self.invert(next, false)? else { return Ok(None) };
-                    quotient = self.arithmetic().combine(quotient, "*", &reciprocal)?;
+            Head::Apply(word @ ("+" | "-" | "*" | "/")) => {
+                let mut result = values[0].copy(self.work)?;
+                let operator = if word == "/" { "*" } else { word };
+                for next in values[1..].iter().cloned() {
+                    let next = if word == "/" { self.invert(&next, false)? } else { Some(next) };
+                    let Some(next) = next else { return Ok(None) };
+                    result = self.arithmetic().combine(result, operator, &next)?;
                 }
-                quotient
+                result
             }
-            Head::Apply(word) => return self.look_up(Function::Primitive(word), values),
+            Head::Apply(word) => return self.look_up((word, None), values),
         };
         value.numerator.pay(self.work).map(|()| Some(value.into()))
     }
 
-    fn mentions(&self, value: &Fraction, unknown: u32) -> Checked<bool> {
-        let below = value.below.iter().map(|&place| &self.divisors[place]);
-        let mut monomials = below.chain([&value.numerator]).flat_map(|part| part.0.keys());
-        self.work.spend(monomials.clone().map(|monomial| 20 + monomial.len()).sum(), 4)?;
-        Ok(monomials.any(|monomial| monomial.contains(&unknown)))
-    }
-
     /// The value with another in the place of an unknown. A divisor that becomes 0 is absurd.
     fn image(&mut self, value: &Value, unknown: u32, by: &Fraction) -> Checked<Value> {
-        if !self.mentions(value, unknown)? {
+        let below = value.below.iter().map(|&place| &self.divisors[place]);
+        let monomials = below.chain([&value.numerator]).flat_map(|part| part.0.keys());
+        self.work.spend(monomials.clone().map(|monomial| 20 + monomial.len()).sum(), 4)?;
+        if !monomials.flatten().any(|&other| other == unknown) {
             return Ok(value.clone());
         }
         let mut image = self.arithmetic().substitute(&value.numerator, unknown, by)?;
@@ -189,13 +177,10 @@ impl<'a> Case<'a> {
             ([(monomial, value)], []) if monomial.len() == 1 && value.is_one() => monomial[0],
             _ => return Err(fault!(Unjustified: "only a single unknown can be replaced")),
         };
-        ensure!(!self.mentions(by, unknown)?, "the replacement has the unknown in it");
-        // The images of the divisors are listed first.
-        let mut outdated = Vec::new();
+        // The images of the divisors are listed first. The old ones stay, and are still not 0.
         for place in 0..self.divisors.len() {
-            let inverse = Rc::new(Fraction { numerator: Polynomial::one(), below: vec![place] });
-            outdated.extend(self.mentions(&inverse, unknown)?.then_some(place));
-            self.image(&inverse, unknown, by)?;
+            let reciprocal = Fraction { numerator: Polynomial::one(), below: vec![place] };
+            self.image(&reciprocal.into(), unknown, by)?;
         }
         for (_, (function, arguments, value)) in std::mem::take(&mut self.table) {
             let mut image = |value| self.image(value, unknown, by);
@@ -204,10 +189,6 @@ impl<'a> Case<'a> {
         }
         for (_, value, signs) in std::mem::take(&mut self.facts) {
             self.image(&value, unknown, by).and_then(|image| self.assume(image, signs))?;
-        }
-        // The old ones keep their places as 0, which divides nothing.
-        for place in outdated {
-            Rc::make_mut(&mut self.divisors)[place] = Polynomial::default();
         }
         self.values = HashMap::new();
         Ok(())

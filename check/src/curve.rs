@@ -2,7 +2,7 @@
 //! from above, and multipliers that move with ε bound each pair from below.
 
 use super::calibration::{Case, Setting, conventions, matrices};
-use super::prelude::*;
+use super::*;
 
 /// (a, c), for a + √c, or for a − √−c if c is negative.
 type Surd = (Number, Number);
@@ -10,6 +10,8 @@ type Surd = (Number, Number);
 type Quadratic = [Number; 3];
 /// y₀, y₁ and s. At the share τ of an interval, its value is (1 − τ)y₀ + τy₁ − τ(1 − τ)s.
 type Bow = [Number; 3];
+/// Bounds the excess on the straight line between two cases.
+type Excess<'a> = &'a dyn Fn(&mut Reader, Case, Case) -> Checked<Bow>;
 
 /// Spells a sum of coefficients, each with a factor that is empty or starts with `*`.
 pub(super) fn spell_sum(coefficients: &[Number], factors: &[impl AsRef<str>]) -> String {
@@ -58,13 +60,8 @@ fn expand([from, to]: [&Number; 2], bow: &Bow, work: &Work) -> Checked<(Quadrati
 pub(super) struct Curve(Vec<(Quadratic, Surd)>);
 
 impl Curve {
-    /// Reads the pieces, each with the arcs which show that H is no higher there. `excess` bounds
-    /// the excess on the straight line between two cases.
-    pub(super) fn read(
-        reader: &mut Reader,
-        setting: &Setting,
-        excess: impl Fn(&mut Reader, Case, Case) -> Checked<Bow>,
-    ) -> Checked<Self> {
+    /// Reads the pieces, each with the arcs which show that H is no higher there.
+    pub(super) fn read(reader: &mut Reader, setting: &Setting, excess: Excess) -> Checked<Self> {
         let work = setting.work;
         let (mut pieces, mut start) = (vec![Default::default()], Surd::default());
         while reader.accept("piece") {
@@ -147,11 +144,11 @@ impl Curve {
 pub(super) fn quadratic(reader: &mut Reader, work: &Work) -> Checked<String> {
     let ((matrices, names), (rules, named)) = (matrices(reader, work)?, conventions(reader)?);
     let setting = Setting::read(reader, matrices, rules, work)?;
-    let curve = Curve::read(reader, &setting, |_, a, b| {
+    let curve = Curve::read(reader, &setting, &|_, a, b| {
         let bend = setting.excess(&b.q.minus(&a.q, work)?, &b.f.minus(&a.f, work)?)?;
         Ok([setting.excess(&a.q, &a.f)?, setting.excess(&b.q, &b.f)?, bend])
     })?;
-    setting.every_pair(reader, |reader, pair| {
+    setting.every_pair(reader, &|reader, pair| {
         let bound = |t: Number, moments: &_| {
             let norm_sq = setting.span.norm_sq(moments, work)?;
             setting.normalised(&work.add(&work.add(&t, &t)?, &-norm_sq)?)
@@ -162,7 +159,7 @@ pub(super) fn quadratic(reader: &mut Reader, work: &Work) -> Checked<String> {
         };
         let (mut from, reach) = (Number::zero(), setting.a(pair)?.largest(BigInt::clone, work)?);
         while work.less(&from, &reach)? {
-            let to = reader.expect("to").and_then(|()| reader.rational(work))?;
+            let to = reader.expect("to")?.rational(work)?;
             let ((y0, v0, first), (y1, v1, last)) = (end(reader, &from)?, end(reader, &to)?);
             let rise = work.mul(&work.add(&v1, &-v0)?, &work.add(&to, &-&from)?)?;
             let bend = bound(rise, &last.minus(&first, work)?)?;

@@ -1,8 +1,7 @@
 //! Derivatives. Where a term is defined around a point, and its derivative is defined at the point,
 //! that is the term's slope there.
 
-use super::prelude::*;
-use super::term::{Head, Term, Terms};
+use super::*;
 
 /// `$0` is the term, `$1` its first part, `$2` that part's slope, `$3` and `$4` its second part and
 /// that one's slope. For a power, `$4` is the exponent less 1.
@@ -23,15 +22,15 @@ fn rule(word: &str) -> Checked<&'static str> {
     })
 }
 
-pub(super) fn derivative(terms: &mut Terms, root: Term, name: Term) -> Checked<Term> {
+pub(super) fn of(terms: &mut Terms, root: Term, name: Term) -> Checked<Term> {
     let zero = terms.fill("0", &[])?;
     let mut slopes = HashMap::from([(name, terms.fill("1", &[])?)]);
     for term in terms.under(root, true)? {
         let (head, parts) = terms.node(term);
+        let (head, parts) = (head.clone(), parts.to_vec());
         if !parts.iter().any(|part| slopes.contains_key(part)) {
             continue;
         }
-        let (head, parts) = (head.clone(), parts.to_vec());
         let of = |part| slopes.get(&part).copied().unwrap_or(zero);
         let (mut left, mut slope) = (parts[0], of(parts[0]));
         match head {

@@ -2,7 +2,7 @@
 //! on a finer grid, and undoes the reduction, all in intervals.
 
 use super::interval::{Grid, Interval};
-use super::prelude::*;
+use super::*;
 
 /// The extra bits that absorb the rounding errors.
 const GUARD: u64 = 48;
@@ -66,12 +66,11 @@ fn log(grid: Grid, x: &BigInt) -> Checked<Interval> {
 
 /// atan x = 2 atan(x / (1 + √(1 + x²))).
 fn atan(grid: Grid, x: &BigInt) -> Checked<Interval> {
-    let fine = Grid(grid.0 + GUARD, grid.1);
-    let halve = |x: &Interval| {
-        let hypotenuse = fine.root(&fine.power(x, 2)?.plus(&fine.one()), 2)?;
-        fine.over(x, &hypotenuse.plus(&fine.one()))
-    };
-    let z = halve(&halve(&Interval::point(x << GUARD))?)?;
+    let (fine, mut z) = (Grid(grid.0 + GUARD, grid.1), Interval::point(x << GUARD));
+    for _ in 0..2 {
+        let hypotenuse = fine.root(&fine.power(&z, 2)?.plus(&fine.one()), 2)?;
+        z = fine.over(&z, &hypotenuse.plus(&fine.one()))?;
+    }
     Ok(series(fine, z.clone(), &fine.power(&z, 2)?.negated(), ODD)?.shifted(2, GUARD))
 }
 

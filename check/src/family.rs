@@ -1,25 +1,19 @@
 //! The matrices that a statement is about: written out, or built from their definitions.
 
-use super::matrix::{Matrix, check_size};
-use super::prelude::*;
+use super::*;
 
 /// A larger literal matrix is named, in the statement, by its place in the file.
 const PRINTED_ENTRIES: usize = 1024;
 
+type Pair = (usize, usize);
+const NAMES: [&[&str]; 2] = [
+    &["matrix", "identity", "zero_one_loss", "hamming_loss", "hamming_scores"],
+    &["tree_loss", "tree_scores", "map_loss", "map_scores", "sort_scores"],
+];
+
 /// A matrix, and how the statement spells it.
 pub(super) fn read(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
-    let name = reader.one_of(&[
-        "matrix",
-        "identity",
-        "zero_one_loss",
-        "hamming_loss",
-        "hamming_scores",
-        "tree_loss",
-        "tree_scores",
-        "map_loss",
-        "map_scores",
-        "sort_scores",
-    ])?;
+    let name = reader.one_of(&NAMES.concat())?;
     let (matrix, arguments) = match name {
         "matrix" => return literal(reader, work),
         "tree_loss" => tree_loss(reader, work)?,
@@ -39,9 +33,8 @@ pub(super) fn bracketed<T: ToString>(items: &[T]) -> String {
 
 fn literal(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
     let place = reader.place();
-    let rows = reader.count()?;
-    let cols = reader.count()?;
-    let matrix = Matrix::read(reader, rows, cols, work)?;
+    let (rows, cols) = (reader.count()?, reader.count()?);
+    let matrix = Matrix::read(reader, (rows, cols), work)?;
     if rows * cols == 0 || rows * cols > PRINTED_ENTRIES {
         return Ok((matrix, format!("the {rows}x{cols} matrix at {place}")));
     }
@@ -74,17 +67,14 @@ fn of_size(name: &str, n: usize) -> Checked<Matrix> {
             // n! is a multiple of every position, and of every number of relevant items.
             let (rankings, unit) = (rankings(n), orders);
             let pairs = Vec::from_iter((0..n).flat_map(|p| (0..=p).map(move |q| (p, q))));
-            let score =
-                |row: usize, (p, q): (usize, usize)| unit / rankings[row][p].max(rankings[row][q]);
+            let score = |row: usize, (p, q): Pair| unit / rankings[row][p].max(rankings[row][q]);
             match name {
                 "sort_scores" => Matrix::from_fn(shape, unit, |row, p| score(row, (p, p))),
                 "map_scores" => Matrix::from_fn(shape, unit, |row, col| score(row, pairs[col])),
                 _ => Matrix::from_fn(shape, unit * unit, |row, col| {
                     let y = col + 1;
-                    let sum: usize = pairs
-                        .iter()
-                        .map(|&(p, q)| bit(y, p) * bit(y, q) * score(row, (p, q)))
-                        .sum();
+                    let relevant = pairs.iter().filter(|&&(p, q)| bit(y, p) * bit(y, q) == 1);
+                    let sum: usize = relevant.map(|&pair| score(row, pair)).sum();
                     unit * unit - sum * (unit / y.count_ones() as usize)
                 }),
             }
@@ -120,7 +110,7 @@ fn tree_loss(reader: &mut Reader, work: &Work) -> Checked<(Matrix, String)> {
         let missing = work.mul(weight, &common.clone().into())?;
         Ok(common * missing.denom())
     })?;
-    let unit = BigRational::from(denominator.clone());
+    let unit = Number::from(denominator.clone());
     let mut distances = vec![BigInt::ZERO];
     for weight in alpha.iter().rev() {
         distances.push(work.mul(weight, &unit)?.numer() + &distances[distances.len() - 1]);

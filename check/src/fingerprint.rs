@@ -2,12 +2,11 @@
 //! their values at two arbitrary points, modulo a prime. It only says where to look. What is found
 //! there is compared exactly.
 
-use super::algebra::{Divisors, Fraction, Polynomial};
-use super::prelude::*;
+use super::*;
 
 const PRIME: u64 = 4_294_967_279;
 
-pub(super) fn fingerprint(value: &Fraction, divisors: &Divisors) -> Checked<u64> {
+pub(super) fn of(value: &Fraction, divisors: &Divisors) -> Checked<u64> {
     let below = value.below.iter().map(|&place| (&divisors.0[place], 1));
     let mut ratio = [1, 1];
     for (part, side) in below.chain([(&value.numerator, 0)]) {
@@ -24,18 +23,14 @@ fn at(polynomial: &Polynomial, point: u64) -> u64 {
         let mixed = (u64::from(unknown) << 1 | point).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32
     };
+    let residue = |n: &BigInt| u64::try_from(n.mod_floor(&PRIME.into())).unwrap_or_default();
     let (mut sum, mut common) = (0, 1);
     for (monomial, value) in &polynomial.0 {
-        let term = monomial.iter().map(coordinate).fold(residue(value.numer()), times);
-        sum = (times(sum, residue(value.denom())) + times(term, common)) % PRIME;
-        common = times(common, residue(value.denom()));
+        let (above, below) = (residue(value.numer()), residue(value.denom()));
+        let term = monomial.iter().map(coordinate).fold(times(above, common), times);
+        (sum, common) = ((times(sum, below) + term) % PRIME, times(common, below));
     }
     sum
-}
-
-fn residue(value: &BigInt) -> u64 {
-    let size = value.iter_u32_digits().rfold(0, |rest, low| (rest << 32 | u64::from(low)) % PRIME);
-    if value.is_negative() { PRIME - size } else { size }
 }
 
 fn times(a: u64, b: u64) -> u64 {

@@ -1,6 +1,6 @@
 //! Intervals in fixed point, rounded outward.
 
-use super::prelude::*;
+use super::*;
 
 /// The lower and the upper end, in units of the last place.
 #[derive(Clone)]
@@ -37,10 +37,6 @@ impl Interval {
         Self((&self.0 * above).div_floor(below), (&self.1 * above).div_ceil(below))
     }
 
-    pub(super) fn greater(self, other: Self) -> Self {
-        Self(self.0.max(other.0), self.1.max(other.1))
-    }
-
     pub(super) fn hull(self, other: Self) -> Self {
         Self(self.0.min(other.0), self.1.max(other.1))
     }
@@ -55,7 +51,7 @@ impl Grid<'_> {
         Interval::point(BigInt::from(1) << self.0)
     }
 
-    pub(super) fn number(self, value: &BigRational) -> Checked<Interval> {
+    pub(super) fn number(self, value: &Number) -> Checked<Interval> {
         self.1.products(8, value.numer().bits() + self.0, value.denom().bits())?;
         Ok(Interval::point(value.numer() << self.0).scaled(&1.into(), value.denom()))
     }

@@ -19,7 +19,6 @@ mod matrix;
 mod notation;
 mod orbits;
 mod polyhedral;
-mod prelude;
 mod proof;
 mod reader;
 mod rejection;
@@ -32,15 +31,26 @@ mod theory;
 mod truth;
 mod work;
 
-use std::fs::File;
+// Every module starts from these.
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Read};
 use std::path::Path;
 
+use algebra::{Divisors, Fraction, Polynomial};
+use limits::*;
+use matrix::{Matrix, check_size};
 #[doc(hidden)]
 pub use notation::{is_name, is_name_in_version_2};
-use prelude::*;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational as Number;
+use num_traits::{One, Signed, Zero};
+use reader::{Reader, unexpected};
+use rejection::{Checked, check_limit, ensure, fault, verify};
 pub use rejection::{Fault, Rejection};
-use theory::Theory;
+use signs::{ANY, NEGATIVE, POSITIVE, RELATIONS, Signs, ZERO, sign};
+use term::{Head, Statement, Term, Terms};
+use work::{Work, same};
 
 /// Checks a certificate, and returns the statements that it establishes, one to a line.
 ///
@@ -71,22 +81,20 @@ pub fn check_until(certificate: &str, should_stop: impl Fn() -> bool) -> Result<
 /// refused.
 pub fn read(path: impl AsRef<Path>) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    std::fs::File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     check_limit(reader.text.len(), MAX_BYTES, "bytes")?;
-    reader.expect("calibrex-certificate")?;
-    let read_body = match reader.token()? {
+    let read_body = match reader.expect("calibrex-certificate")?.token()? {
         "1" => version_1,
         "2" => version_2,
         other => return Err(unexpected("version 1 or 2, the only ones known here", other)),
     };
     reader.expect_last("end")?;
     let statements = read_body(reader, work)?;
-    reader.expect("end")?;
-    ensure!(reader.token().is_err(), Malformed: "there is text after `end`");
+    ensure!(reader.expect("end")?.token().is_err(), Malformed: "there is text after `end`");
     Ok(statements)
 }
 
@@ -98,8 +106,7 @@ const OF_VERSION_2: &[&str] = &["forall", "curve", "polyhedral"];
 fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     match reader.one_of(OF_VERSION_1)? {
         "rank" => span::rank(reader, work),
-        "project" => span::project(reader, work),
-        "projector" => span::projector(reader, work),
+        word @ ("project" | "projector") => span::projection(word, reader, work),
         "lower_bound" => calibration::lower_bound(reader, work),
         "calibration" => calibration::calibration(reader, work),
         "level" => calibration::level(reader, work),
@@ -109,11 +116,10 @@ fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
 
 fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     let kinds = [theory::ITEMS, OF_VERSION_2].concat();
-    let (mut theory, mut printed) = (Theory::new(work), Vec::new());
+    let (mut theory, mut printed) = (theory::Theory::new(work), Vec::new());
     while printed.is_empty() || !reader.is_next("end") {
-        if let Some(old) = OF_VERSION_1.iter().find(|k| !kinds.contains(k) && reader.is_next(k)) {
-            return Err(fault!(Malformed: "expected version 1 for a statement `{old}`"));
-        }
+        let old = OF_VERSION_1.iter().find(|kind| !kinds.contains(kind) && reader.is_next(kind));
+        ensure!(old.is_none(), Malformed: "expected version 1 for this statement");
         match reader.one_of(&kinds)? {
             "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
             "curve" => printed.push(curve::quadratic(reader, work)?),

@@ -1,7 +1,7 @@
 //! Matrices of integers over one positive denominator. A vector is a matrix with one row.
 
-use super::prelude::*;
 use super::work::product_steps;
+use super::*;
 
 /// Equality and order compare the representation: the denominator, and then the numerators.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,14 +14,14 @@ pub(super) struct Matrix {
     pub(super) bits: u64,
 }
 
+type Shape = (usize, usize);
 /// `(row, weight)`: a row vector that is mostly zero. Weights of one row add up.
 pub(super) type Sparse = [(usize, BigInt)];
 
 pub(super) fn check_size(rows: usize, cols: usize, bits: u64) -> Checked<()> {
     let entries = rows.max(1).saturating_mul(cols.max(1));
     check_limit(entries, MAX_ENTRIES, "the entries of a matrix")?;
-    check_limit(entries as u64 * bits, MAX_STORAGE, "the bits of a matrix")?;
-    Ok(())
+    check_limit(entries as u64 * bits, MAX_STORAGE, "the bits of a matrix")
 }
 
 impl Matrix {
@@ -32,7 +32,7 @@ impl Matrix {
 
     /// For a size that has been checked.
     pub(super) fn from_fn<T: Into<BigInt>>(
-        (rows, cols): (usize, usize),
+        (rows, cols): Shape,
         denominator: impl Into<BigInt>,
         entry: impl Fn(usize, usize) -> T,
     ) -> Self {
@@ -45,20 +45,13 @@ impl Matrix {
         Ok(Self::from_fn((size, size), 1, |row, col| row == col))
     }
 
-    pub(super) fn read(
-        reader: &mut Reader,
-        rows: usize,
-        cols: usize,
-        work: &Work,
-    ) -> Checked<Self> {
+    pub(super) fn read(reader: &mut Reader, (rows, cols): Shape, work: &Work) -> Checked<Self> {
         check_size(rows, cols, 1)?;
-        reader.expect("over")?;
-        let denominator = reader.integer(work)?;
+        let denominator = reader.expect("over")?.integer(work)?;
         ensure!(denominator.is_positive(), Malformed: "a denominator must be positive");
         let entries = (0..rows * cols).map(|_| reader.integer(work)).collect::<Checked<_>>()?;
         let matrix = Self::new(rows, cols, denominator, entries);
-        check_size(rows, cols, matrix.bits)?;
-        Ok(matrix)
+        check_size(rows, cols, matrix.bits).map(|()| matrix)
     }
 
     /// The numerators of a row.
@@ -86,22 +79,16 @@ impl Matrix {
         Self::from_fn((rows.len(), cols.len()), self.denominator.clone(), entry)
     }
 
-    fn weighted_rows<'a>(
-        &self,
-        weights: impl Iterator<Item = (usize, &'a BigInt)>,
-        work: &Work,
-    ) -> Checked<Vec<BigInt>> {
-        let mut sums = vec![BigInt::ZERO; self.cols];
-        for (row, weight) in weights.filter(|(_, weight)| !weight.is_zero()) {
-            let steps = product_steps(weight.bits(), self.bits);
-            for (sum, entry) in sums.iter_mut().zip(self.row(row)) {
-                work.advance(steps)?;
-                if !entry.is_zero() {
-                    *sum += weight * entry;
-                }
+    /// Adds a multiple of a row to the sums.
+    fn add_row(&self, sums: &mut [BigInt], row: usize, by: &BigInt, work: &Work) -> Checked<()> {
+        let steps = product_steps(by.bits(), self.bits);
+        for (sum, entry) in sums.iter_mut().zip(self.row(row)).take_while(|_| !by.is_zero()) {
+            work.advance(steps)?;
+            if !entry.is_zero() {
+                *sum += by * entry;
             }
         }
-        Ok(sums)
+        Ok(())
     }
 
     /// The row vector times the matrix.
@@ -109,7 +96,8 @@ impl Matrix {
         let bits = weights.iter().map(|(_, weight)| weight.bits()).max().unwrap_or(0);
         check_size(1, self.cols, bits + self.bits)?;
         work.products((1 + weights.len()) * (1 + self.cols), bits, self.bits)?;
-        let sums = self.weighted_rows(weights.iter().map(|(row, weight)| (*row, weight)), work)?;
+        let mut sums = vec![BigInt::ZERO; self.cols];
+        weights.iter().try_for_each(|(row, weight)| self.add_row(&mut sums, *row, weight, work))?;
         Ok(Self::new(1, self.cols, self.denominator.clone(), sums))
     }
 
@@ -119,9 +107,10 @@ impl Matrix {
         let nonzero = self.entries.iter().filter(|entry| !entry.is_zero()).count();
         work.spend(self.entries.len(), 1)?;
         work.products((1 + self.rows + nonzero) * (1 + other.cols), self.bits, other.bits)?;
-        let mut entries = Vec::new();
-        for row in 0..self.rows {
-            entries.extend(other.weighted_rows(self.row(row).iter().enumerate(), work)?);
+        let mut entries = vec![BigInt::ZERO; self.rows * other.cols];
+        for (at, weight) in self.entries.iter().enumerate() {
+            let sums = &mut entries[at / self.cols * other.cols..];
+            other.add_row(sums, at % self.cols, weight, work)?;
         }
         Ok(Self::new(self.rows, other.cols, &self.denominator * &other.denominator, entries))
     }
@@ -129,15 +118,14 @@ impl Matrix {
     /// self + factor · other.
     pub(super) fn plus(&self, factor: &Number, other: &Self, work: &Work) -> Checked<Self> {
         assert_eq!((self.rows, self.cols), (other.rows, other.cols));
-        let (left, right) =
-            (factor.denom() * &other.denominator, factor.numer() * &self.denominator);
+        let left = factor.denom() * &other.denominator;
+        let right = factor.numer() * &self.denominator;
         let bits = (self.bits + left.bits()).max(other.bits + right.bits());
         check_size(self.rows, self.cols, bits)?;
         work.products(1 + self.entries.len(), self.bits, left.bits())?;
         work.products(1 + self.entries.len(), other.bits, right.bits())?;
         let steps = product_steps(self.bits, left.bits()) + product_steps(other.bits, right.bits());
-        let entry =
-            |(a, b): (&BigInt, &BigInt)| work.advance(steps).map(|()| a * &left + b * &right);
+        let entry = |(a, b)| work.advance(steps).map(|()| &left * a + &right * b);
         let entries = self.entries.iter().zip(&other.entries).map(entry).collect::<Checked<_>>()?;
         Ok(Self::new(self.rows, self.cols, &self.denominator * &left, entries))
     }

@@ -1,25 +1,18 @@
 //! Reading terms and formulas, with their abbreviations and defined functions.
 
-use super::prelude::*;
-use super::reader;
-use super::signs::RELATIONS;
-use super::term::{Head, Statement, Term, Terms};
+use super::*;
 
 const CONNECTIVES: &[&str] = &["and", "or", "not", "if"];
 const OPERATORS: &[&str] = &["+", "-", "*", "/", "^"];
 /// As a number of arguments: one or more.
 const MANY: usize = usize::MAX;
 
-/// Each function, its number of arguments, and what it means unless it is primitive. For `min`,
-/// `$0` is the `max` of the arguments' negatives, and for `logsumexp` the sum of their `exp`.
+/// Each primitive function, and its number of arguments.
+const PRIMITIVES: &[(&str, usize)] =
+    &[("exp", 1), ("log", 1), ("sin", 1), ("cos", 1), ("atan", 1), ("root", 2), ("max", MANY)];
+/// Each other function, its number of arguments, and what it means. For `min`, `$0` is the `max` of
+/// the arguments' negatives, and for `logsumexp` the sum of their `exp`.
 const FUNCTIONS: &[(&str, usize, &str)] = &[
-    ("exp", 1, ""),
-    ("log", 1, ""),
-    ("root", 2, ""),
-    ("sin", 1, ""),
-    ("cos", 1, ""),
-    ("atan", 1, ""),
-    ("max", MANY, ""),
     ("min", MANY, "(* -1 $0)"),
     ("logsumexp", MANY, "(log $0)"),
     ("sqrt", 1, "(root $0 2)"),
@@ -46,33 +39,36 @@ pub fn is_name(name: &str) -> bool {
 
 /// The same for version 2, whose statements have more words.
 pub fn is_name_in_version_2(name: &str) -> bool {
-    is_name(name)
-        && !["if", "then", "else", "where", "inf"].contains(&name)
-        && FUNCTIONS.iter().all(|function| function.0 != name)
+    let is_keyword = ["if", "then", "else", "where", "inf"].contains(&name);
+    is_name(name) && !is_keyword && function(name).is_none()
+}
+
+fn function(word: &str) -> Option<(&'static str, usize, &'static str)> {
+    let primitives = PRIMITIVES.iter().chain(&[("^", 2)]).map(|&(word, count)| (word, count, ""));
+    primitives.chain(FUNCTIONS.iter().copied()).find(|known| known.0 == word)
 }
 
 impl<'a> Terms<'a> {
     pub(super) fn define(&mut self, reader: &mut Reader<'a>) -> Checked<()> {
         let token = reader.token()?;
-        let (mark, meaning) = match token.chars().next() {
-            Some('#') => ('#', self.term(reader, 0)?),
-            Some('@') => ('@', self.formula(reader, 0)?),
-            _ => return Err(unexpected("`#` or `@` and a count", token)),
+        let meaning = match token.split_at_checked(1) {
+            Some(("#", digits)) if reader::is_digits(digits) => self.term(reader, 0)?,
+            Some(("@", digits)) if reader::is_digits(digits) => self.formula(reader, 0)?,
+            _ => return Err(unexpected("`#` or `@` and digits", token)),
         };
-        let earlier = self.marked.insert((mark, reader::count(&token[1..])?), meaning);
-        ensure!(earlier.is_none(), Malformed: "{token:.40} is defined twice");
-        Ok(())
+        let is_new = self.marked.insert(token, meaning).is_none();
+        verify!(is_new, Malformed: "{token:.40} is defined twice")
     }
 
-    fn abbreviated(&self, mark: char, token: &str) -> Checked<Term> {
-        let meaning = self.marked.get(&(mark, reader::count(&token[1..])?));
-        meaning.copied().ok_or_else(|| fault!(Malformed: "{token:.40} is not defined"))
+    fn abbreviated(&self, token: &str) -> Checked<Term> {
+        let given = token.strip_prefix('$').and_then(|n| self.given.get(n.parse::<usize>().ok()?));
+        let meaning = self.marked.get(token).or(given).copied();
+        meaning.ok_or_else(|| fault!(Malformed: "{token:.40} is not defined"))
     }
 
     pub(super) fn name(&mut self, token: &'a str) -> Checked<Term> {
-        if !(self.is_plain && is_name(token) || is_name_in_version_2(token)) {
-            return Err(unexpected("a new name", token));
-        }
+        let is_name = if self.is_plain { is_name(token) } else { is_name_in_version_2(token) };
+        is_name.then_some(()).ok_or_else(|| unexpected("a new name", token))?;
         self.pay(1).map(|()| self.make(Head::Name(token), vec![]))
     }
 
@@ -101,7 +97,7 @@ impl<'a> Terms<'a> {
         match reader.token()? {
             "(" if self.is_plain && reader.accept("^") => {
                 let (base, count) = (self.term(reader, depth + 1)?, BigInt::from(reader.count()?));
-                let exponent = reader.expect(")").map(|()| self.number(count.into()))?;
+                let exponent = reader.expect(")").map(|_| self.number(count.into()))?;
                 self.power("^", base, exponent)
             }
             "(" => {
@@ -109,10 +105,7 @@ impl<'a> Terms<'a> {
                 let parts = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
                 self.call(word, parts)
             }
-            token if token.starts_with('#') => self.abbreviated('#', token),
-            token if token.starts_with('$') && !self.given.is_empty() => {
-                Ok(self.given[reader::count(&token[1..])?])
-            }
+            token if token.starts_with(['#', '$']) => self.abbreviated(token),
             token if token.starts_with(char::is_alphabetic) => self.name(token),
             token => Ok(self.number(reader::rational(token, self.work)?)),
         }
@@ -123,20 +116,19 @@ impl<'a> Terms<'a> {
             ensure!(parts.len() >= 2, Malformed: "`{operator}` needs two operands or more");
             return Ok(self.apply(operator, &parts));
         }
-        let known = FUNCTIONS.iter().chain(&[("^", 2, "")]).find(|known| known.0 == word);
-        let &(word, count, template) = known.ok_or_else(|| unexpected("a function", word))?;
+        let (word, count, body) = function(word).ok_or_else(|| unexpected("a function", word))?;
         let fits = parts.len() == count || count == MANY && !parts.is_empty();
         ensure!(fits, Malformed: "`{word}` has the wrong number of arguments");
         let meaning = match word {
             "^" | "root" => return self.power(word, parts[0], parts[1]),
-            _ if template.is_empty() => return Ok(self.apply(word, &parts)),
+            _ if body.is_empty() => return Ok(self.apply(word, &parts)),
             "min" | "logsumexp" => {
-                let [all, each] = if word == "min" { ["max", template] } else { ["+", "(exp $0)"] };
+                let [all, each] = if word == "min" { ["max", body] } else { ["+", "(exp $0)"] };
                 let members = parts.iter().map(|&part| self.fill(each, &[part]));
                 let joined = members.collect::<Checked<Vec<_>>>().map(|m| self.apply(all, &m))?;
-                self.fill(template, &[joined])?
+                self.fill(body, &[joined])?
             }
-            _ => self.fill(template, &parts)?,
+            _ => self.fill(body, &parts)?,
         };
         Ok(self.make(Head::Defined(word), [vec![meaning], parts].concat()))
     }
@@ -176,14 +168,14 @@ impl<'a> Terms<'a> {
         self.pay(4)?;
         match reader.token()? {
             "(" => {}
-            token if token.starts_with('@') => return self.abbreviated('@', token),
+            token if token.starts_with('@') => return self.abbreviated(token),
             token => return Err(unexpected("a formula", token)),
         }
         let connectives = if self.is_plain { &CONNECTIVES[..3] } else { CONNECTIVES };
         let word = reader.one_of(&[connectives, RELATIONS].concat())?;
         if RELATIONS.contains(&word) {
             let (left, right) = (self.term(reader, depth)?, self.term(reader, depth)?);
-            return reader.expect(")").map(|()| self.compare(left, word, right));
+            return reader.expect(")").map(|_| self.compare(left, word, right));
         }
         let members = reader.rest_of_list(|reader| self.formula(reader, depth + 1))?;
         let fits = matches!((word, members.len()), ("and" | "or", _) | ("not", 1) | ("if", 3));

@@ -3,9 +3,8 @@
 //! A permutation of predictions and labels that keeps L and span F commutes with P, and so carries
 //! one pair's problem to another's.
 
-use super::matrix::Matrix;
-use super::prelude::*;
-use super::span::Span;
+use super::calibration::Setting;
+use super::*;
 
 /// The images of the points that are listed. All others stay.
 pub(super) struct Permutation(BTreeMap<usize, usize>);
@@ -25,20 +24,14 @@ impl Permutation {
 }
 
 /// Reads a symmetry, and returns what it does to the predictions.
-pub(super) fn symmetry(
-    reader: &mut Reader,
-    loss: &Matrix,
-    span: &Span,
-    work: &Work,
-) -> Checked<Permutation> {
+pub(super) fn symmetry(reader: &mut Reader, setting: &Setting) -> Checked<Permutation> {
+    let Setting { loss, span, work, .. } = setting;
     let rows = Permutation::read(reader, loss.rows, work)?;
     let cols = Permutation::read(reader, loss.cols, work)?;
     let compared = (1 + rows.0.len()) * (loss.cols + span.basis.cols) + loss.rows * cols.0.len();
     work.products(compared, loss.bits.max(span.basis.bits), 0)?;
     let col_images = Vec::from_iter((0..loss.cols).map(|col| cols.image(col)));
-    let kept = |row: usize, image: usize, col: usize| {
-        loss.row(row)[col] == loss.row(image)[col_images[col]]
-    };
+    let kept = |row, image, col: usize| loss.row(row)[col] == loss.row(image)[col_images[col]];
     let keeps = rows.0.iter().all(|(&row, &image)| (0..loss.cols).all(|col| kept(row, image, col)))
         && cols.0.keys().all(|&col| (0..loss.rows).all(|row| kept(row, rows.image(row), col)));
     ensure!(keeps, "the symmetry changes the loss");
@@ -78,8 +71,7 @@ fn leaders<'a>(size: usize, group: impl Iterator<Item = &'a Permutation>) -> Vec
 pub(super) fn cover(
     listed: &BTreeMap<usize, Vec<usize>>,
     symmetries: &[Permutation],
-    better: &[bool],
-    chosen: &[bool],
+    [better, chosen]: [&[bool]; 2],
     work: &Work,
 ) -> Checked<()> {
     let size = chosen.len();

@@ -6,8 +6,7 @@
 
 use super::calibration::{Setting, conventions, matrices};
 use super::curve::{Curve, spell_sum};
-use super::matrix::{Matrix, check_size};
-use super::prelude::*;
+use super::*;
 
 struct Hinge<'a> {
     setting: &'a Setting<'a>,
@@ -31,17 +30,15 @@ fn without_last(row: &Matrix) -> Matrix {
 impl<'a> Hinge<'a> {
     fn read(reader: &mut Reader, setting: &'a Setting) -> Checked<(Self, String)> {
         let Setting { loss, work, .. } = setting;
-        let (maxima, width) =
-            (reader.expect("maxima").and_then(|()| reader.count())?, reader.count()?);
+        let (maxima, width) = (reader.expect("maxima")?.count()?, reader.count()?);
         ensure!(width >= 1, Malformed: "a maximum needs a piece");
-        let pieces = Matrix::read(reader, maxima.saturating_mul(width), loss.rows + 1, work)?;
-        let weights = Matrix::read(reader, loss.cols, maxima, work)?;
+        let pieces = Matrix::read(reader, (maxima.saturating_mul(width), loss.rows + 1), work)?;
+        let weights = Matrix::read(reader, (loss.cols, maxima), work)?;
         // The statement may repeat every piece for every label.
         check_size(pieces.rows * loss.cols, pieces.cols, 64 + pieces.bits)?;
         let sums = |matrix: &Matrix, factors: Vec<String>| -> Checked<Vec<String>> {
-            (0..matrix.rows)
-                .map(|row| Ok(spell_sum(&matrix.numbers(row, work)?, &factors)))
-                .collect()
+            let sum = |row| Ok(spell_sum(&matrix.numbers(row, work)?, &factors));
+            (0..matrix.rows).map(sum).collect()
         };
         let scores = (0..loss.rows).map(|c| format!("*f[{c}]"));
         let forms = sums(&pieces, scores.chain([String::new()]).collect())?;
@@ -68,7 +65,7 @@ impl<'a> Hinge<'a> {
     /// is at least any average of its pieces, and the slopes that are left give u·f ≥ 0.
     fn floor(&self, reader: &mut Reader, q: &Matrix, j: Option<usize>) -> Checked<Number> {
         let Setting { span, work, .. } = self.setting;
-        let shares = Matrix::read(reader, 1, self.pieces.rows, work)?;
+        let shares = Matrix::read(reader, (1, self.pieces.rows), work)?;
         ensure!(!shares.row(0).iter().any(BigInt::is_negative), "a share is negative");
         let totals = self.grouped(&shares, |own| own.iter().sum());
         ensure!(totals.equals(&q.times(&self.weights, work)?, work)?, "the shares do not add up");
@@ -110,10 +107,9 @@ fn corners(reader: &mut Reader, hinge: &Hinge, at_zero: &Matrix) -> Checked<Vec<
     let (unit, all) = (Matrix::identity(size)?, Vec::from_iter(0..size));
     let axis = |at| (unit.select(&[at], &all), (0..size).filter(|&wall| wall != at).collect());
     let mut rays: Vec<Ray> = (0..size).map(axis).collect();
-    for wall in size..size.saturating_add(reader.expect("scores").and_then(|()| reader.count())?) {
+    for wall in size..size.saturating_add(reader.expect("scores")?.count()?) {
         let normal = with_one(&hinge.losses(&hinge.setting.scores(reader)?)?.minus(at_zero, work)?);
-        let slacks: Vec<_> =
-            rays.iter().map(|ray| normal.dot(&ray.0, work)).collect::<Checked<_>>()?;
+        let slacks = rays.iter().map(|r| normal.dot(&r.0, work)).collect::<Checked<Vec<_>>>()?;
         let mut next = Vec::new();
         for (a, lack) in rays.iter().zip(&slacks).filter(|(_, slack)| slack.is_negative()) {
             for (b, slack) in rays.iter().zip(&slacks).filter(|(_, slack)| slack.is_positive()) {
@@ -142,7 +138,7 @@ pub(super) fn polyhedral(reader: &mut Reader, work: &Work) -> Checked<String> {
     let setting = Setting::read(reader, matrices, rules, work)?;
     let (hinge, phi) = Hinge::read(reader, &setting)?;
     // The optimal risk is concave, so with the scores fixed the excess is at most its chord.
-    let curve = Curve::read(reader, &setting, |reader, first, last| {
+    let curve = Curve::read(reader, &setting, &|reader, first, last| {
         ensure!(first.f.equals(&last.f, work)?, "the ends of an arc have different scores");
         let losses = hinge.losses(&first.f)?;
         let mut excess = |q| work.add(&losses.dot(q, work)?, &-hinge.floor(reader, q, None)?);
@@ -165,7 +161,7 @@ pub(super) fn polyhedral(reader: &mut Reader, work: &Work) -> Checked<String> {
         floors.insert(j, points.collect::<Checked<Vec<_>>>()?);
     }
     ensure!(!reader.is_next("symmetry"), Malformed: "a polyhedral surrogate takes no symmetry");
-    setting.every_pair(reader, |reader, (i, j)| {
+    setting.every_pair(reader, &|reader, (i, j)| {
         ensure!(floors.contains_key(&j), "there are no floors for {j}");
         let (mut points, mut edges, gaps) = (floors[&j].clone(), edges.clone(), setting.a((i, j))?);
         while reader.accept("split") {

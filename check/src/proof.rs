@@ -1,11 +1,7 @@
 //! Statements about all real numbers. The ways in which one could fail are written as sign
 //! conditions under and and or, and the proof shows that those are contradictory.
 
-use super::algebra::{Divisors, Fraction, Polynomial};
-use super::prelude::*;
-use super::signs::{self, ANY, NEGATIVE, POSITIVE, Signs, ZERO};
-use super::term::{Head, Term, Terms};
-use super::{spelling, sturm};
+use super::*;
 
 /// The words that start a proof, and then the word that follows the whole of it.
 type Words = &'static [&'static str];
@@ -81,12 +77,10 @@ impl<'a> Conditions<'a> {
     fn differs(&mut self, reader: &mut Reader<'a>, formula: Tree, truth: bool) -> Checked<usize> {
         let (terms, first) = (formula.0, self.nodes.len());
         let (word, parts) = terms.applied(formula.1);
-        let mut differs = |&part: &Term, truth| self.differs(reader, (terms, part), truth);
+        let mut of = |&part: &Term, truth| self.differs(reader, (terms, part), truth);
         let members: Vec<_> = match word {
-            "not" => return differs(&parts[0], !truth),
-            "and" | "or" => {
-                parts.iter().map(|part| differs(part, truth)).collect::<Checked<_>>()?
-            }
+            "not" => return of(&parts[0], !truth),
+            "and" | "or" => parts.iter().map(|part| of(part, truth)).collect::<Checked<_>>()?,
             _ => {
                 let failing = signs::of(word) ^ if truth { ANY } else { 0 };
                 self.compare(reader, (terms, parts[0]), failing)?;
@@ -199,11 +193,10 @@ impl<'a> Conditions<'a> {
             polynomials.push(polynomial);
             self.work.spend(1, 10_000).map(|()| ANY)
         })?;
-        sturm::each_cell(&polynomials, &points, self.work, |signs| {
-            let mut signs = signs.iter();
-            let is_open = all_hold(&mut |_| Ok(*signs.next().expect("as listed above")))?;
-            ensure!(!is_open, "the conditions hold together somewhere on the line");
-            Ok(())
+        sturm::cells(&polynomials, &points, self.work)?.into_iter().try_for_each(|signs| {
+            let mut signs = signs.into_iter();
+            let is_open = all_hold(&mut |_| Ok(signs.next().expect("as listed above")))?;
+            verify!(!is_open, "the conditions hold together somewhere on the line")
         })
     }
 

@@ -1,7 +1,6 @@
 //! Tokens: parentheses, and whatever stands between them and white space.
 
-use super::Rejection;
-use super::prelude::*;
+use super::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
@@ -27,10 +26,9 @@ impl<'a> Reader<'a> {
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.split('\n').next().unwrap_or_default();
         let earlier = before[..before.len() - self.last.len()].trim_start_matches('\u{feff}');
-        if earlier.contains(self.last) || after.contains(self.last) {
-            return format!("line {}, column {}", self.line(), 1 + earlier.len());
-        }
-        format!("line {}", self.line())
+        let repeats = earlier.contains(self.last) || after.contains(self.last);
+        let column = if repeats { format!(", column {}", 1 + earlier.len()) } else { "".into() };
+        format!("line {}{column}", self.line())
     }
 
     pub(super) fn token(&mut self) -> Checked<&'a str> {
@@ -57,8 +55,9 @@ impl<'a> Reader<'a> {
         word.ok_or_else(|| unexpected(&format!("`{}`", words.join("` or `")), token))
     }
 
-    pub(super) fn expect(&mut self, word: &'static str) -> Checked<()> {
-        self.one_of(&[word]).map(drop)
+    /// Reads the word, and is ready for what follows it.
+    pub(super) fn expect(&mut self, word: &'static str) -> Checked<&mut Self> {
+        self.one_of(&[word]).map(|_| self)
     }
 
     /// Requires one of these words to come next, and leaves it unread.
@@ -71,11 +70,9 @@ impl<'a> Reader<'a> {
     /// then malformed before any of its evidence is judged.
     pub(super) fn expect_last(&mut self, word: &str) -> Checked<()> {
         let text = self.text.trim_ascii_end();
-        if text.rsplit(ends_token).next() == Some(word) {
-            return Ok(());
-        }
-        self.at = text.len();
-        Err(fault!(Malformed: "the certificate stops short, or there is text after `{word}`"))
+        let is_last = text.rsplit(ends_token).next() == Some(word);
+        self.at = if is_last { self.at } else { text.len() };
+        verify!(is_last, Malformed: "the certificate stops short, or there is text after `{word}`")
     }
 
     /// Items up to a closing parenthesis.
@@ -92,53 +89,46 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn list<T>(&mut self, item: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
-        self.expect("(")?;
-        self.rest_of_list(item)
+        self.expect("(")?.rest_of_list(item)
     }
 
     pub(super) fn count(&mut self) -> Checked<usize> {
-        count(self.token()?)
+        let token = self.token()?;
+        if !is_digits(token) {
+            return Err(unexpected("a count", token));
+        }
+        token.parse().map_err(|_| fault!(TooLarge: "the limit on a count is {}", usize::MAX))
     }
 
     pub(super) fn index(&mut self, size: usize) -> Checked<usize> {
         let index = self.count()?;
-        ensure!(index < size, Malformed: "index {index} is not below {size}");
-        Ok(index)
+        verify!(index < size, Malformed: "index {index} is not below {size}").map(|()| index)
     }
 
     pub(super) fn integer(&mut self, work: &Work) -> Checked<BigInt> {
         integer(self.token()?, work)
     }
 
-    pub(super) fn rational(&mut self, work: &Work) -> Checked<BigRational> {
+    pub(super) fn rational(&mut self, work: &Work) -> Checked<Number> {
         rational(self.token()?, work)
     }
 
-    pub(super) fn non_negative(&mut self, name: &str, work: &Work) -> Checked<BigRational> {
+    pub(super) fn non_negative(&mut self, name: &str, work: &Work) -> Checked<Number> {
         let value = self.rational(work)?;
-        ensure!(!value.is_negative(), "{name} is negative");
-        Ok(value)
+        verify!(!value.is_negative(), "{name} is negative").map(|()| value)
     }
 }
 
 pub(super) fn unexpected(wanted: &str, token: &str) -> Rejection {
-    let start: String = token.chars().take(40).collect();
-    fault!(Malformed: "expected {wanted}, found {start:?}")
+    fault!(Malformed: "expected {wanted}, found {:?}", String::from_iter(token.chars().take(40)))
 }
 
 fn ends_token(c: char) -> bool {
     c.is_ascii_whitespace() || c == '(' || c == ')'
 }
 
-fn is_digits(text: &str) -> bool {
+pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-pub(super) fn count(token: &str) -> Checked<usize> {
-    if !is_digits(token) {
-        return Err(unexpected("a count", token));
-    }
-    token.parse().map_err(|_| fault!(TooLarge: "the limit on a count is {}", usize::MAX))
 }
 
 fn integer(token: &str, work: &Work) -> Checked<BigInt> {
@@ -150,7 +140,7 @@ fn integer(token: &str, work: &Work) -> Checked<BigInt> {
     token.parse().map_err(|_| unexpected("a number", token))
 }
 
-pub(super) fn rational(token: &str, work: &Work) -> Checked<BigRational> {
+pub(super) fn rational(token: &str, work: &Work) -> Checked<Number> {
     let (numerator, denominator) = token.split_once('/').unwrap_or((token, "1"));
     let (numerator, denominator) = (integer(numerator, work)?, integer(denominator, work)?);
     ensure!(denominator.is_positive(), Malformed: "a denominator must be positive");

@@ -38,31 +38,27 @@ impl std::error::Error for Rejection {}
 
 pub(super) type Checked<T> = Result<T, Rejection>;
 
-pub(super) fn check_limit<T: Ord + fmt::Display>(size: T, limit: T, what: &str) -> Checked<()> {
-    ensure!(size <= limit, TooLarge: "the limit on {what} is {limit}");
-    Ok(())
-}
-
 /// A rejection, whose line is filled in at the end.
 macro_rules! fault {
     ($fault:ident: $($reason:tt)+) => {
-        $crate::rejection::Rejection {
-            fault: $crate::rejection::Fault::$fault,
-            line: 0,
-            reason: format!($($reason)+),
-        }
+        $crate::Rejection { fault: $crate::Fault::$fault, line: 0, reason: format!($($reason)+) }
     };
 }
 
-/// Rejects the certificate, as unjustified unless another fault is named, if a condition fails.
-macro_rules! ensure {
-    ($condition:expr, $fault:ident: $($reason:tt)+) => {
-        if !$condition {
-            return Err($crate::rejection::fault!($fault: $($reason)+));
-        }
+/// A rejection, as unjustified unless another fault is named, if a condition fails.
+macro_rules! verify {
+    ($holds:expr, $fault:ident: $($reason:tt)+) => {
+        if $holds { Ok(()) } else { Err(fault!($fault: $($reason)+)) }
     };
-    ($condition:expr, $($reason:tt)+) => {
-        $crate::rejection::ensure!($condition, Unjustified: $($reason)+)
-    };
+    ($holds:expr, $($reason:tt)+) => { verify!($holds, Unjustified: $($reason)+) };
 }
-pub(super) use {ensure, fault};
+
+/// Returns that rejection at once.
+macro_rules! ensure {
+    ($($arguments:tt)+) => { verify!($($arguments)+)? };
+}
+pub(super) use {ensure, fault, verify};
+
+pub(super) fn check_limit<T: Ord + fmt::Display>(size: T, limit: T, what: &str) -> Checked<()> {
+    verify!(size <= limit, TooLarge: "the limit on {what} is {limit}")
+}

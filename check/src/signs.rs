@@ -1,6 +1,6 @@
 //! Sets of signs, with a bit for each.
 
-use super::prelude::*;
+use super::*;
 
 pub(super) type Signs = u8;
 pub(super) const NEGATIVE: Signs = 1;
@@ -16,7 +16,7 @@ pub(super) fn of(relation: &str) -> Signs {
     1 + RELATIONS.iter().position(|&known| known == relation).expect("a relation") as Signs
 }
 
-pub(super) fn sign(value: &BigRational) -> Signs {
+pub(super) fn sign(value: &Number) -> Signs {
     [NEGATIVE, ZERO, POSITIVE][(1 + value.numer().cmp(&BigInt::ZERO) as i8) as usize]
 }
 

@@ -1,8 +1,6 @@
 //! Column spans: the rank, and the projector P = B G⁻¹ Bᵀ with B a basis and G = BᵀB.
 
-use super::family;
-use super::matrix::Matrix;
-use super::prelude::*;
+use super::*;
 
 fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
     let indices = reader.list(|reader| reader.index(size))?;
@@ -12,11 +10,10 @@ fn increasing(reader: &mut Reader, size: usize) -> Checked<Vec<usize>> {
 
 /// Some columns of the matrix, of which all others are combinations.
 fn spanning_columns(reader: &mut Reader, matrix: &Matrix, work: &Work) -> Checked<Matrix> {
-    reader.expect("basis")?;
-    let chosen = increasing(reader, matrix.cols)?;
+    let chosen = increasing(reader.expect("basis")?, matrix.cols)?;
     let others = Vec::from_iter((0..matrix.cols).filter(|col| chosen.binary_search(col).is_err()));
-    reader.expect("coordinates")?;
-    let coordinates = Matrix::read(reader, chosen.len(), others.len(), work)?;
+    let shape = (chosen.len(), others.len());
+    let coordinates = Matrix::read(reader.expect("coordinates")?, shape, work)?;
     let rows = Vec::from_iter(0..matrix.rows);
     let basis = matrix.select(&rows, &chosen);
     let spans = basis.times(&coordinates, work)?.equals(&matrix.select(&rows, &others), work)?;
@@ -28,25 +25,20 @@ fn spanning_columns(reader: &mut Reader, matrix: &Matrix, work: &Work) -> Checke
 /// modulo some number, so its determinant is not zero, which bounds the rank from below.
 pub(super) fn rank(reader: &mut Reader, work: &Work) -> Checked<String> {
     let (matrix, name) = family::read(reader, work)?;
-    reader.expect("=")?;
-    let rank = reader.count()?;
+    let rank = reader.expect("=")?.count()?;
     let basis = spanning_columns(reader, &matrix, work)?;
     ensure!(basis.cols == rank, "the basis has {} columns, not {rank}", basis.cols);
-    reader.expect("rows")?;
-    let rows = increasing(reader, matrix.rows)?;
+    let rows = increasing(reader.expect("rows")?, matrix.rows)?;
     ensure!(rows.len() == rank, "the minor has {} rows, not {rank}", rows.len());
-    reader.expect("modulo")?;
-    let modulus = BigInt::from(reader.count()?);
+    let modulus = BigInt::from(reader.expect("modulo")?.count()?);
     ensure!(modulus > BigInt::from(1), "the modulus must be at least 2");
-    reader.expect("inverse")?;
-    let inverse = Matrix::read(reader, rank, rank, work)?;
+    let inverse = Matrix::read(reader.expect("inverse")?, (rank, rank), work)?;
     let product = basis.select(&rows, &Vec::from_iter(0..rank)).times(&inverse, work)?;
     let unit = &product.denominator;
     let is_coprime = (unit % &modulus).gcd(&modulus).is_one();
     ensure!(is_coprime, "the modulus shares a factor with a denominator");
     work.products(rank * rank, product.bits, 64)?;
-    let error =
-        |row: usize, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
+    let error = |row, col: usize| (&product.row(row)[col] - unit * u8::from(row == col)) % &modulus;
     let inverts = (0..rank * rank).all(|at| error(at / rank, at % rank).is_zero());
     ensure!(inverts, "the minor times its inverse is not the identity");
     Ok(format!("rank({name}) = {rank}"))
@@ -61,8 +53,8 @@ pub(super) struct Span {
 impl Span {
     pub(super) fn read(reader: &mut Reader, scores: &Matrix, work: &Work) -> Checked<Self> {
         let basis = spanning_columns(reader, scores, work)?;
-        reader.expect("inverse_gram")?;
-        let inverse_gram = Matrix::read(reader, basis.cols, basis.cols, work)?;
+        let inverse_gram =
+            Matrix::read(reader.expect("inverse_gram")?, (basis.cols, basis.cols), work)?;
         let product = basis.transpose().times(&basis, work)?.times(&inverse_gram, work)?;
         let inverts = product.equals(&Matrix::identity(basis.cols)?, work)?;
         ensure!(inverts, "the Gram matrix times its inverse is not the identity");
@@ -80,26 +72,17 @@ impl Span {
     }
 }
 
-/// Reads `= PX` for the scores F, and the evidence. Returns the spelling of the value.
-fn projection(reader: &mut Reader, f: &Matrix, x: &Matrix, work: &Work) -> Checked<String> {
-    reader.expect("=")?;
-    let (value, name) = family::read(reader, work)?;
+/// `project` has the points X after F. For `projector` they are the identity.
+pub(super) fn projection(word: &str, reader: &mut Reader, work: &Work) -> Checked<String> {
+    let (f, mut names) = family::read(reader, work)?;
+    let points = (word == "project").then(|| family::read(reader, work)).transpose()?;
+    names.extend(points.as_ref().map(|(_, name)| format!(", {name}")));
+    let x = points.map_or_else(|| Matrix::identity(f.rows), |(x, _)| Ok(x))?;
+    let (value, name) = family::read(reader.expect("=")?, work)?;
     let fits = x.rows == f.rows && (value.rows, value.cols) == (x.rows, x.cols);
     ensure!(fits, Malformed: "the shapes of the matrices do not fit");
-    let span = Span::read(reader, f, work)?;
-    let projected = span.basis.times(&span.coordinates(x, work)?, work)?;
+    let span = Span::read(reader, &f, work)?;
+    let projected = span.basis.times(&span.coordinates(&x, work)?, work)?;
     ensure!(projected.equals(&value, work)?, "the projection is not the one claimed");
-    Ok(name)
-}
-
-pub(super) fn project(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let (scores, f) = family::read(reader, work)?;
-    let (points, x) = family::read(reader, work)?;
-    Ok(format!("project({f}, {x}) = {}", projection(reader, &scores, &points, work)?))
-}
-
-pub(super) fn projector(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let (scores, f) = family::read(reader, work)?;
-    let value = projection(reader, &scores, &Matrix::identity(scores.rows)?, work)?;
-    Ok(format!("projector({f}) = {value}"))
+    Ok(format!("{word}({names}) = {name}"))
 }

@@ -1,11 +1,12 @@
 //! A formula in the notation of claims.
 
-use super::prelude::*;
-use super::signs::RELATIONS;
-use super::term::{Head, Term, Terms};
+use super::*;
 
-/// In version 2, a longer part gets a name, since abbreviations may repeat it without end.
+/// In version 2 a longer part gets a name, since abbreviations may repeat it without end.
 const LONGEST_PART: usize = 2000;
+/// So does a longer term that is repeated, in a statement with more than a few subterms.
+const LONGEST_REPEAT: usize = 20;
+const FEW_SUBTERMS: usize = 60;
 
 /// How tightly a piece of text holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -21,12 +22,16 @@ use Binding::{Comparison, Connective, Power, Product, Sum, Whole};
 
 /// The statement that the formula is true for all real values of the names.
 pub(super) fn spell(terms: &Terms, names: &[Term], root: Term) -> Checked<String> {
-    let mut texts = HashMap::<Term, (Binding, String)>::new();
-    let mut named = Vec::new();
-    for term in terms.under(root, false)? {
+    let (mut texts, mut named) = (HashMap::<Term, (Binding, String)>::new(), Vec::new());
+    let (subterms, mut uses) = (terms.under(root, false)?, HashMap::<Term, usize>::new());
+    for &part in subterms.iter().flat_map(|&term| terms.written(term)) {
+        *uses.entry(part).or_default() += 1;
+    }
+    for &term in &subterms {
         let (binding, text) = layout(terms, term, &mut |part, least| {
             let (binding, text) = texts.get_mut(&part).expect("parts come first");
-            if text.len() > LONGEST_PART && !terms.is_plain {
+            let repeats = subterms.len() > FEW_SUBTERMS && uses[&part] > 1 && *binding >= Sum;
+            if text.len() > if repeats { LONGEST_REPEAT } else { LONGEST_PART } && !terms.is_plain {
                 named.push(format!("_{} = {text}", named.len() + 1));
                 (*binding, *text) = (Whole, format!("_{}", named.len()));
             }
@@ -54,8 +59,8 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
             let binding = if text.contains(['-', '/']) { Product } else { Whole };
             return Ok((if terms.is_plain && text.contains('-') { Sum } else { binding }, text));
         }
-        (Head::Apply(word), parts) => (*word, parts),
-        (Head::Defined(word), parts) => (*word, &parts[1..]),
+        (Head::Apply(word), sides) if RELATIONS.contains(word) => (*word, terms.written(sides[0])),
+        (Head::Apply(word) | Head::Defined(word), _) => (*word, terms.written(term)),
     };
     let mut joined = |parts: &[Term], gap: &str, first, others| {
         let least = |at| if at == 0 { first } else { others };
@@ -63,7 +68,7 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
         Ok(texts.collect::<Checked<Vec<_>>>()?.join(gap))
     };
     let gap = &format!(" {word} ").replace(" = ", " == ").replace("distinct", "!=");
-    let minus_one = (!terms.is_plain).then_some(Head::Number((-1).into(), 1.into()));
+    let is_minus = |term| !terms.is_plain && terms.as_number(term).is_some_and(|n| (-n).is_one());
     Ok(match (word, parts) {
         ("and" | "or", []) => (Connective, (word == "and").to_string()),
         ("or", &[premise, then]) if terms.applied(premise).0 == "not" => {
@@ -76,12 +81,8 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
             let start = joined(&parts[..2], " then ", Comparison, Comparison)?;
             (Connective, format!("if {start} else {}", part(parts[2], Comparison)?))
         }
-        _ if RELATIONS.contains(&word) => {
-            (Comparison, joined(terms.node(parts[0]).1, gap, Sum, Sum)?)
-        }
-        ("*", &[sign, rest]) if Some(terms.node(sign).0) == minus_one.as_ref() => {
-            (Product, format!("-{}", part(rest, Power)?))
-        }
+        _ if RELATIONS.contains(&word) => (Comparison, joined(parts, gap, Sum, Sum)?),
+        ("*", &[sign, rest]) if is_minus(sign) => (Product, format!("-{}", part(rest, Power)?)),
         ("+" | "-", _) => (Sum, joined(parts, gap, Sum, Product)?),
         ("*" | "/", _) => (Product, joined(parts, gap, Product, Power)?),
         ("^" | "pow", _) => (Power, joined(parts, "^", Whole, Whole)?),

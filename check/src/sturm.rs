@@ -1,18 +1,12 @@
 //! All the signs that polynomials in one variable take together, by Sturm's theorem.
 
-use super::algebra::Polynomial;
-use super::prelude::*;
-use super::signs::{self, Signs, ZERO, sign};
+use super::*;
 
-fn sign_at(polynomial: &Polynomial, point: &BigRational, work: &Work) -> Checked<Signs> {
-    let (mut value, mut terms) = (BigRational::zero(), polynomial.0.iter().rev().peekable());
-    for degree in (0..=polynomial.degree()).rev() {
-        value = work.mul(&value, point)?;
-        if let Some((_, coefficient)) = terms.next_if(|(monomial, _)| monomial.len() == degree) {
-            value = work.add(&value, coefficient)?;
-        }
-    }
-    Ok(sign(&value))
+fn sign_at(polynomial: &Polynomial, point: &Number, work: &Work) -> Checked<Signs> {
+    let zero = Number::zero();
+    let mut coefficients = vec![&zero; polynomial.degree() + 1];
+    polynomial.0.iter().for_each(|(monomial, value)| coefficients[monomial.len()] = value);
+    Ok(sign(&work.horner(&coefficients, point)?))
 }
 
 /// Euclid's sequence with negated remainders. It ends in the greatest common divisor.
@@ -26,6 +20,8 @@ fn remainders(first: &Polynomial, second: &Polynomial, work: &Work) -> Checked<V
     }
     Ok(sequence)
 }
+
+type Cell = Vec<Signs>;
 
 struct Sturm(Vec<Polynomial>);
 
@@ -47,7 +43,7 @@ impl Sturm {
     }
 
     /// The number of distinct roots between two points that are not roots.
-    fn between(&self, low: &BigRational, high: &BigRational, work: &Work) -> Checked<usize> {
+    fn between(&self, low: &Number, high: &Number, work: &Work) -> Checked<usize> {
         Ok(self.changes(|p| sign_at(p, low, work))? - self.changes(|p| sign_at(p, high, work))?)
     }
 
@@ -59,32 +55,27 @@ impl Sturm {
     }
 }
 
-/// Visits every vector of signs that the polynomials take. The points must lie around all roots,
-/// with at most one between two neighbours.
-pub(super) fn each_cell(
-    polynomials: &[&Polynomial],
-    points: &[BigRational],
-    work: &Work,
-    visit: impl Fn(&[Signs]) -> Checked<()>,
-) -> Checked<()> {
-    let sizes = polynomials.iter().map(|polynomial| polynomial.0.len() * (1 + polynomial.degree()));
+/// Every vector of signs that the polynomials take. The points must lie around all roots, with at
+/// most one between two neighbours.
+pub(super) fn cells(all: &[&Polynomial], points: &[Number], work: &Work) -> Checked<Vec<Cell>> {
+    let sizes = all.iter().map(|polynomial| polynomial.0.len() * (1 + polynomial.degree()));
     work.spend(sizes.sum(), 20)?;
-    let variables = BTreeSet::from_iter(polynomials.iter().flat_map(|p| p.0.keys().flatten()));
+    let variables = BTreeSet::from_iter(all.iter().flat_map(|p| p.0.keys().flatten()));
     ensure!(variables.len() <= 1, "the conditions have more than one variable");
     ensure!(!points.is_empty(), "a line needs a point");
-    let sturm: Vec<_> = polynomials.iter().map(|p| Sturm::new(p, work)).collect::<Checked<_>>()?;
+    let sturm: Vec<_> = all.iter().map(|p| Sturm::new(p, work)).collect::<Checked<_>>()?;
     let mut missing: Vec<_> = sturm.iter().map(Sturm::in_all).collect::<Checked<_>>()?;
-    let mut previous: Option<(&BigRational, Vec<Signs>)> = None;
+    let (mut cells, mut previous) = (Vec::new(), None);
     for point in points {
-        let signs = polynomials.iter().map(|p| sign_at(p, point, work));
+        let signs = all.iter().map(|p| sign_at(p, point, work));
         let signs = signs.collect::<Checked<Vec<_>>>()?;
-        let is_root = polynomials.iter().zip(&signs).any(|(p, &sign)| sign == ZERO && !p.is_zero());
+        let is_root = all.iter().zip(&signs).any(|(p, &sign)| sign == ZERO && !p.is_zero());
         ensure!(!is_root, "the point {point} is a root");
-        visit(&signs)?;
+        cells.push(signs.clone());
         if let Some((low, mut at_root)) = previous.replace((point, signs)) {
             ensure!(work.less(low, point)?, "the points must increase");
             let mut common = Polynomial::default();
-            for (index, polynomial) in polynomials.iter().enumerate() {
+            for (index, polynomial) in all.iter().enumerate() {
                 let count = sturm[index].between(low, point, work)?;
                 if count > 0 {
                     common = remainders(polynomial, &common, work)?.pop().unwrap_or_default();
@@ -94,9 +85,9 @@ pub(super) fn each_cell(
                     (at_root[index], missing[index]) = (ZERO, missing[index] - 1);
                 }
             }
-            visit(&at_root)?;
+            cells.push(at_root);
         }
     }
-    ensure!(missing.iter().all(|&count| count == 0), "a root lies outside the points");
-    Ok(())
+    verify!(missing.iter().all(|&count| count == 0), "a root lies outside the points")
+        .map(|()| cells)
 }

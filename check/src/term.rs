@@ -1,7 +1,6 @@
-//! Terms and formulas, as one graph in which equal trees are one node. The graph
-//! may be far deeper than the stack, so nothing recurses over it.
+//! Terms and formulas, as one graph in which equal trees are one node. It may be very deep.
 
-use super::prelude::*;
+use super::*;
 
 /// The place of a term or a formula. Its parts have earlier places.
 pub(super) type Term = usize;
@@ -25,7 +24,7 @@ pub(super) struct Terms<'a> {
     nodes: Vec<(Head<'a>, Vec<Term>)>,
     places: HashMap<(Head<'a>, Vec<Term>), Term>,
     /// The meanings of `#N` and `@N`.
-    pub(super) marked: HashMap<(char, usize), Term>,
+    pub(super) marked: HashMap<&'a str, Term>,
     /// The meanings of `$N`, while a template is read.
     pub(super) given: Vec<Term>,
     /// Whether it reads only what version 1 has: arithmetic, without abbreviations or `if`.
@@ -52,13 +51,18 @@ impl<'a> Terms<'a> {
         }
     }
 
+    /// The parts without the meaning of a definition.
+    pub(super) fn written(&self, term: Term) -> &[Term] {
+        &self.nodes[term].1[usize::from(matches!(self.nodes[term].0, Head::Defined(_)))..]
+    }
+
     pub(super) fn spelling(&self, name: Term) -> &'a str {
         if let Head::Name(name) = self.nodes[name].0 { name } else { "" }
     }
 
-    pub(super) fn as_number(&self, term: Term) -> Option<BigRational> {
+    pub(super) fn as_number(&self, term: Term) -> Option<Number> {
         let Head::Number(above, below) = self.node(term).0 else { return None };
-        Some(BigRational::new_raw(above.clone(), below.clone()))
+        Some(Number::new_raw(above.clone(), below.clone()))
     }
 
     /// The second part of a power or a root.
@@ -74,9 +78,8 @@ impl<'a> Terms<'a> {
         })
     }
 
-    pub(super) fn number(&mut self, value: BigRational) -> Term {
-        let (above, below) = value.into_raw();
-        self.make(Head::Number(above, below), vec![])
+    pub(super) fn number(&mut self, value: Number) -> Term {
+        self.make(Head::Number(value.numer().clone(), value.denom().clone()), vec![])
     }
 
     pub(super) fn apply(&mut self, word: &'static str, parts: &[Term]) -> Term {
@@ -96,16 +99,14 @@ impl<'a> Terms<'a> {
 
     /// The root and all that is under it, parts first, with or without the meanings of definitions.
     pub(super) fn under(&self, root: Term, unfolds: bool) -> Checked<Vec<Term>> {
-        let mut pending = BTreeSet::from([root]);
-        let mut found = Vec::new();
+        let (mut pending, mut found) = (BTreeSet::from([root]), Vec::new());
         while let Some(term) = pending.pop_last() {
-            let (head, parts) = self.node(term);
+            let parts = if unfolds { self.node(term).1 } else { self.written(term) };
             self.pay(1 + parts.len())?;
-            pending.extend(&parts[usize::from(!unfolds && matches!(head, Head::Defined(_)))..]);
+            pending.extend(parts);
             found.push(term);
         }
-        found.reverse();
-        Ok(found)
+        Ok(found.into_iter().rev().collect())
     }
 
     /// Puts terms in the place of names, all at once. No term binds a name, so none is captured.

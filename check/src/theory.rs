@@ -1,16 +1,10 @@
 //! The lemmas and theorems of version 2, and the rules by which they are proved.
 
-use super::case::{Case, Function, Value};
-use super::derivative::derivative;
-use super::prelude::*;
-use super::signs::{self, ANY, RELATIONS, ZERO};
-use super::term::{Statement, Term, Terms};
+use super::case::{Case, Value};
 use super::truth::{learn, truth};
-use super::{boxes, proof, spelling};
+use super::*;
 
 pub(super) const ITEMS: &[&str] = &["define", "theorem", "lemma", "algebra", "box"];
-const RULES: &[&str] =
-    &["case", "show", "use", "divisor", "atom", "replace", "law", "rises", "pick"];
 
 /// Each kind of atom, its domain, and what is true of it there. An atom `sin` brings `cos` with it.
 const ATOMS: &[(&str, &str, &str)] = &[
@@ -55,7 +49,7 @@ impl<'a> Theory<'a> {
             proof::forall(reader, self.terms.work, proof::VERSION_2)?;
         } else {
             let mut case = Case::new(self.terms.work);
-            names.iter().try_for_each(|&name| case.declare(Function::Variable(name), &[]))?;
+            names.iter().try_for_each(|&name| case.declare(("", Some(name)), &[]))?;
             self.prove(reader, &mut case, Some(formula))?;
         }
         let printed = (kind == "theorem").then(|| spelling::spell(&self.terms, &names, formula));
@@ -65,11 +59,10 @@ impl<'a> Theory<'a> {
 
     /// Reads steps up to `done`, or with no goal up to `slope`.
     fn prove(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
-        let (rules, last) = if goal.is_some() { (RULES, "done") } else { (&RULES[1..], "slope") };
-        let words = [rules, &[last]].concat();
-        loop {
-            match reader.one_of(&words)? {
-                "case" => self.split(reader, case, goal),
+        let last = if goal.is_some() { "done" } else { "slope" };
+        while !reader.accept(last) {
+            match reader.token()? {
+                "case" if goal.is_some() => self.split(reader, case, goal),
                 "show" => self.show(reader, case),
                 "use" => self.cite(reader, case),
                 "divisor" => self.divisor(reader, case),
@@ -78,12 +71,12 @@ impl<'a> Theory<'a> {
                 "law" => self.law(reader, case),
                 "rises" => self.rises(reader, case),
                 "pick" => self.pick(reader, case),
-                _ => break,
+                other => Err(unexpected(&format!("a step or `{last}`"), other)),
             }?;
         }
         let Some(goal) = goal.filter(|_| !case.is_absurd) else { return Ok(()) };
-        ensure!(truth(case, &self.terms, goal)? == Some(true), "the goal is not known to be true");
-        Ok(())
+        let is_reached = truth(case, &self.terms, goal, 0)? == Some(true);
+        verify!(is_reached, "the goal is not known to be true")
     }
 
     fn value(&self, case: &mut Case, term: Term, what: &str) -> Checked<Value> {
@@ -96,7 +89,7 @@ impl<'a> Theory<'a> {
 
     fn knows(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<bool> {
         let formula = self.terms.fill(template, given)?;
-        Ok(truth(case, &self.terms, formula)? == Some(true))
+        Ok(truth(case, &self.terms, formula, 0)? == Some(true))
     }
 
     fn grant(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<()> {
@@ -118,17 +111,14 @@ impl<'a> Theory<'a> {
     fn show(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let formula = self.terms.formula(reader, 0)?;
         self.prove(reader, &mut case.inner()?, Some(formula))?;
-        learn(case, &self.terms, formula)?;
-        case.truths.insert(formula, true);
-        Ok(())
+        learn(case, &self.terms, formula).map(|()| case.truths.extend([(formula, true)]))
     }
 
     fn cite(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let number = reader.count()?;
         let given = reader.list(|reader| self.terms.term(reader, 0))?;
-        let Some((names, formula)) = self.lemmas.get(&number) else {
-            return Err(fault!(Unjustified: "lemma {number} is not proved yet"));
-        };
+        ensure!(self.lemmas.contains_key(&number), "lemma {number} is not proved yet");
+        let (names, formula) = &self.lemmas[&number];
         ensure!(given.len() == names.len(), Malformed: "lemma {number} needs a term for each name");
         self.values(case, &given, "a given term")?;
         let formula = self.terms.substitute(*formula, names, &given)?;
@@ -137,22 +127,20 @@ impl<'a> Theory<'a> {
 
     fn divisor(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let term = self.terms.term(reader, 0)?;
-        let value = self.value(case, term, "the divisor")?;
-        ensure!(case.invert(&value, false)?.is_some(), "the divisor is not known to differ from 0");
-        Ok(())
+        let reciprocal = self.terms.fill("(/ 1 $0)", &[term])?;
+        self.value(case, reciprocal, "the reciprocal of the divisor").map(drop)
     }
 
     fn atom(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let term = self.terms.term(reader, 0)?;
         let (word, parts) = self.terms.applied(term);
-        let Some(&(_, domain, facts)) = ATOMS.iter().find(|atom| atom.0 == word) else {
-            return Err(fault!(Malformed: "an atom is `exp`, `log`, `root`, `sin` or `atan`"));
-        };
+        let kind = ATOMS.iter().find(|atom| atom.0 == word);
+        let (_, domain, facts) = kind.ok_or_else(|| fault!(Malformed: "this is not an atom"))?;
         let (arguments, parts) = (self.values(case, parts, "the argument")?, parts.to_vec());
         ensure!(self.knows(case, domain, &parts)?, "the argument is not known to be in the domain");
-        case.declare(Function::Primitive(word), &arguments)?;
+        case.declare((word, None), &arguments)?;
         if word == "sin" {
-            case.declare(Function::Primitive("cos"), &arguments)?;
+            case.declare(("cos", None), &arguments)?;
         }
         self.grant(case, facts, &parts)
     }
@@ -165,7 +153,7 @@ impl<'a> Theory<'a> {
             let is_beaten = self.knows(case, "(>= $0 $1)", &[members[best], other])?;
             ensure!(is_beaten, "the member that is picked is not known to be the greatest");
         }
-        case.enter((Function::Primitive("max"), values[..].into(), values[best].clone()))
+        case.enter((("max", None), values[..].into(), values[best].clone()))
     }
 
     fn replace(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
@@ -190,9 +178,8 @@ impl<'a> Theory<'a> {
     fn side(&mut self, reader: &mut Reader<'a>) -> Checked<[Term; 2]> {
         let terms = &mut self.terms;
         let mut totals = [terms.fill("1", &[])?, terms.fill("0", &[])?];
-        reader.list(|reader| {
-            let times = terms.number(reader.integer(terms.work)?.into());
-            let term = terms.term(reader, 0)?;
+        for (times, term) in reader.list(|r| Ok((r.integer(terms.work)?, terms.term(r, 0)?)))? {
+            let times = terms.number(times.into());
             let [power, logarithm] = match terms.applied(term) {
                 ("exp", &[argument]) => [term, argument],
                 ("log", &[argument]) => [argument, term],
@@ -200,8 +187,7 @@ impl<'a> Theory<'a> {
             };
             totals[0] = terms.fill("(* $0 (^ $1 $2))", &[totals[0], power, times])?;
             totals[1] = terms.fill("(+ $0 (* $1 $2))", &[totals[1], logarithm, times])?;
-            Ok(())
-        })?;
+        }
         Ok(totals)
     }
 
@@ -214,15 +200,15 @@ impl<'a> Theory<'a> {
         ensure!(self.knows(case, "(<= $0 $1)", &given)?, "the ends are not known to be in order");
         let function = self.terms.term(reader, 0)?;
         let relation = reader.one_of(&["<", "<=", "=", ">=", ">"])?;
-        let slope = derivative(&mut self.terms, function, name)?;
+        let slope = derivative::of(&mut self.terms, function, name)?;
 
         let mut inner = case.inner()?;
-        inner.declare(Function::Variable(name), &[])?;
+        inner.declare(("", Some(name)), &[])?;
         self.grant(&mut inner, "(and (<= $0 $2) (<= $2 $1))", &given)?;
         self.prove(reader, &mut inner, None)?;
         self.value(&mut inner, function, "the function, between the ends,")?;
         self.grant(&mut inner, "(and (< $0 $2) (< $2 $1))", &given)?;
-        let zero = self.terms.fill("0", &[])?;
+        let zero = self.terms.number(Number::zero());
         let goal = self.terms.compare(slope, relation, zero);
         self.prove(reader, &mut inner, Some(goal))?;
 

@@ -2,24 +2,23 @@
 //! every point of the case.
 
 use super::case::Case;
-use super::prelude::*;
-use super::signs::{self, ANY};
-use super::term::{Term, Terms};
+use super::*;
 
-pub(super) fn truth(case: &mut Case, terms: &Terms, formula: Term) -> Checked<Option<bool>> {
-    truth_below(case, terms, formula, 0)
-}
+/// `None` if it is not known.
+type Truth = Option<bool>;
 
-fn truth_below(case: &mut Case, terms: &Terms, root: Term, depth: usize) -> Checked<Option<bool>> {
+pub(super) fn truth(case: &mut Case, terms: &Terms, root: Term, depth: usize) -> Checked<Truth> {
     check_limit(depth, MAX_NESTING, "nesting")?;
     terms.pay(1 + terms.node(root).1.len())?;
     if let Some(&known) = case.truths.get(&root) {
         return Ok(Some(known));
     }
-    let mut of = |member| truth_below(case, terms, member, depth + 1);
+    let mut of = |member| truth(case, terms, member, depth + 1);
     let found = match terms.applied(root) {
         ("not", members) => of(members[0])?.map(|truth| !truth),
-        ("if", members) => branch(members, of(members[0])?).map_or(Ok(None), of)?,
+        ("if", members) => {
+            of(members[0])?.map_or(Ok(None), |yes| of(members[if yes { 1 } else { 2 }]))?
+        }
         (word @ ("and" | "or"), members) => {
             let (decisive, mut found) = (Some(word == "or"), Some(word == "and"));
             for &member in members {
@@ -38,11 +37,6 @@ fn truth_below(case: &mut Case, terms: &Terms, root: Term, depth: usize) -> Chec
     Ok(found)
 }
 
-/// The member of an `if` that its condition selects.
-fn branch(members: &[Term], condition: Option<bool>) -> Option<Term> {
-    condition.map(|holds| if holds { members[1] } else { members[2] })
-}
-
 /// Records some of what follows from a formula that is true throughout the case.
 pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term) -> Checked<()> {
     let mut pending = vec![(root, true)];
@@ -52,8 +46,8 @@ pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term) -> Checked<()> {
         match word {
             "not" => pending.push((members[0], !is_true)),
             "if" => {
-                let selected = branch(members, truth(case, terms, members[0])?);
-                pending.extend(selected.map(|member| (member, is_true)));
+                let Some(yes) = truth(case, terms, members[0], 0)? else { continue };
+                pending.push((members[if yes { 1 } else { 2 }], is_true));
             }
             "and" | "or" if (word == "and") == is_true => {
                 pending.extend(members.iter().rev().map(|&member| (member, is_true)));
@@ -61,7 +55,7 @@ pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term) -> Checked<()> {
             "and" | "or" => {
                 let mut possible = Vec::new();
                 for &member in members {
-                    if possible.len() < 2 && truth(case, terms, member)? != Some(!is_true) {
+                    if possible.len() < 2 && truth(case, terms, member, 0)? != Some(!is_true) {
                         possible.push((member, is_true));
                     }
                 }

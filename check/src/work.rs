@@ -2,14 +2,12 @@
 
 use std::cell::Cell;
 
-use super::prelude::*;
+use super::*;
 
 /// What any operation on big numbers costs, in steps, beyond its products of words.
 const OVERHEAD: u64 = 40;
 /// The caller is asked whether to stop after about this many steps.
 const STEPS_PER_POLL: u64 = 1 << 20;
-/// The library's gcd cannot be stopped, so it is given no longer numbers than this.
-const GCD_BITS: u64 = 1 << 15;
 
 pub(super) struct Work<'a> {
     spent: Cell<u64>,
@@ -37,12 +35,9 @@ impl<'a> Work<'a> {
     /// Lets the caller stop the check. A long loop that was paid for as a whole calls this on
     /// each turn.
     pub(super) fn advance(&self, steps: u64) -> Checked<()> {
-        self.since_poll.set(self.since_poll.get() + steps);
-        if self.since_poll.get() >= STEPS_PER_POLL {
-            self.since_poll.set(0);
-            ensure!(!(self.should_stop)(), Stopped: "the check was stopped");
-        }
-        Ok(())
+        let is_due = self.since_poll.get() + steps >= STEPS_PER_POLL;
+        self.since_poll.set(if is_due { 0 } else { self.since_poll.get() + steps });
+        verify!(!is_due || !(self.should_stop)(), Stopped: "the check was stopped")
     }
 
     /// Pays for products of integers of these bit lengths.
@@ -52,25 +47,23 @@ impl<'a> Work<'a> {
     }
 
     /// A quotient in lowest terms, for a positive denominator.
-    pub(super) fn ratio(&self, numerator: BigInt, denominator: BigInt) -> Checked<BigRational> {
-        if denominator == BigInt::from(1) {
+    pub(super) fn ratio(&self, numerator: BigInt, denominator: BigInt) -> Checked<Number> {
+        if denominator.is_one() {
             return Ok(numerator.into());
         }
         let bits = numerator.bits().max(denominator.bits());
         self.spend(bits as usize, OVERHEAD / 2 + bits / 64)?;
-        if bits <= GCD_BITS {
-            return Ok(BigRational::new(numerator, denominator));
-        }
+        // The library's gcd cannot be stopped.
         let (mut common, mut rest) = (numerator.abs(), denominator.clone());
         while !rest.is_zero() {
             self.advance(OVERHEAD + rest.bits() / 64)?;
             common %= &rest;
             std::mem::swap(&mut common, &mut rest);
         }
-        Ok(BigRational::new_raw(numerator / &common, denominator / &common))
+        Ok(Number::new_raw(numerator / &common, denominator / &common))
     }
 
-    pub(super) fn add(&self, a: &BigRational, b: &BigRational) -> Checked<BigRational> {
+    pub(super) fn add(&self, a: &Number, b: &Number) -> Checked<Number> {
         self.products(3, bits(a), bits(b))?;
         if a.denom() == b.denom() {
             return self.ratio(a.numer() + b.numer(), a.denom().clone());
@@ -78,7 +71,7 @@ impl<'a> Work<'a> {
         self.ratio(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
     }
 
-    pub(super) fn mul(&self, a: &BigRational, b: &BigRational) -> Checked<BigRational> {
+    pub(super) fn mul(&self, a: &Number, b: &Number) -> Checked<Number> {
         self.products(2, bits(a), bits(b))?;
         if a.is_one() || b.is_one() {
             return Ok(if a.is_one() { b } else { a }.clone());
@@ -87,22 +80,22 @@ impl<'a> Work<'a> {
     }
 
     /// c₀ + c₁x + c₂x² + ….
-    pub(super) fn horner(&self, c: &[&BigRational], x: &BigRational) -> Checked<BigRational> {
+    pub(super) fn horner(&self, c: &[&Number], x: &Number) -> Checked<Number> {
         c.iter().rev().try_fold(Zero::zero(), |sum, c| self.add(&self.mul(&sum, x)?, c))
     }
 
     /// a < b. The library's own comparison recurses as deep as the numbers are long.
-    pub(super) fn less(&self, a: &BigRational, b: &BigRational) -> Checked<bool> {
+    pub(super) fn less(&self, a: &Number, b: &Number) -> Checked<bool> {
         self.products(2, bits(a), bits(b))?;
         Ok(a.numer() * b.denom() < b.numer() * a.denom())
     }
 }
 
-pub(super) fn bits(value: &BigRational) -> u64 {
+pub(super) fn bits(value: &Number) -> u64 {
     value.numer().bits().max(value.denom().bits())
 }
 
 /// a = b, for numbers in lowest terms.
-pub(super) fn same(a: &BigRational, b: &BigRational) -> bool {
+pub(super) fn same(a: &Number, b: &Number) -> bool {
     a.numer() == b.numer() && a.denom() == b.denom()
 }

@@ -23,7 +23,7 @@ fn the_format_is_strict() {
     rejected(Fault::Malformed, &[
         ["rank", "calibrex-certificate", "certificate", "expected `calibrex-certificate`"],
         ["rank", "certificate 1", "certificate 3", "expected version 1 or 2"],
-        ["rank", "certificate 1", "certificate 2", "expected version 1 for a statement `rank`"],
+        ["rank", "certificate 1", "certificate 2", "expected version 1 for this statement"],
         ["rank", "rank", "trace", "expected `rank` or"],
         ["rank", "end", "", "stops short"],
         ["rank", "end", "end end", "text after `end`"],

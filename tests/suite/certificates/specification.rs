@@ -11,11 +11,11 @@ fn verdict(body: &str) -> Result<String, Fault> {
 #[test]
 fn the_worked_certificates_establish_what_the_page_says() {
     let page = std::fs::read_to_string(root().join("docs/certificates.md")).unwrap();
-    let examples = Vec::from_iter(page.split("```text\ncalibrex-certificate 1").skip(1));
-    assert_eq!(examples.len(), 2);
+    let examples = page.split("```text\n").filter(|text| text.starts_with("calibrex-certificate"));
+    assert_eq!(examples.clone().count(), 3);
     for example in examples {
-        let (body, after) = example.split_once("end\n```").unwrap();
-        let statement = verdict(body).unwrap();
+        let (text, after) = example.split_once("```").unwrap();
+        let statement = check(text).unwrap();
         assert!(
             after.trim_start().starts_with(&format!("It establishes `{statement}`")),
             "{statement}"

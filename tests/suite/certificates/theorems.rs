@@ -40,7 +40,7 @@ fn the_format_is_strict() {
         ["#0 is not defined", "define #0 (+ #0 1) theorem 0 () (and) done"],
         ["@0 is not defined", "define #0 1 theorem 0 () @0 done"],
         ["expected a formula", "define #0 1 theorem 0 () #0 done"],
-        ["expected a number", "theorem 0 () (= $0 $0) done"],
+        ["$0 is not defined", "theorem 0 () (= $0 $0) done"],
         ["a new name", "theorem 0 (pi) (and) done"],
         ["a new name", "theorem 0 (where) (and) done"],
         ["a new name", "theorem 0 (x-1) (and) done"],
@@ -58,11 +58,11 @@ fn the_format_is_strict() {
         ["number of members", "theorem 0 () (if (and) (and)) done"],
         ["needs a comparison", "theorem 0 () (and) case (and) done done"],
         ["a term for each name", "lemma 0 (x y) (= x x) done theorem 1 () (and) use 0 (1) done"],
-        ["an atom is", "theorem 0 (x) (and) atom (max x 1) done"],
-        ["an atom is", "theorem 0 (x) (and) atom x done"],
+        ["not an atom", "theorem 0 (x) (and) atom (max x 1) done"],
+        ["not an atom", "theorem 0 (x) (and) atom x done"],
         ["about `exp` and `log`", "theorem 0 (x) (and) atom (sin x) law (1 (sin x)) () done"],
         ["index 2 is not below 2", "theorem 0 () (and) pick (1 2) 2 done"],
-        ["expected `show`", "theorem 0 () (and) rises t 0 1 t > case (> t 0) done slope done done"],
+        ["a step or `slope`", "theorem 0 () (and) rises t 0 1 t > case (> t 0) done slope done done"],
         ["expected `<`", "theorem 0 () (and) rises t 0 1 t distinct slope done done"],
         ["out of order", "box 0 (x 1 0) 1 8 . theorem 1 () (and) done"],
         ["y is not listed", "box 0 (x 0 1) y 8 . theorem 1 () (and) done"],
@@ -92,7 +92,7 @@ fn each_step_needs_its_conditions() {
         ["given term has no value", "lemma 0 (x) (= x x) done
             theorem 1 () (= (/ 1 0) (/ 1 0)) use 0 ((/ 1 0)) done"],
         ["divisor has no value", "theorem 0 (x) (= (/ x x) 1) divisor (log x) done"],
-        ["differ from 0", "theorem 0 (x) (= (/ x x) 1) divisor x done"],
+        ["divisor has no value", "theorem 0 (x) (= (/ x x) 1) divisor x done"],
         ["argument has no value", "theorem 0 (x) (> (exp (/ 1 x)) 0) atom (exp (/ 1 x)) done"],
         ["the domain", "theorem 0 (x) (>= x 0) atom (root x 2) done"],
         ["the domain", "theorem 0 (x) (or (< x 0) (= (log x) (log x)))
@@ -109,8 +109,6 @@ fn each_step_needs_its_conditions() {
             case (distinct (* 2 x) 1) done replace (* 2 x) 1 done"],
         ["single unknown", "theorem 0 (x y) (or (= y 0) (distinct (/ x y) 1) (= x 1))
             case (= y 0) done case (distinct (/ x y) 1) done replace (/ x y) 1 done"],
-        ["the unknown in it", "theorem 0 (x) (or (distinct x (^ x 2)) (= x 0))
-            case (distinct x (^ x 2)) done replace x (^ x 2) done"],
         ["law has no value", "theorem 0 (x) (> x 0) law (1 (log x)) () done"],
         ["an end has no value", "theorem 0 () (< 1 0) rises t t t t > slope done done"],
         ["in order", "theorem 0 (x) (>= x 0) rises t 0 x t > slope done done"],
@@ -144,6 +142,9 @@ fn no_step_gives_more_than_it_should() {
         "(x) (= x 1) case (= x 1) replace x 1 done",
         "(x) (< 1 0) show (and) case (< 1 0) done done",
         "() (< 1 0) rises t 0 0 t < slope done",
+        // A divisor that is replaced stays what it was.
+        "(x y) (or (= x 0) (distinct x y) (< (/ 1 x) (/ 1 y)))
+            case (= x 0) done case (distinct x y) done divisor x replace x y",
         // Whatever is undefined is neither true nor false.
         "(x) (or (> (/ 1 x) 0) (not (> (/ 1 x) 0)))",
         "(x) (if (> (/ 1 x) 0) (and) (and))",
@@ -218,6 +219,19 @@ fn a_statement_that_doubles_without_end_is_printed_with_names() {
     let items = format!("define #0 x {} theorem 0 (x) (= #2000 0) done", String::from_iter(links));
     let statement = verdict(&items).unwrap();
     assert!(statement.contains(" where _1 = x - x - (x - x)") && statement.len() < 1_000_000);
+}
+
+#[test]
+fn a_long_statement_names_the_terms_that_it_repeats() {
+    let statement = |count: usize| {
+        let members = String::from_iter((0..count).map(|n| format!("(>= (+ #0 {n}) #0)")));
+        verdict(&format!(
+            "define #0 (+ (* 1000 x) (^ x 1000) 1000) theorem 0 (x) (and {members}) done"
+        ))
+    };
+    let term = "1000 * x + x^1000 + 1000";
+    assert_eq!(statement(1).unwrap(), format!("for all real x: {term} + 0 >= {term}"));
+    assert!(statement(30).unwrap().ends_with(&format!("_1 + 29 >= _1 where _1 = {term}")));
 }
 
 #[test]

@@ -43,10 +43,9 @@ fn a_failure_far_out_or_close_to_an_end_is_found() {
 fn a_counterexample_has_short_numbers() {
     let case = |clauses| counterexample(clauses)["case"].take();
     assert_eq!(case("forall x check exp(x) > 1 + x"), json!({"x": "0"}));
-    for clauses in [
-        "forall x check exp(x) >= 1 + x + x^2/2",
-        &format!("{KL} check kl >= 2.01*(p - q)^2"),
-    ] {
+    for clauses in
+        ["forall x check exp(x) >= 1 + x + x^2/2", &format!("{KL} check kl >= 2.01*(p - q)^2")]
+    {
         let case = counterexample(clauses)["case"].take();
         let mut values = case.as_object().unwrap().values();
         assert!(values.all(|value| value.as_str().unwrap().len() <= 5), "{case}");
