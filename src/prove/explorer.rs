@@ -75,6 +75,8 @@ pub(crate) struct Explorer {
     statement: Statement,
     /// Where the evaluation stands in the statement.
     pub(crate) place: Place,
+    /// Whether every comparison only serves the proof, for now.
+    pub(crate) is_aside: bool,
     cases: Cases,
     /// It can be large, so it is kept only if it was asked for.
     pub(crate) proof: Option<Proof>,
@@ -144,7 +146,7 @@ impl Explorer {
             sides: [left.clone(), right.clone()],
             symbols: self.region.symbols.clone(),
         })?;
-        if role != Role::Hidden {
+        if role != Role::Hidden && !self.is_aside {
             let comparison = Comparison {
                 sides: [left, right].map(RationalFunction::as_written),
                 relation,
@@ -362,7 +364,7 @@ impl Explorer {
     }
 
     /// Has the checker read the theorem that every case has now been shown to meet, and starts anew.
-    pub(crate) fn finish(&mut self) -> Result<()> {
+    pub(crate) fn finish(&mut self) -> Result<Arc<Theorem>> {
         self.enter(Region::default());
         let theorem = Arc::new(Theorem {
             derivation: take(&mut self.cases).remove(0),
@@ -376,9 +378,9 @@ impl Explorer {
             other => other,
         })?;
         if let Some(proof) = &mut self.proof {
-            proof.theorems.push(theorem);
+            proof.theorems.push(theorem.clone());
         }
-        Ok(())
+        Ok(theorem)
     }
 
     /// Keeps the fact that the region is empty as the goal that stands in the way of a proof.
@@ -396,7 +398,7 @@ impl Explorer {
 }
 
 /// To the evaluator, a side condition that has no proof is an outcome.
-fn required<T>(found: Option<T>, reason: impl FnOnce() -> String) -> Result<T> {
+pub(super) fn required<T>(found: Option<T>, reason: impl FnOnce() -> String) -> Result<T> {
     control::poll()?;
     found.ok_or_else(|| Error::Undecided(reason()))
 }

@@ -11,6 +11,7 @@ mod atoms;
 mod attempt;
 mod calculus;
 mod cases;
+mod citation;
 mod derivation;
 mod explorer;
 mod floats;
@@ -31,6 +32,8 @@ mod symbols;
 mod words;
 mod writer;
 
+pub(crate) use citation::cite;
+pub(crate) use derivation::Theorem;
 pub(crate) use explorer::{Explorer, Role, Standstill};
 pub(crate) use landscape::{Landscape, Range};
 pub(crate) use point::Point;

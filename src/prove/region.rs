@@ -29,6 +29,8 @@ pub(super) enum Ground {
     Defines(usize),
     /// When all its atoms occur.
     Derived,
+    /// The user gave it by a lemma. Whenever any atom occurs, or if it has none.
+    Cited,
 }
 
 /// Tries to prove a condition, which the region then knows.
@@ -234,6 +236,9 @@ impl Region {
     pub(super) fn premises(&self, goal: &Condition) -> Vec<Condition> {
         let mut occurring = goal.value.variables();
         occurring.extend(self.assumptions().flat_map(|fact| fact.value.variables()));
+        let has_atoms = occurring.iter().any(|&index| self.symbols.atom(index).is_some());
+        let cited = self.facts.iter().filter(|(_, ground)| has_atoms && *ground == Ground::Cited);
+        occurring.extend(cited.flat_map(|(fact, _)| fact.value.variables()));
         for (fact, ground) in self.facts.iter().rev() {
             if matches!(ground, Ground::Defines(atom) if occurring.contains(atom)) {
                 occurring.extend(fact.value.variables());
@@ -242,7 +247,7 @@ impl Region {
         let bears = |(fact, ground): &&(Condition, Ground)| match ground {
             Ground::Assumed => true,
             Ground::Defines(atom) => occurring.contains(atom),
-            Ground::Derived => {
+            Ground::Derived | Ground::Cited => {
                 self.symbols.atoms_in(&fact.value).iter().all(|(atom, _)| occurring.contains(atom))
             }
         };

@@ -3,6 +3,7 @@
 //! They are methods of [`Arithmetic`], because comparing symbols may split the region that is being
 //! proved, and because every operation counts towards the limit on steps.
 
+mod citing;
 mod compare;
 mod decide;
 pub(crate) mod learning;

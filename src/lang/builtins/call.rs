@@ -110,7 +110,7 @@ impl<'a> Call<'a> {
 
     /// A required path, which starts from the folder of the claim file.
     pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
-        Ok(self.environment.folder.join(self.get::<String>(name)?))
+        Ok(self.environment.folder.borrow().join(self.get::<String>(name)?))
     }
 
     /// Tells the user something once.

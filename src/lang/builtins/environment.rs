@@ -33,7 +33,7 @@ type LastSymbolic = (Value, Matrix, Rc<SymbolicSetting<RationalFunction>>);
 pub(crate) struct Environment {
     pub(crate) arithmetic: Arithmetic,
     /// Where relative paths start.
-    pub(super) folder: PathBuf,
+    pub(super) folder: RefCell<PathBuf>,
     pub(super) settings: Arc<RecentSettings>,
     /// Claims ask about each pair of one loss in turn.
     pub(super) last_symbolic: Cell<Option<LastSymbolic>>,
@@ -58,7 +58,7 @@ impl Environment {
             (wanted.steps || wanted.certificates).then(Default::default);
         Self {
             arithmetic,
-            folder: folder.to_owned(),
+            folder: folder.to_owned().into(),
             settings: settings.clone(),
             last_symbolic: Cell::new(None),
             cross_check: wanted.floats.then(Default::default),
@@ -70,7 +70,15 @@ impl Environment {
 
     /// A new one for the same files, which gathers nothing.
     pub(crate) fn fresh(&self) -> Self {
-        Self::new(&self.folder, &self.settings, Wanted::default())
+        Self::new(&self.folder.borrow(), &self.settings, Wanted::default())
+    }
+
+    /// Runs `work` for a file in another folder.
+    pub(crate) fn in_folder<T>(&self, folder: &Path, work: impl FnOnce() -> T) -> T {
+        let outer = self.folder.replace(folder.to_owned());
+        let result = work();
+        self.folder.replace(outer);
+        result
     }
 
     /// Makes `max(x)` and its like errors when x is one number. That shows which functions are

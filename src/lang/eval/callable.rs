@@ -5,7 +5,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::scope::{Callee, function_named, read_module};
+use super::files::read_module;
+use super::scope::{Callee, function_named};
 use crate::lang::builtins::{self, Call, Entry, Environment};
 use crate::lang::syntax::{Argument, Expr, ExprKind, Literal, Located, Module, Name, Source};
 use crate::lang::value::Value;
@@ -59,7 +60,8 @@ impl Definitions {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.functions.keys().map(String::as_str).chain(builtins::names())
+        let defined = self.0.files().flat_map(|file| file.functions.keys());
+        defined.map(String::as_str).chain(builtins::names())
     }
 
     /// The function of this name, if there is one, for calls with so many arguments in order and

@@ -22,8 +22,11 @@ impl<'a> Evaluator<'a> {
     /// `let rank = rank(A)` leaves `rank` to be called again.
     pub(super) fn callee(&self, name: &Name) -> Located<Callee<'a>> {
         let local = self.local(&name.text);
-        let called = if let Some(Value::Function(held)) = local { held } else { &*name.text };
-        function_named(self.module, called).ok_or_else(|| {
+        let callee = match local {
+            Some(Value::Function(held)) => function_named(self.root, held),
+            _ => function_named(self.module, &name.text),
+        };
+        callee.ok_or_else(|| {
             let found = local.expect("a name that is no function was checked to be a variable");
             Diagnostic::from(found.mismatch("a function to call")).at(name.span)
         })
@@ -117,7 +120,7 @@ impl<'a> Evaluator<'a> {
 
     fn call_passed(&mut self, function: &str, values: Vec<Value>) -> Located<Value> {
         let callee =
-            function_named(self.module, function).expect("a function value is from this file");
+            function_named(self.root, function).expect("a function value is a name in this file");
         let parameters = match callee {
             Callee::Defined(name, function) => Signature::of(name, function).in_order(values.len()),
             Callee::BuiltIn(entry) => entry.in_order(values.len()),

@@ -1,10 +1,12 @@
 //! The evaluator: its variables, its limits, and one rule for each kind of expression.
 
 use std::collections::HashMap;
+use std::ptr;
 
 use itertools::Itertools;
 
 use super::scope::{Callee, function_named};
+use crate::error::require;
 use crate::lang::arithmetic::{self, Arithmetic};
 use crate::lang::builtins::Environment;
 use crate::lang::limits;
@@ -33,7 +35,10 @@ pub(super) struct BrokenLink {
 }
 
 pub(crate) struct Evaluator<'a> {
+    /// The file whose text is being evaluated.
     pub(crate) module: &'a Module,
+    /// The file that it started in. A function as a value is a name in this one.
+    pub(super) root: &'a Module,
     pub(crate) environment: &'a Environment,
     /// The variables in scope, innermost last.
     pub(crate) variables: Vec<(&'a str, Value)>,
@@ -48,6 +53,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn new(module: &'a Module, environment: &'a Environment) -> Self {
         Self {
             module,
+            root: module,
             environment,
             variables: Vec::new(),
             constants: HashMap::new(),
@@ -171,20 +177,53 @@ impl<'a> Evaluator<'a> {
     }
 
     fn variable(&mut self, name: &'a str) -> Located<Value> {
-        if let Some(value) = self.local(name).or_else(|| self.constants.get(name)) {
+        let definition = self.module.home_of(name).constants.get(name);
+        // An imported file does not see the constants of those that import it.
+        let sees_constant = definition.is_some() || ptr::eq(self.module, self.root);
+        let constant = || self.constants.get(name).filter(|_| sees_constant);
+        if let Some(value) = self.local(name).or_else(constant) {
             return Ok(value.clone());
         }
-        let Some(definition) = self.module.constants.get(name) else {
+        let Some(definition) = definition else {
             return match function_named(self.module, name).expect("names were checked") {
                 Callee::BuiltIn(entry) if entry.is_constant() => self.call_built_in(entry, &[]),
-                function => Ok(Value::Function(function.name().into())),
+                function => self.as_value(function),
             };
         };
         // A constant is computed once, however many loops surround its first use.
         let loop_product = std::mem::replace(&mut self.loop_product, 1);
-        let value = self.in_frame(None, Vec::new(), |this| this.evaluate(definition));
+        let value = self.in_frame(None, Vec::new(), |this| {
+            this.at_home_of(name, |this| this.evaluate(definition))
+        });
         self.loop_product = loop_product;
         value.inspect(|value| _ = self.constants.insert(name, value.clone()))
+    }
+
+    fn as_value(&self, function: Callee) -> Located<Value> {
+        let (name, home) = (function.name(), self.root.home_of(function.name()));
+        let is_hidden = matches!(function, Callee::BuiltIn(_)) && home.defines(name);
+        require!(
+            !is_hidden || ptr::eq(self.module, self.root),
+            "the built-in `{name}` cannot be a value here, since {} defines that name",
+            home.source.name
+        );
+        Ok(Value::Function(name.into()))
+    }
+
+    /// Runs `work` in the file that defines a name.
+    fn at_home_of<T>(
+        &mut self,
+        name: &str,
+        work: impl FnOnce(&mut Self) -> Located<T>,
+    ) -> Located<T> {
+        let home = self.root.home_of(name);
+        if ptr::eq(home, self.module) {
+            return work(self);
+        }
+        let (outer, environment) = (std::mem::replace(&mut self.module, home), self.environment);
+        let result = environment.in_folder(home.source.folder(), || work(self));
+        self.module = outer;
+        result.map_err(|error| error.within(&home.source))
     }
 
     pub(crate) fn bind(&mut self, pattern: &'a Pattern, value: Value) -> Located<()> {
@@ -213,7 +252,10 @@ impl<'a> Evaluator<'a> {
         limits::RECURSION.check(self.calls + 1)?;
         let outer = std::mem::replace(&mut self.variables, variables);
         self.calls += 1;
-        let result = work(self);
+        let result = match function {
+            Some(name) => self.at_home_of(name, work),
+            None => work(self),
+        };
         self.calls -= 1;
         let inner = std::mem::replace(&mut self.variables, outer);
         let arguments = || list_bindings(inner.iter().map(|(name, value)| (*name, value)));

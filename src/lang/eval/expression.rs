@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
+use super::files::add_imports;
 use super::scope::{Callee, check_names, function_named};
 use crate::error::require;
 use crate::lang::builtins::{Call, Entry, Environment};
@@ -20,9 +21,10 @@ pub(crate) struct Expression {
 impl Expression {
     /// The `given` values are constants in it.
     pub(crate) fn parse(text: &str, given: Vec<(String, Value)>) -> Located<Self> {
-        let (module, root) = syntax::parse_expression(Source::new("expression", text)?)?;
+        let (mut module, root) = syntax::parse_expression(Source::new("expression", text)?)?;
+        add_imports(&mut module)?;
         let names = given.iter().map(|(name, _)| name.as_str()).collect_vec();
-        let defined = module.constants.keys().map(String::as_str);
+        let defined = module.files().flat_map(|file| file.constants.keys()).map(String::as_str);
         if let Some(name) = names.iter().copied().chain(defined).duplicates().next() {
             return Err(crate::Error::Invalid(format!("`{name}` is given twice")).into());
         }

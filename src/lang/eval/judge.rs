@@ -88,8 +88,15 @@ impl<'a> Evaluator<'a> {
             }
             (ExprKind::Call(name, arguments), _) => match this.callee(name)? {
                 Callee::Defined(name, function) => {
-                    this.call_defined(name, function, arguments, |this, body| {
-                        Ok(this.judge_as(wanted, body)?.under(&this.variables))
+                    let judgement =
+                        this.call_defined(name, function, arguments, |this, body| {
+                            Ok(this.judge_as(wanted, body)?.under(&this.variables))
+                        })?;
+                    // The blame stays in the file of the check.
+                    let is_foreign = !std::ptr::eq(this.root.home_of(name), this.module);
+                    Ok(match judgement {
+                        Judgement::Fails(_) if is_foreign => Judgement::fails(check.span),
+                        judgement => judgement,
                     })
                 }
                 // `all(…)` and `not any(…)` say something of every item.

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::lang::builtins::{self, Entry};
 use crate::lang::syntax::{
     Argument, At, Clause, Diagnostic, Expr, ExprKind, Function, Located, Module, Name, Pattern,
-    Signature, Source, Step, defined_twice, parse_file, suggestion,
+    Signature, Step, defined_twice, suggestion,
 };
 
 #[derive(Clone, Copy)]
@@ -32,32 +32,27 @@ impl<'a> Callee<'a> {
     }
 }
 
-/// The file's own function of this name, the one that `const name = other` stands for, or else the
+/// The defined function of this name, the one that `const name = other` stands for, or else the
 /// built-in one. So a new built-in function never changes what a file means.
 pub(super) fn function_named<'a>(module: &'a Module, name: &str) -> Option<Callee<'a>> {
-    let direct = |name: &str| match module.functions.get_key_value(name) {
-        Some((name, function)) => Some(Callee::Defined(name, function)),
-        None => builtins::find(name).map(Callee::BuiltIn),
-    };
-    match module.constants.get(name).map(|definition| &definition.kind) {
+    let direct =
+        |scope: &'a Module, name: &str| match scope.home_of(name).functions.get_key_value(name) {
+            Some((name, function)) => Some(Callee::Defined(name, function)),
+            None => builtins::find(name).map(Callee::BuiltIn),
+        };
+    let home = module.home_of(name);
+    match home.constants.get(name).map(|definition| &definition.kind) {
         Some(ExprKind::Variable(other))
-            if !module.functions.contains_key(name) && !module.constants.contains_key(other) =>
+            if !home.functions.contains_key(name) && !is_constant(home, other) =>
         {
-            direct(other).or_else(|| direct(name))
+            direct(home, other).or_else(|| direct(module, name))
         }
-        _ => direct(name),
+        _ => direct(module, name),
     }
 }
 
-/// Parses and checks the file `name`, if it could be read.
-pub(crate) fn read_module(name: &str, source: crate::Result<Source>) -> Located<Module> {
-    let source = source.map_err(|error| match error {
-        Error::Invalid(cause) => Error::Invalid(format!("cannot read {name}: {cause}")).into(),
-        error => Diagnostic::from(error).with_note(format!("in {name}")),
-    })?;
-    let module = parse_file(source)?;
-    check_names(&module, None, &[])?;
-    Ok(module)
+pub(super) fn is_constant(module: &Module, name: &str) -> bool {
+    module.home_of(name).constants.contains_key(name)
 }
 
 /// Checks a file, and an expression in its scope. The `given` names count as constants.
@@ -88,7 +83,7 @@ struct Scope<'a> {
     variables: Vec<&'a str>,
 }
 
-fn names_in(pattern: &Pattern) -> Vec<&Name> {
+pub(crate) fn names_in(pattern: &Pattern) -> Vec<&Name> {
     match pattern {
         Pattern::Name(name) => vec![name],
         Pattern::List(parts, _) => parts.iter().flat_map(names_in).collect(),
@@ -122,6 +117,9 @@ impl<'a> Scope<'a> {
                         "`assume` must follow a `forall`",
                     )
                     .with_help("`where` filters enumerated cases".to_owned()));
+                }
+                Clause::Use(using) => {
+                    self.visit_all(using.values.iter().map(|(_, value)| value))?
                 }
                 Clause::Assume(condition) | Clause::Check(condition) => self.visit(condition)?,
             }
@@ -191,11 +189,12 @@ impl<'a> Scope<'a> {
     fn variable(&self, name: &str) -> Located<()> {
         let is_value = self.variables.contains(&name)
             || self.given.contains(&name)
-            || self.module.constants.contains_key(name);
+            || is_constant(self.module, name);
         if is_value || function_named(self.module, name).is_some() {
             return Ok(());
         }
-        let constants = self.module.constants.keys().map(String::as_str);
+        let constants =
+            self.module.files().flat_map(|file| file.constants.keys()).map(String::as_str);
         let others = self.variables.iter().chain(self.given).chain(&["true", "false", "inf", "pi"]);
         let help = suggestion(name, constants.chain(others.copied()));
         let error = Error::Invalid(format!("unknown name `{name:.80}`"));
@@ -209,7 +208,8 @@ impl<'a> Scope<'a> {
             Some(callee) => return callee.arrange(arguments).map(drop),
             None => {}
         }
-        let mut known = self.module.functions.keys().map(String::as_str).collect_vec();
+        let defined = self.module.files().flat_map(|file| file.functions.keys());
+        let mut known = defined.map(String::as_str).collect_vec();
         known.extend(builtins::names());
         Err(Diagnostic::invalid(name.span, format!("unknown function `{:.80}`", name.text))
             .with_help(suggestion(&name.text, known)))

@@ -83,7 +83,15 @@ pub(crate) enum Clause {
     Step(Step),
     Forall(Unknown),
     Assume(Expr),
+    Use(Use),
     Check(Expr),
+}
+
+/// Another claim, and values for its variables.
+#[derive(Debug)]
+pub(crate) struct Use {
+    pub(crate) lemma: Name,
+    pub(crate) values: Vec<(Name, Expr)>,
 }
 
 /// A real variable, or a vector or matrix of them.
@@ -118,4 +126,32 @@ pub(crate) struct Module {
     pub(crate) functions: BTreeMap<String, Function>,
     pub(crate) constants: BTreeMap<String, Expr>,
     pub(crate) statements: Vec<Statement>,
+    /// The place of each statement, by its name.
+    pub(super) claims: BTreeMap<String, usize>,
+    /// The paths after `import`, until those files are read.
+    pub(crate) imports: Vec<Name>,
+    /// Each file that it imports, directly or not, once.
+    pub(crate) imported: Vec<Arc<Module>>,
+}
+
+impl Module {
+    /// Itself, and all that it imports.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.imported.iter().map(|file| &**file))
+    }
+
+    /// Whether this very file has a function or a constant of this name.
+    pub(crate) fn defines(&self, name: &str) -> bool {
+        self.functions.contains_key(name) || self.constants.contains_key(name)
+    }
+
+    /// The one of its files that defines a name, or else itself.
+    pub(crate) fn home_of(&self, name: &str) -> &Self {
+        self.imported.iter().find(|file| file.defines(name)).map_or(self, |file| file)
+    }
+
+    /// The place of a claim in this very file.
+    pub(crate) fn claim(&self, name: &str) -> Option<usize> {
+        self.claims.get(name).copied()
+    }
 }

@@ -41,8 +41,9 @@ impl Diagnostic {
         Some(self.0.source.as_ref()?.position(self.0.span?))
     }
 
-    pub(crate) fn span(&self) -> Option<Span> {
-        self.0.span
+    /// Its place, unless that is known to be in another file.
+    pub(crate) fn span_in(&self, source: &Arc<Source>) -> Option<Span> {
+        self.0.span.filter(|_| self.0.source.as_ref().is_none_or(|own| Arc::ptr_eq(own, source)))
     }
 
     /// Gives the error a place, unless it has one.
@@ -51,8 +52,11 @@ impl Diagnostic {
         self
     }
 
+    /// Says which file the error's place is in, unless that is known.
     pub(crate) fn within(mut self, source: &Arc<Source>) -> Self {
-        self.0.source = Some(source.clone());
+        if self.0.source.is_none() || self.0.span.is_none() {
+            self.0.source = Some(source.clone());
+        }
         self
     }
 

@@ -1,9 +1,9 @@
-//! The grammar of files: functions, constants and claims.
+//! The grammar of files: imports, functions, constants and claims.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::ast::{Clause, Expr, Function, Module, Name, Statement, Unknown};
+use super::ast::{Clause, Expr, Function, Module, Name, Statement, Unknown, Use};
 use super::diagnostic::{Diagnostic, Located, suggestion};
 use super::expression::RELATIONS;
 use super::lexer::Kind;
@@ -11,13 +11,15 @@ use super::parser::Parser;
 use super::source::Source;
 use crate::number::Relation;
 
-const OPENING_WORDS: [&str; 11] = [
+const OPENING_WORDS: [&str; 13] = [
     "fn", "const", "claim", "source", "expect", "for", "let", "where", "forall", "assume", "check",
+    "import", "use",
 ];
 
 pub(crate) fn parse_file(source: Source) -> Located<Module> {
     let finish = |parser: &mut Parser| match parser.peek().kind {
         Kind::End => Ok(()),
+        _ if parser.eat("import") => Err(parser.expected("a path in quotes")),
         _ => Err(parser.stray("`fn`, `const` or `claim`")),
     };
     parse(source, finish).map(|(module, ())| module)
@@ -65,7 +67,8 @@ impl Parser<'_> {
 
     fn items(&mut self, source: Arc<Source>) -> Located<Module> {
         let (mut functions, mut constants) = (BTreeMap::new(), BTreeMap::new());
-        let (mut statements, mut claim_names) = (Vec::new(), HashSet::new());
+        let (mut statements, mut claims) = (Vec::new(), BTreeMap::new());
+        let mut imports = Vec::new();
         loop {
             if self.eat("fn") {
                 let name = self.name()?;
@@ -79,12 +82,22 @@ impl Parser<'_> {
                 define(&mut constants, &name, self.expression()?)?;
             } else if self.eat("claim") {
                 let statement = self.nested(Self::statement)?;
-                if !claim_names.insert(statement.name.text.clone()) {
-                    return Err(defined_twice(&statement.name));
-                }
+                define(&mut claims, &statement.name, statements.len())?;
                 statements.push(statement);
+            } else if self.ahead(1).kind == Kind::Text && self.eat("import") {
+                let span = self.peek().span;
+                imports.extend(self.text().map(|text| Name { text, span }));
             } else if !self.eat(";") {
-                return Ok(Module { source, functions, constants, statements });
+                let imported = Vec::new();
+                return Ok(Module {
+                    source,
+                    functions,
+                    constants,
+                    statements,
+                    claims,
+                    imports,
+                    imported,
+                });
             }
         }
     }
@@ -105,6 +118,8 @@ impl Parser<'_> {
                 while self.eat(",") {
                     clauses.push(Clause::Forall(self.unknown()?));
                 }
+            } else if self.eat("use") {
+                clauses.push(Clause::Use(self.using()?));
             } else if self.eat("source") {
                 citations.push(self.text().ok_or_else(|| self.expected("a string"))?);
             } else if self.eat("expect") {
@@ -114,7 +129,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        if !matches!(self.peek().text, "fn" | "const" | "claim" | "") {
+        if !matches!(self.peek().text, "fn" | "const" | "claim" | "import" | "") {
             return Err(self.stray("an operator, a clause or the next claim"));
         }
         if !matches!(clauses.last(), Some(Clause::Check(_))) {
@@ -123,6 +138,22 @@ impl Parser<'_> {
         }
         let citation = (!citations.is_empty()).then(|| citations.join("; "));
         Ok(Statement { name, title, citation, expects_refutation, clauses })
+    }
+
+    /// `name(x = 1, y = 2)`.
+    fn using(&mut self) -> Located<Use> {
+        self.descend()?;
+        let lemma = self.name()?;
+        self.expect("(")?;
+        let values = self.separated(")", |parser| {
+            if parser.ahead(1).text != "=" {
+                return Err(parser.expected("a variable of the lemma and its value, as in `x = 1`"));
+            }
+            let variable = parser.name()?;
+            parser.advance();
+            Ok((variable, parser.expression()?))
+        })?;
+        Ok(Use { lemma, values })
     }
 
     /// `x`, `x > 0`, `x in [0, 1)`, `alpha[3] >= 0` or `M[2, 2]`.

@@ -1,28 +1,71 @@
 //! A claim that has been read.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::lang::eval::read_module;
+use crate::lang::eval::{file_of_lemma, read_module, standard_library};
 use crate::lang::syntax::{Located, Module, Source, Statement};
+use crate::prove::Theorem;
+
+/// A claim's theorems, each by the route to its first `forall`.
+pub(super) type Theorems = HashMap<Vec<usize>, Arc<Theorem>>;
+
+/// What an attempt to prove a claim for another's use came to.
+#[derive(Clone)]
+pub(super) enum Lemma {
+    Proved(Arc<Theorems>),
+    /// Its verdict, in words.
+    Unproved(String),
+}
+
+/// By the claim's file, its place there, and the start of the routes that were taken.
+type Lemmas = HashMap<(String, usize, Vec<usize>), Lemma>;
 
 /// One claim, with the definitions of its file. Cloning it is cheap.
 #[derive(Clone)]
 pub struct Claim {
     pub(super) module: Arc<Module>,
     index: usize,
+    /// The claims of a file share them.
+    lemmas: Arc<Mutex<Lemmas>>,
 }
 
 /// The claims of the file `name`, if it could be read.
 pub(crate) fn claims_in(name: &str, source: crate::Result<Source>) -> Located<Vec<Claim>> {
     let module = Arc::new(read_module(name, source)?);
-    Ok((0..module.statements.len()).map(|index| Claim { module: module.clone(), index }).collect())
+    let lemmas = Arc::<Mutex<_>>::default();
+    let claim = |index| Claim { module: module.clone(), index, lemmas: lemmas.clone() };
+    Ok((0..module.statements.len()).map(claim).collect())
 }
 
 impl Claim {
     pub(super) fn statement(&self) -> &Statement {
         &self.module.statements[self.index]
+    }
+
+    /// The claim that a `use` in this one names.
+    pub(super) fn lemma(&self, name: &str) -> Located<Self> {
+        let module = file_of_lemma(&self.module, name)?.unwrap_or(&self.module).clone();
+        let index = module.claim(name).expect("names were checked");
+        Ok(Self { module, index, lemmas: self.lemmas.clone() })
+    }
+
+    pub(super) fn is_standard(&self) -> Located<bool> {
+        Ok(Arc::ptr_eq(&self.module, standard_library()?))
+    }
+
+    /// What `prove` gives for the cases on a route, unless that is known.
+    pub(super) fn as_lemma(
+        &self,
+        route: &[usize],
+        prove: impl FnOnce() -> Located<Lemma>,
+    ) -> Located<Lemma> {
+        let lemmas = || self.lemmas.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (self.file().to_owned(), self.index, route.to_vec());
+        let known = lemmas().get(&key).cloned();
+        known.map_or_else(|| prove().inspect(|lemma| _ = lemmas().insert(key, lemma.clone())), Ok)
     }
 
     /// The name after `claim`.

@@ -3,7 +3,7 @@
 //! Whatever was found on symbols is tried again on plain numbers, wherever it can be. The two ways
 //! of evaluating share little, so that if they disagree, we have a bug and say so.
 
-use super::claim::Claim;
+use super::claim::{Claim, Lemma};
 use super::replay::Replay;
 use super::ruling::{Impasse, Refutation, Ruling, halted};
 use super::trials::{self, Trial};
@@ -44,12 +44,7 @@ impl Conclusion {
 
 pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conclusion> {
     let mut walk = Walk::new(claim, environment, None);
-    let outcome = match walk.run() {
-        Ok(()) => spot_check(&walk).and_then(|()| completed(&walk)),
-        Err(halt) if walk.is_symbolic => confirm(&walk, halt),
-        Err(halt) => halted(&walk, halt),
-    };
-    let outcome = outcome.map_err(|error| error.within(&claim.module.source))?;
+    let outcome = rule(&mut walk)?;
     let explorer = environment.arithmetic.explorer.take();
     Ok(Conclusion {
         cases: walk.finished_cases() + usize::from(matches!(outcome, Ruling::Refuted(_))),
@@ -59,6 +54,28 @@ pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conc
         proof: explorer.proof,
         obstacle: explorer.obstacle,
         certificates: environment.take_certificates(),
+    })
+}
+
+fn rule(walk: &mut Walk) -> Located<Ruling> {
+    walk.prover = Some(prove_lemma);
+    let outcome = match walk.run() {
+        Ok(()) => spot_check(walk).and_then(|()| completed(walk)),
+        Err(halt) if walk.is_symbolic => confirm(walk, halt),
+        Err(halt) => halted(walk, halt),
+    };
+    outcome.map_err(|error| error.within(&walk.claim.module.source))
+}
+
+fn prove_lemma(claim: &Claim, environment: &Environment, route: &[usize]) -> Located<Lemma> {
+    let environment = environment.in_folder(claim.folder(), || environment.fresh());
+    let mut walk = Walk::new(claim, &environment, None);
+    walk.as_lemma = Some((route, Default::default()));
+    Ok(match rule(&mut walk)? {
+        Ruling::Proved => Lemma::Proved(walk.as_lemma.unwrap_or_default().1.into()),
+        Ruling::Verified => Lemma::Unproved("only verified".into()),
+        Ruling::Refuted(_) => Lemma::Unproved("refuted".into()),
+        Ruling::Undecided(reason, _) => Lemma::Unproved(format!("undecided: {reason}")),
     })
 }
 
@@ -175,7 +192,7 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
         }
         (Halt::Error(error), _) => error,
     };
-    let span = error.span().unwrap_or(walk.claim.statement().name.span);
+    let span = error.span_in(&walk.claim.module.source).unwrap_or(walk.claim.statement().name.span);
     match (error.cause(), irrational) {
         (Error::DivisionByZero, Some(point)) => {
             halted(walk, Halt::Error(error.with_note(format!("at {}", region.describe(point)))))

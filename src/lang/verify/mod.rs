@@ -5,6 +5,7 @@ mod conclude;
 mod replay;
 mod ruling;
 mod trials;
+mod uses;
 mod walk;
 
 pub use claim::Claim;

@@ -3,13 +3,14 @@
 use std::cell::RefMut;
 use std::collections::{BTreeMap, HashSet};
 
-use super::claim::Claim;
+use super::claim::{Claim, Theorems};
 use super::replay::Replay;
+use super::uses::{self, Prover};
 use crate::lang::builtins::Environment;
 use crate::lang::eval::{Bindings, Blame, Evaluator, Judgement, list_bindings};
 use crate::lang::limits::VALUE_SIZE;
 use crate::lang::syntax::{
-    At, Clause, Diagnostic, Expr, ExprKind, Located, Pattern, Step, Unknown,
+    At, Clause, Diagnostic, Expr, ExprKind, Located, Pattern, Step, Unknown, Use,
 };
 use crate::lang::value::{Number, Value};
 use crate::number::Relation;
@@ -62,6 +63,10 @@ pub(super) struct Walk<'a> {
     /// Some routes and points at which a check was shown to hold on symbols.
     pub(super) samples: Vec<(Vec<usize>, Vec<Rational>)>,
     points_seen: usize,
+    /// Without it, `use` is passed over.
+    pub(super) prover: Option<Prover>,
+    /// In the proof of a lemma: the start of the routes that are wanted, and the theorems so far.
+    pub(super) as_lemma: Option<(&'a [usize], Theorems)>,
 }
 
 impl<'a> Walk<'a> {
@@ -83,6 +88,8 @@ impl<'a> Walk<'a> {
             assumptions: BTreeMap::new(),
             samples: Vec::new(),
             points_seen: 0,
+            prover: None,
+            as_lemma: None,
         }
     }
 
@@ -208,6 +215,7 @@ impl<'a> Walk<'a> {
                     self.assume(index, |evaluator| evaluator.evaluate_as(condition))
                 }
                 Clause::Forall(unknown) => self.quantify(index, unknown),
+                Clause::Use(using) => self.use_lemma(index, using),
             };
         }
         if !self.is_symbolic {
@@ -216,6 +224,19 @@ impl<'a> Walk<'a> {
             self.symbolic_cases.insert(self.route.clone());
         }
         self.end_path()
+    }
+
+    fn use_lemma(&mut self, index: usize, using: &'a Use) -> Flow {
+        let Some(prover) = self.prover else { return self.continue_from(index + 1) };
+        let (claim, is_symbolic) = (self.claim, self.is_symbolic);
+        self.explore(
+            |evaluator| uses::apply(evaluator, claim, using, prover, is_symbolic),
+            |walk, applied| {
+                // A mistake in the clause needs no point to confirm it.
+                applied.inspect_err(|_| walk.is_symbolic = false)?;
+                walk.continue_from(index + 1)
+            },
+        )
     }
 
     fn check(&mut self, index: usize, check: &'a Expr) -> Flow {
@@ -286,8 +307,9 @@ impl<'a> Walk<'a> {
     }
 
     fn enumerate(&mut self, index: usize, pattern: &'a Pattern, over: &'a Expr) -> Flow {
-        let pinned =
-            self.replay.as_ref().and_then(|replay| replay.route.get(self.route.len()).copied());
+        let replayed = self.replay.as_ref().map(|replay| &replay.route[..]);
+        let route = replayed.or(self.as_lemma.as_ref().map(|(route, _)| *route));
+        let pinned = route.and_then(|route| route.get(self.route.len()).copied());
         self.explore(
             |evaluator| evaluator.sequence(over),
             |walk, sequence| {
@@ -385,7 +407,10 @@ impl<'a> Walk<'a> {
         })?;
         if is_outermost && self.is_symbolic {
             self.is_symbolic = false;
-            self.placed(self.explorer().finish())?;
+            let theorem = self.placed(self.explorer().finish())?;
+            if let Some((_, theorems)) = &mut self.as_lemma {
+                theorems.insert(self.route.clone(), theorem);
+            }
         }
         Ok(())
     }

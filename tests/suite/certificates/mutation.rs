@@ -1,6 +1,7 @@
 //! Damaged certificates are rejected, unless what they now say is true.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use calibrex::check::{Fault, check};
 use fastrand::Rng;
@@ -38,6 +39,10 @@ fn change(token: &str, random: &mut Rng) -> String {
         &["+", "-", "*", "/"],
         &["x", "y"],
         &["inf", "0"],
+        &["exp", "log", "sin", "cos", "atan", "sqrt", "abs"],
+        &["max", "min"],
+        &["lemma", "theorem"],
+        &["case", "show"],
         &[
             "identity",
             "zero_one_loss",
@@ -67,9 +72,19 @@ fn change(token: &str, random: &mut Rng) -> String {
 
 #[test]
 fn no_damage_makes_a_false_statement_pass() {
+    confirm_what_passes(&files_in("tests/suite/certificates/version-1", "cert"));
+}
+
+#[test]
+fn no_damage_makes_a_false_theorem_pass() {
+    let mut files = files_in("tests/suite/certificates/version-2", "cert");
+    files.retain(|path| std::fs::read_to_string(path).unwrap().contains("theorem"));
+    confirm_what_passes(&files);
+}
+
+fn confirm_what_passes(files: &[PathBuf]) {
     let (mut accepted, mut rejected) = (BTreeSet::new(), 0);
-    let files = files_in("tests/suite/certificates/version-1", "cert");
-    for path in &files {
+    for path in files {
         let (text, random) = (std::fs::read_to_string(path).unwrap(), &mut Rng::with_seed(2018));
         for _ in 0..1500 {
             let mut damaged = damage(&text, random);
@@ -77,7 +92,7 @@ fn no_damage_makes_a_false_statement_pass() {
                 damaged = damage(&damaged, random);
             }
             match check(&damaged) {
-                Ok(statement) => drop(accepted.insert(statement)),
+                Ok(statement) => accepted.extend(statement.lines().map(String::from)),
                 Err(_) => rejected += 1,
             }
         }

@@ -49,7 +49,13 @@ fn the_page_of_limits_is_current() {
 #[test]
 fn the_claims_of_the_manual_pass() {
     for block in blocks(
-        &["README.md", "docs/language.md", "docs/polyhedral.md", "docs/tutorial.md"],
+        &[
+            "README.md",
+            "docs/language.md",
+            "docs/lemmas.md",
+            "docs/polyhedral.md",
+            "docs/tutorial.md",
+        ],
         "claim",
     ) {
         let run = verify(block, &[]);

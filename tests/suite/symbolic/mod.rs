@@ -2,6 +2,7 @@
 
 mod counterexamples;
 mod export;
+mod lemmas;
 mod oracle;
 mod random;
 mod second_opinions;
