@@ -289,13 +289,19 @@ impl RationalFunction {
             Multiply | Divide if is(&right, Rational::ONE) => return self.clone(),
             _ => {}
         }
-        let vanishes =
-            operator == Multiply && (is(&left, Rational::ZERO) || is(&right, Rational::ZERO));
+        let is_plain_zero =
+            |side: &Self| side.0.written.is_none() && side.0.value.numerator.is_zero();
+        let vanishes = operator == Multiply && (is_plain_zero(self) || is_plain_zero(other));
         let contents = self.normal_form(operator, other).and_then(|contents| {
             if vanishes || left.is_some() && right.is_some() {
                 return Ok(contents);
             }
-            let expression = Expression::Binary(operator, self.as_written(), other.as_written());
+            let expression = match operator {
+                Multiply if Arc::ptr_eq(&self.0, &other.0) => {
+                    Expression::Power(self.as_written(), 2)
+                }
+                _ => Expression::Binary(operator, self.as_written(), other.as_written()),
+            };
             Ok(Contents { written: Written::new(expression, &[self, other])?, ..contents })
         });
         let marked = |limit| Contents { passed: Some(limit), ..Contents::default() };

@@ -103,6 +103,10 @@ impl Region {
 
     fn exponential(&mut self, atom: &Atom) -> Option<()> {
         let (weight, others) = self.exponent_in_atoms(&atom.argument).unwrap_or_default();
+        let (weight, others) = match self.with_roots(weight, &others) {
+            Some(others) => (1, others),
+            None => (weight, others),
+        };
         if weight == 1 {
             let (product, _) = self.totals(&others)?;
             self.rewrite(atom, 1, others, product.clone());
@@ -117,6 +121,26 @@ impl Region {
             self.define(&law.products, Relation::Equal)?;
         }
         Some(())
+    }
+
+    /// A side of the law over a whole number, if roots that are atoms make its weights whole:
+    /// log(x)/2 is log(√x).
+    fn with_roots(&mut self, divisor: i64, side: &LawSide) -> Option<LawSide> {
+        let mut divided = |(weight, atom): &(i64, Atom)| {
+            if weight % divisor == 0 {
+                return Some((weight / divisor, atom.clone()));
+            }
+            let (weight, root) = self.applications.iter().find_map(|(known, value)| {
+                let Primitive::Root(degree) = known.function else { return None };
+                let raised = weight * i64::from(degree);
+                let fits = atom.function == Primitive::Log && raised % divisor == 0;
+                (fits && known.argument.has_value_of(&atom.argument))
+                    .then(|| (raised / divisor, value.clone()))
+            })?;
+            self.apply(Primitive::Log, &root)?;
+            Some((weight, Atom::new(Primitive::Log, &root)))
+        };
+        (divisor > 1).then(|| side.iter().map(&mut divided).collect())?
     }
 
     /// A small multiple of the exponent as a whole combination of the exponents of atoms, and of

@@ -304,7 +304,7 @@ impl Region {
         self.work.spend(match effort {
             Effort::Glance => 1,
             Effort::Brief => 20,
-            Effort::Full => 500,
+            Effort::Full => 1500,
         })?;
         let decision = control::unless_bug(self.ask_algebra(premises, goal, effort))?;
         matches!(decision, Decision::Proved(_)).then_some(())

@@ -31,9 +31,16 @@ impl Guess {
         })
     }
 
-    /// Whether no point speaks against the condition.
+    /// Whether no point speaks against the condition. None can against strictness, since floats
+    /// cannot tell a tiny value from 0.
     pub(super) fn allows(&self, region: &Region, condition: &Condition) -> bool {
-        self.points(region).all(|point| probe::seems(condition, &point) != Some(false))
+        let weak = condition.with(match condition.relation {
+            Relation::Greater => Relation::AtLeast,
+            Relation::Less => Relation::AtMost,
+            Relation::NotEqual => return true,
+            weak => weak,
+        });
+        self.points(region).all(|point| probe::seems(&weak, &point) != Some(false))
     }
 
     /// `AtLeast` or `AtMost`, unless the value takes both signs or there are no points.

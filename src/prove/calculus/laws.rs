@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::factors::{after_dividing, leading, one};
 use super::guess::Guess;
 use super::search::Search;
-use crate::number::Relation;
-use crate::poly::{Monomial, Polynomial, RationalFunction};
+use crate::number::{Field, Relation};
+use crate::poly::{Monomial, RationalFunction};
 use crate::prove::algebra::Effort;
 use crate::prove::atoms::Law;
 use crate::prove::region::{Region, condition};
@@ -57,6 +57,9 @@ pub(super) fn learn_orders(region: &mut Region, goal: &Condition, guess: &Guess)
 
 fn glance_at_sign(region: &mut Region, value: &RationalFunction, guess: &Guess) -> Option<()> {
     let sign = condition(value, Relation::Greater)?;
+    if region.known_sign(value) == Some(Relation::Equal) {
+        return Some(());
+    }
     let pairs = [[Relation::Greater, Relation::AtLeast], [Relation::Less, Relation::AtMost]];
     pairs.into_iter().find_map(|[strict, weak]| {
         guess.allows(region, &sign.with(weak)).then_some(())?;
@@ -90,7 +93,7 @@ pub(super) fn by_exp_of_both_sides(
     let (logarithm, _) = atoms.iter().rfind(|(_, atom)| atom.function == Primitive::Log)?;
     let coefficient = leading(&goal.value, *logarithm)?;
     let divisor = if coefficient.as_constant().is_some() { one() } else { coefficient };
-    exponentiated(&mut region.scope(), &crate::number::Field::divide(&goal.value, &divisor).ok()?)?;
+    exponentiated(&mut region.scope(), &goal.value.divide(&divisor).ok()?)?;
     after_dividing(search, region, (goal, &divisor), guess, |region, goal| {
         let law = exponentiated(region, &goal.value)?;
         search.with_laws(false).prove(region, &condition(&law.products, goal.relation)?)?;
@@ -98,19 +101,25 @@ pub(super) fn by_exp_of_both_sides(
     })
 }
 
-/// A polynomial as the terms with an exponential less those without, for each exponential that
-/// occurs in one power only. The latest come first.
+/// A polynomial as the terms with a symbol less the others, if the symbol has one power only.
+pub(super) fn sides_of(value: &RationalFunction, symbol: usize) -> Option<[RationalFunction; 2]> {
+    let polynomial = value.as_polynomial()?;
+    let powers = [0, polynomial.degree_in(symbol)];
+    let without = polynomial.coefficient_in(symbol, 0);
+    let is_pure = polynomial.terms().all(|(term, _)| powers.contains(&term.exponent(symbol)));
+    is_pure.then(|| [(polynomial - &without).into(), (-&without).into()])
+}
+
+/// The [sides](sides_of) for each exponential, those with the longest exponents first.
 pub(super) fn two_sides(region: &Region, value: &RationalFunction) -> Vec<[RationalFunction; 2]> {
-    let Some(polynomial) = value.as_polynomial() else { return Vec::new() };
-    let sides = |(index, _): (usize, Atom)| {
-        let degree = polynomial.degree_in(index);
-        let without: Polynomial = polynomial.coefficient_in(index, 0);
-        let is_pure =
-            polynomial.terms().all(|(term, _)| [0, degree].contains(&term.exponent(index)));
-        is_pure.then(|| [(polynomial - &without).into(), (-&without).into()])
+    let length = |atom: &Atom| {
+        let numerator = atom.argument.parts().map(|(numerator, _)| numerator);
+        numerator.map_or(0, |own| own.terms().map(|(term, _)| term.degree().pow(2)).sum())
     };
-    let atoms = region.symbols.atoms_in(value).into_iter().rev();
-    atoms.filter(|(_, atom)| atom.function == Primitive::Exp).filter_map(sides).collect()
+    let atoms = region.symbols.atoms_in(value).into_iter();
+    let powers = atoms.filter(|(_, atom)| atom.function == Primitive::Exp);
+    let in_order = powers.sorted_by_key(|(_, atom)| length(atom)).rev();
+    in_order.filter_map(|(symbol, _)| sides_of(value, symbol)).collect()
 }
 
 /// The law that compares two positive values by their logarithms.
@@ -127,18 +136,19 @@ pub(super) fn by_log_of_both_sides(
 ) -> Option<()> {
     search.may_use_laws.then_some(())?;
     let search = search.with_laws(false);
-    two_sides(region, &goal.value).into_iter().take(2).find_map(|[with, without]| {
+    two_sides(region, &goal.value).into_iter().take(3).find_map(|[with, without]| {
         let [larger, smaller] = match guess.sign(region, &with)? {
             Relation::AtLeast => [with, without],
             _ => [(-&without).normalised(), (-&with).normalised()],
         };
-        region.show(goal, |region| {
+        let by_logarithms = |region: &mut Region| {
             search.prove(region, &condition(&larger, Relation::Greater)?)?;
             let trivial = condition(&smaller, Relation::AtMost)?;
             region.dispose_of(&trivial, goal, |region| region.establish(goal))?;
             let law = between(region, &[larger.clone(), smaller.clone()])?;
             search.prove(region, &condition(&law.logarithms, goal.relation)?)?;
             region.transfer(&law)
-        })
+        };
+        region.with_part_of_work(|region| region.show(goal, by_logarithms))
     })
 }

@@ -10,6 +10,7 @@ mod factors;
 mod guess;
 mod laws;
 mod monotone;
+mod roots;
 mod search;
 mod tangents;
 

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::guess::Guess;
-use super::{concave, disguise, factors, laws, monotone, tangents};
+use super::{concave, disguise, factors, laws, monotone, roots, tangents};
 use crate::number::Relation;
 use crate::prove::algebra::Effort;
 use crate::prove::region::Region;
@@ -12,9 +14,9 @@ use crate::prove::symbols::Primitive;
 
 /// For one comparison of a claim, in glances of the polynomial prover.
 pub(in crate::prove) const WORK: u64 = 20_000;
-/// How many times over a goal may be turned into others.
-const DEPTH: u32 = 7;
-const SIDE_DEPTH: u32 = 3;
+/// A short proof is sought first, since a wrong turn early in a long search is costly.
+const ROUNDS: [Search; 3] =
+    [Search::new(2, Effort::Brief), Search::new(4, Effort::Brief), Search::new(7, Effort::Full)];
 /// The latest assumptions that a proof by contradiction tries to refute.
 const CONTRADICTED: usize = 3;
 
@@ -24,6 +26,7 @@ type Method = fn(Search, &mut Region, &Condition, &Guess) -> Option<()>;
 
 const METHODS: &[Method] = &[
     laws::by_exp_of_both_sides,
+    roots::by_power_of_both_sides,
     disguise::in_one_variable,
     tangents::of_logarithms,
     tangents::of_exponentials,
@@ -35,7 +38,10 @@ const METHODS: &[Method] = &[
 /// What a method may still do with its subgoals.
 #[derive(Clone, Copy)]
 pub(super) struct Search {
+    /// How many times over a goal may still be turned into others.
     depth: u32,
+    /// For the goals that only algebra is left for.
+    effort: Effort,
     /// Not straight after exp or log of both sides, each of which undoes the other.
     pub(super) may_use_laws: bool,
 }
@@ -50,7 +56,7 @@ pub(in crate::prove) fn prove(region: &mut Region, goal: &Condition) -> Option<(
 }
 
 pub(in crate::prove) fn prove_side_condition(region: &mut Region, goal: &Condition) -> Option<()> {
-    region.with_part_of_work(|region| Search::new(SIDE_DEPTH).prove(region, goal))
+    region.with_part_of_work(|region| ROUNDS[0].prove(region, goal))
 }
 
 /// Searches in a lemma, which is free of equations and of the variables that do not matter.
@@ -63,7 +69,13 @@ fn afresh(region: &mut Region, premises: &[Condition], goal: &Condition) -> Opti
     }
     let matters = |premise: &&Condition| variables(premise).is_subset(&linked);
     let premises = Vec::from_iter(premises.iter().filter(matters).cloned());
-    region.by_lemma(&premises, goal, |region, goal| Search::new(DEPTH).prove(region, goal))
+    region.by_lemma(&premises, goal, in_rounds)
+}
+
+fn in_rounds(region: &mut Region, goal: &Condition) -> Option<()> {
+    let [first @ .., last] = ROUNDS;
+    let short = first.iter().find_map(|round| region.with_part_of_work(|it| round.prove(it, goal)));
+    short.or_else(|| last.prove(region, goal))
 }
 
 /// Shows that an assumption with atoms would fail if the goal did. So "f(x) ≤ f(y) gives x ≤ y"
@@ -86,13 +98,13 @@ fn by_contradiction(region: &mut Region, premises: &[Condition], goal: &Conditio
 }
 
 impl Search {
-    fn new(depth: u32) -> Self {
-        Self { depth, may_use_laws: true }
+    const fn new(depth: u32, effort: Effort) -> Self {
+        Self { depth, effort, may_use_laws: true }
     }
 
     /// For a lemma in one variable, which starts from the top.
     pub(super) fn for_lemma() -> Self {
-        Self::new(DEPTH)
+        Self::new(ROUNDS[2].depth, Effort::Brief)
     }
 
     pub(super) fn with_laws(self, may_use_laws: bool) -> Self {
@@ -110,10 +122,21 @@ impl Search {
             let mut prove = |relation| self.inequality(region, &goal.with(relation), &guess);
             match goal.relation {
                 Relation::Equal => prove(Relation::AtLeast).and_then(|()| prove(Relation::AtMost)),
-                Relation::NotEqual => prove(Relation::Greater).or_else(|| prove(Relation::Less)),
+                Relation::NotEqual => prove(Relation::Greater)
+                    .or_else(|| prove(Relation::Less))
+                    .or_else(|| self.on_each_side(region, goal)),
                 relation => prove(relation),
             }
         })
+    }
+
+    /// Splits the region where it is assumed that some value is not 0.
+    fn on_each_side(self, region: &mut Region, goal: &Condition) -> Option<()> {
+        let is_open =
+            |fact: &&Condition| region.known_sign(&fact.value) == Some(Relation::NotEqual);
+        let above = region.assumptions().filter(is_open).last()?.with(Relation::Greater);
+        region.dispose_of(&above, goal, |region| self.prove(region, goal))?;
+        self.prove(region, goal)
     }
 
     fn inequality(self, region: &mut Region, goal: &Condition, guess: &Guess) -> Option<()> {
@@ -124,17 +147,15 @@ impl Search {
             if region.by_algebra(goal, Effort::Glance).is_some() {
                 return Some(());
             }
-            if is_algebraic(region, goal) && region.by_algebra(goal, Effort::Brief).is_some() {
-                return Some(());
+            if is_algebraic(region, goal) {
+                let mut efforts = [Effort::Brief, self.effort].into_iter().dedup();
+                return efforts.find_map(|effort| region.by_algebra(goal, effort));
             }
-            let deeper = Self { depth: self.depth.checked_sub(1)?, ..self };
-            if factors::has_several(&goal.value) && !is_algebraic(region, goal) {
+            if factors::has_several(&goal.value) {
                 return factors::by_their_signs(self, region, goal, guess);
             }
-            if is_algebraic(region, goal) {
-                return region.by_algebra(goal, Effort::Full);
-            }
             region.by_algebra(goal, Effort::Brief).or_else(|| {
+                let deeper = Self { depth: self.depth.checked_sub(1)?, ..self };
                 METHODS.iter().find_map(|method| {
                     region.with_part_of_work(|region| {
                         region.show(goal, |region| method(deeper, region, goal, guess))
@@ -145,27 +166,24 @@ impl Search {
     }
 }
 
-/// Whether nothing is lost by taking each atom for a variable of its own: apart from roots, each
-/// has a variable as its argument, up to a factor, which occurs nowhere else.
+/// Whether nothing is lost by taking each atom for a variable of its own. Apart from roots, that is
+/// so for exp(x) if x occurs nowhere else in the goal, nor in an assumption with atoms.
 fn is_algebraic(region: &Region, goal: &Condition) -> bool {
     let symbols = &region.symbols;
-    let mut free = goal.value.variables();
-    for index in symbols.under(&goal.value).into_iter().rev() {
-        match symbols.atom(index) {
-            Some(atom) if matches!(atom.function, Primitive::Root(_)) => {
-                free.extend(atom.argument.variables());
-            }
-            Some(atom) => {
-                let inner = atom.argument.variables();
-                let is_plain = atom.argument.as_polynomial().is_some_and(|own| own.degree() == 1)
-                    && symbols.atoms_in(&atom.argument).is_empty();
-                if atom.function != Primitive::Exp || !is_plain || !free.is_disjoint(&inner) {
-                    return false;
-                }
-                free.extend(inner);
-            }
-            None => {}
+    let has_atoms = |fact: &&Condition| !symbols.atoms_in(&fact.value).is_empty();
+    let values = region.assumptions().filter(has_atoms).chain([goal]).map(|fact| &fact.value);
+    let mut free = BTreeSet::from_iter(values.flat_map(|value| value.variables()));
+    for index in (0..symbols.len()).rev() {
+        let Some(atom) = symbols.atom(index).filter(|_| free.contains(&index)) else { continue };
+        let inner = atom.argument.variables();
+        let is_linear = atom.argument.as_polynomial().is_some_and(|own| own.degree() == 1)
+            && symbols.atoms_in(&atom.argument).is_empty();
+        match atom.function {
+            Primitive::Root(_) => {}
+            Primitive::Exp if is_linear && free.is_disjoint(&inner) => {}
+            _ => return false,
         }
+        free.extend(inner);
     }
     true
 }

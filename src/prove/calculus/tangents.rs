@@ -50,7 +50,7 @@ fn by_parts(
             let taken = &part.weight * &slack_at(region, &part.at)?.value;
             rest = condition(&(rest.value - taken).normalised(), goal.relation)?;
         }
-        guess.allows(region, &rest.with(Relation::AtLeast)).then_some(())?;
+        guess.allows(region, &rest).then_some(())?;
         search.prove(region, &rest)?;
         let draft = region.draft(&[], slack_at)?;
         let rule = draft.prove(|region, goal| Search::for_lemma().prove(region, goal))?;
