@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use num_integer::Integer;
 
 use super::derivation::{LawSide, Step};
 use super::region::{Ground, Region, condition};
@@ -123,24 +124,21 @@ impl Region {
         Some(())
     }
 
-    /// A side of the law over a whole number, if roots that are atoms make its weights whole:
-    /// log(x)/2 is log(√x).
+    /// A side of the law over a whole number, if roots make its weights whole: log(x)/2 is log(√x).
     fn with_roots(&mut self, divisor: i64, side: &LawSide) -> Option<LawSide> {
+        let fits =
+            |(weight, atom): &(i64, Atom)| weight % divisor == 0 || atom.function == Primitive::Log;
+        (divisor > 1 && side.iter().all(fits)).then_some(())?;
         let mut divided = |(weight, atom): &(i64, Atom)| {
-            if weight % divisor == 0 {
+            let degree = divisor / weight.gcd(&divisor);
+            if degree == 1 {
                 return Some((weight / divisor, atom.clone()));
             }
-            let (weight, root) = self.applications.iter().find_map(|(known, value)| {
-                let Primitive::Root(degree) = known.function else { return None };
-                let raised = weight * i64::from(degree);
-                let fits = atom.function == Primitive::Log && raised % divisor == 0;
-                (fits && known.argument.has_value_of(&atom.argument))
-                    .then(|| (raised / divisor, value.clone()))
-            })?;
+            let root = self.apply(Primitive::Root(degree as u32), &atom.argument)?;
             self.apply(Primitive::Log, &root)?;
-            Some((weight, Atom::new(Primitive::Log, &root)))
+            Some((weight * degree / divisor, Atom::new(Primitive::Log, &root)))
         };
-        (divisor > 1).then(|| side.iter().map(&mut divided).collect())?
+        side.iter().map(&mut divided).collect()
     }
 
     /// A small multiple of the exponent as a whole combination of the exponents of atoms, and of
@@ -156,8 +154,12 @@ impl Region {
             }
             _ => None,
         };
-        let (atoms, logarithms): (Vec<_>, Vec<_>) =
+        let (mut atoms, mut logarithms): (Vec<_>, Vec<_>) =
             (0..self.symbols.len()).filter_map(candidate).unzip();
+        // An exponential such as exp(x/2) after exp(x) depends on earlier atoms. With it first,
+        // more weights are whole.
+        atoms.reverse();
+        logarithms.reverse();
         let weights = combination(&logarithms, exponent)?;
         let common =
             (1..=POWER).find(|&n| weights.iter().all(|w| (w * Rational::from(n)).is_integer()))?;

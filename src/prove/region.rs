@@ -20,6 +20,9 @@ use crate::number::{Field, Relation};
 use crate::poly::{Polynomial, RationalFunction, Work};
 use crate::{Rational, Result, control};
 
+/// A unit of a region's work is worth so many steps of the polynomial prover.
+const STEPS_IN_A_UNIT: u64 = 3000;
+
 /// Why a fact holds, which decides when the algebra is told of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ground {
@@ -275,8 +278,18 @@ impl Region {
         goal: &Condition,
         effort: Effort,
     ) -> Result<Decision> {
+        self.ask_algebra_within(premises, goal, effort, &Work::new(effort.steps()))
+    }
+
+    fn ask_algebra_within(
+        &mut self,
+        premises: &[Condition],
+        goal: &Condition,
+        effort: Effort,
+        work: &Work,
+    ) -> Result<Decision> {
         let formula = self.implication(premises, goal);
-        let decision = self.symbols.domain.decide(&formula, effort)?;
+        let decision = self.symbols.domain.decide_within(&formula, effort, work)?;
         if let Decision::Proved(evidence) = &decision {
             let lemma = AlgebraicLemma {
                 symbols: self.symbols.clone(),
@@ -301,12 +314,11 @@ impl Region {
         if self.knows(goal) {
             return Some(());
         }
-        self.work.spend(match effort {
-            Effort::Glance => 1,
-            Effort::Brief => 20,
-            Effort::Full => 1500,
-        })?;
-        let decision = control::unless_bug(self.ask_algebra(premises, goal, effort))?;
+        self.work.spend(1)?;
+        let granted = effort.steps().min(self.work.left().saturating_mul(STEPS_IN_A_UNIT));
+        let steps = &Work::new(granted);
+        let decision = control::unless_bug(self.ask_algebra_within(premises, goal, effort, steps))?;
+        self.work.spend(((granted - steps.left()) / STEPS_IN_A_UNIT) as usize)?;
         matches!(decision, Decision::Proved(_)).then_some(())
     }
 

@@ -42,11 +42,19 @@ impl Domain {
         &self.names[variable]
     }
 
-    /// Proves the formula or refutes it, with bounded work. In one variable, only that bound can
-    /// leave it undecided.
+    #[cfg(test)]
     pub(crate) fn decide(&self, formula: &Formula, effort: Effort) -> Result<Decision> {
+        self.decide_within(formula, effort, &Work::new(effort.steps()))
+    }
+
+    /// Proves the formula or refutes it. In one variable, only a lack of work can leave it undecided.
+    pub(crate) fn decide_within(
+        &self,
+        formula: &Formula,
+        effort: Effort,
+        work: &Work,
+    ) -> Result<Decision> {
         let problem = &Problem::new(formula)?;
-        let work = &Work::new(effort.steps());
         let decision =
             match (Tableau { formula, problem, dimension: self.names.len(), effort, work }).solve()
             {

@@ -16,7 +16,7 @@ pub(crate) enum Effort {
 
 impl Effort {
     /// The allowance for one formula.
-    pub(super) fn steps(self) -> u64 {
+    pub(crate) fn steps(self) -> u64 {
         match self {
             Self::Glance => 40_000,
             Self::Brief => 400_000,

@@ -17,7 +17,7 @@ pub(super) fn from_the_ends(
     goal: &Condition,
     guess: &Guess,
 ) -> Option<()> {
-    let search = search.with_laws(true);
+    let search = search.after_derivative();
     (!guess.is_blind()).then_some(())?;
     region.symbols.variables_under(&goal.value).into_iter().find_map(|variable| {
         let slope = region.inner_derivative(&goal.value, variable)?;

@@ -88,7 +88,7 @@ pub(super) fn by_exp_of_both_sides(
     goal: &Condition,
     guess: &Guess,
 ) -> Option<()> {
-    search.may_use_laws.then_some(())?;
+    let search = search.after_law()?;
     let atoms = region.symbols.atoms_in(&goal.value);
     let (logarithm, _) = atoms.iter().rfind(|(_, atom)| atom.function == Primitive::Log)?;
     let coefficient = leading(&goal.value, *logarithm)?;
@@ -96,7 +96,7 @@ pub(super) fn by_exp_of_both_sides(
     exponentiated(&mut region.scope(), &goal.value.divide(&divisor).ok()?)?;
     after_dividing(search, region, (goal, &divisor), guess, |region, goal| {
         let law = exponentiated(region, &goal.value)?;
-        search.with_laws(false).prove(region, &condition(&law.products, goal.relation)?)?;
+        search.prove(region, &condition(&law.products, goal.relation)?)?;
         region.transfer(&law)
     })
 }
@@ -127,15 +127,42 @@ pub(super) fn between(region: &mut Region, sides: &[RationalFunction; 2]) -> Opt
     region.law(sides.each_ref().map(|side| vec![(1, Atom::new(Primitive::Log, side))]))
 }
 
-/// exp(−2·n·ε²) ≤ δ becomes −2·n·ε² ≤ log(δ).
-pub(super) fn by_log_of_both_sides(
+/// [`by_log_of_both_sides`], if an exponent is not linear. A derivative would only lengthen such
+/// an exponential.
+pub(super) fn of_curved_exponent(
     search: Search,
     region: &mut Region,
     goal: &Condition,
     guess: &Guess,
 ) -> Option<()> {
-    search.may_use_laws.then_some(())?;
-    let search = search.with_laws(false);
+    has_curved_exponent(region, goal).then(|| by_log_of_both_sides(search, region, goal, guess))?
+}
+
+pub(super) fn of_straight_exponent(
+    search: Search,
+    region: &mut Region,
+    goal: &Condition,
+    guess: &Guess,
+) -> Option<()> {
+    (!has_curved_exponent(region, goal))
+        .then(|| by_log_of_both_sides(search, region, goal, guess))?
+}
+
+fn has_curved_exponent(region: &Region, goal: &Condition) -> bool {
+    region.symbols.atoms_in(&goal.value).iter().any(|(_, atom)| {
+        atom.function == Primitive::Exp
+            && atom.argument.as_polynomial().is_none_or(|own| own.degree() > 1)
+    })
+}
+
+/// exp(−2·n·ε²) ≤ δ becomes −2·n·ε² ≤ log(δ).
+fn by_log_of_both_sides(
+    search: Search,
+    region: &mut Region,
+    goal: &Condition,
+    guess: &Guess,
+) -> Option<()> {
+    let search = search.after_law()?;
     two_sides(region, &goal.value).into_iter().take(3).find_map(|[with, without]| {
         let [larger, smaller] = match guess.sign(region, &with)? {
             Relation::AtLeast => [with, without],

@@ -10,6 +10,7 @@ use super::search::Search;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::algebra::Effort;
+use crate::prove::atoms::factored;
 use crate::prove::probe;
 use crate::prove::region::{Region, condition};
 use crate::prove::signs::Condition;
@@ -70,7 +71,11 @@ fn views(region: &mut Region, goal: &Condition, guess: &Guess) -> Vec<View> {
         let symbols = symbols.filter(|&symbol| moves(&RationalFunction::variable(symbol)));
         let coefficients = symbols.filter_map(|symbol| leading(&goal.value, symbol)).filter(moves);
         let positive = coefficients.filter_map(|coefficient| {
-            let whole = RationalFunction::from(coefficient.as_polynomial()?.primitive().1);
+            let (_, factors) = factored(&coefficient)?;
+            let mut moving = factors.into_iter().filter(|(factor, _)| moves(factor));
+            let whole =
+                moving.try_fold(one(), |all, (factor, n)| Some(all * factor.pow(n).ok()?))?;
+            let whole = whole.normalised();
             let is_positive = guess.sign(region, &whole)? == Relation::AtLeast;
             Some(if is_positive { whole } else { (-&whole).normalised() })
         });
@@ -87,7 +92,7 @@ fn views(region: &mut Region, goal: &Condition, guess: &Guess) -> Vec<View> {
 
 /// The atoms in the factors that may change sign, and the terms of those.
 fn difficulty(region: &Region, slope: &RationalFunction) -> (usize, usize) {
-    let (_, factors) = crate::prove::atoms::factored(slope).unwrap_or_default();
+    let (_, factors) = factored(slope).unwrap_or_default();
     let open = factors.iter().filter(|(f, n)| *n > 0 && region.known_sign(f).is_none());
     let measure = |(factor, _): &(RationalFunction, i64)| {
         let atoms = region.symbols.atoms_in(factor).len();
@@ -126,7 +131,7 @@ fn follow(
     variable: usize,
     anchor: &RationalFunction,
 ) -> Option<()> {
-    let search = search.with_laws(true);
+    let search = search.after_derivative();
     let least = region.substitute(&goal.value, [(variable, anchor.clone())])?;
     // A strict goal is strict at the anchor already, or else it grows strictly from there.
     let must_grow = goal.relation == Relation::Greater && !guess.is_nonzero(region, &least);

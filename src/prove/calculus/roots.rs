@@ -1,4 +1,4 @@
-//! Removes a root of a value with other atoms in it, by a power of both sides.
+//! Removes powers of roots, and roots of values with other atoms in them.
 
 use super::guess::Guess;
 use super::laws::sides_of;
@@ -7,7 +7,7 @@ use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::region::{Region, condition};
 use crate::prove::signs::Condition;
-use crate::prove::symbols::Primitive;
+use crate::prove::symbols::{Atom, Primitive};
 
 /// |p − q| ≤ √(KL/2) becomes (p − q)² ≤ KL/2.
 pub(super) fn by_power_of_both_sides(
@@ -20,32 +20,13 @@ pub(super) fn by_power_of_both_sides(
     let Primitive::Root(degree) = atom.function else { return None };
     let [with, without] = sides_of(&goal.value, root)?;
     let power = |side: &RationalFunction| (1..degree).fold(side.clone(), |all, _| all * side);
-    let exponent = i64::from(with.as_polynomial()?.degree_in(root));
     let is_larger = guess.sign(region, &with)? == Relation::AtLeast;
-    let [with, without] = [with, without].map(|side| if is_larger { side } else { -&side });
-    let rooted = RationalFunction::variable(root).pow(exponent).ok()?;
-    let factor = with.divide(&rooted).ok()?.normalised();
-    let unrooted = power(&factor) * atom.argument.pow(exponent).ok()?;
-    let [mut sides, mut powers] = [[with, without.clone()], [unrooted, power(&without)]];
-    if !is_larger {
-        sides.reverse();
-        powers.reverse();
-    }
-
+    let sides = if is_larger { [with, without] } else { [-&without, -&with] };
     let [larger, smaller] = sides.map(|side| side.normalised());
     search.prove(region, &condition(&larger, Relation::AtLeast)?)?;
     region.dispose_of(&condition(&smaller, Relation::Less)?, goal, |it| it.establish(goal))?;
-    let raised = condition(&(&powers[0] - &powers[1]).normalised(), goal.relation)?;
-    search.prove(region, &raised)?;
-    // The same difference, with the root in it.
-    let direct = condition(&(power(&larger) - power(&smaller)).normalised(), goal.relation)?;
-    let definition = power(&RationalFunction::variable(root)) - &atom.argument;
-    let definition = condition(&definition.normalised(), Relation::Equal)?;
-    let multiple = (&direct.value - &raised.value).divide(&definition.value).ok()?;
-    region.by_pattern(&[raised.value, definition.value, multiple.normalised()], |u| {
-        let sum = &u[0] + &u[1] * &u[2];
-        vec![(u[0].clone(), goal.relation), (u[1].clone(), Relation::Equal), (sum, goal.relation)]
-    })?;
+    let raised = condition(&(power(&larger) - power(&smaller)).normalised(), goal.relation)?;
+    Reduction::of(region, &raised)?.prove(search, region)?;
     region.by_pattern(&[larger, smaller], |u| {
         vec![
             (u[0].clone(), Relation::AtLeast),
@@ -54,4 +35,62 @@ pub(super) fn by_power_of_both_sides(
             (&u[0] - &u[1], goal.relation),
         ]
     })
+}
+
+/// A goal with x in the place of (√x)², and so on for each root.
+pub(super) struct Reduction {
+    /// The goal first. Each differs from the next by a multiple of a value that is 0.
+    stages: Vec<Condition>,
+    zeros: Vec<RationalFunction>,
+}
+
+impl Reduction {
+    /// `None` if there is nothing to reduce.
+    pub(super) fn of(region: &Region, goal: &Condition) -> Option<Self> {
+        let mut reduction = Self { stages: vec![goal.clone()], zeros: Vec::new() };
+        for index in (0..region.symbols.len()).rev() {
+            let Some(Atom { function: Primitive::Root(degree), argument }) =
+                region.symbols.atom(index)
+            else {
+                continue;
+            };
+            let value = &reduction.stages.last()?.value;
+            let Some(polynomial) =
+                value.as_polynomial().filter(|it| it.degree_in(index) >= *degree)
+            else {
+                continue;
+            };
+            let power = |n: u32| RationalFunction::variable(index).pow(n.into()).ok();
+            let term = |n: u32| {
+                let coefficient = RationalFunction::from(polynomial.coefficient_in(index, n));
+                Some(coefficient * power(n % degree)? * argument.pow((n / degree).into()).ok()?)
+            };
+            let terms = (0..=polynomial.degree_in(index)).map(term).collect::<Option<Vec<_>>>()?;
+            let reduced = RationalFunction::total(terms.into_iter()).normalised();
+            reduction.stages.push(condition(&reduced, goal.relation)?);
+            reduction.zeros.push((power(*degree)? - argument).normalised());
+        }
+        (!reduction.zeros.is_empty()).then_some(reduction)
+    }
+
+    pub(super) fn is_much_shorter(&self) -> bool {
+        let length = |stage: &Condition| stage.value.parts().map_or(0, |(above, _)| above.len());
+        2 * length(&self.stages[self.zeros.len()]) < length(&self.stages[0])
+    }
+
+    pub(super) fn prove(&self, search: Search, region: &mut Region) -> Option<()> {
+        search.prove(region, self.stages.last()?)?;
+        for (at, zero) in self.zeros.iter().enumerate().rev() {
+            let [whole, reduced] = [&self.stages[at], &self.stages[at + 1]];
+            let multiple = (&whole.value - &reduced.value).divide(zero).ok()?.normalised();
+            region.by_pattern(&[reduced.value.clone(), zero.clone(), multiple], |u| {
+                vec![
+                    (u[0].clone(), whole.relation),
+                    (u[1].clone(), Relation::Equal),
+                    (&u[0] + &u[1] * &u[2], whole.relation),
+                ]
+            })?;
+        }
+        Some(())
+    }
 }

@@ -12,7 +12,7 @@ use crate::prove::region::Region;
 use crate::prove::signs::Condition;
 use crate::prove::symbols::Primitive;
 
-/// For one comparison of a claim, in glances of the polynomial prover.
+/// For one comparison of a claim. A unit is a small step of a region, such as a derivative.
 pub(in crate::prove) const WORK: u64 = 20_000;
 /// A short proof is sought first, since a wrong turn early in a long search is costly.
 const ROUNDS: [Search; 3] =
@@ -30,8 +30,9 @@ const METHODS: &[Method] = &[
     disguise::in_one_variable,
     tangents::of_logarithms,
     tangents::of_exponentials,
+    laws::of_curved_exponent,
     monotone::from_an_anchor,
-    laws::by_log_of_both_sides,
+    laws::of_straight_exponent,
     concave::from_the_ends,
 ];
 
@@ -43,7 +44,7 @@ pub(super) struct Search {
     /// For the goals that only algebra is left for.
     effort: Effort,
     /// Not straight after exp or log of both sides, each of which undoes the other.
-    pub(super) may_use_laws: bool,
+    may_use_laws: bool,
 }
 
 pub(in crate::prove) fn prove(region: &mut Region, goal: &Condition) -> Option<()> {
@@ -107,8 +108,13 @@ impl Search {
         Self::new(ROUNDS[2].depth, Effort::Brief)
     }
 
-    pub(super) fn with_laws(self, may_use_laws: bool) -> Self {
-        Self { may_use_laws, ..self }
+    /// Taking exp or log of both sides costs no depth.
+    pub(super) fn after_law(self) -> Option<Self> {
+        self.may_use_laws.then_some(Self { depth: self.depth + 1, may_use_laws: false, ..self })
+    }
+
+    pub(super) fn after_derivative(self) -> Self {
+        Self { may_use_laws: true, ..self }
     }
 
     /// Afterwards the region knows the goal, and nothing else that is new.
@@ -147,7 +153,13 @@ impl Search {
             if region.by_algebra(goal, Effort::Glance).is_some() {
                 return Some(());
             }
-            if is_algebraic(region, goal) {
+            let is_algebraic = is_algebraic(region, goal);
+            if let Some(reduction) = roots::Reduction::of(region, goal)
+                && (!is_algebraic || reduction.is_much_shorter())
+            {
+                return reduction.prove(self, region);
+            }
+            if is_algebraic {
                 let mut efforts = [Effort::Brief, self.effort].into_iter().dedup();
                 return efforts.find_map(|effort| region.by_algebra(goal, effort));
             }
