@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::guess::Guess;
 use super::{concave, disguise, factors, laws, monotone, roots, tangents};
 use crate::number::Relation;
+use crate::poly::RationalFunction;
 use crate::prove::algebra::Effort;
 use crate::prove::region::Region;
 use crate::prove::signs::Condition;
@@ -179,20 +180,22 @@ impl Search {
 }
 
 /// Whether nothing is lost by taking each atom for a variable of its own. Apart from roots, that is
-/// so for exp(x) if x occurs nowhere else in the goal, nor in an assumption with atoms.
+/// so for exp(x) if x occurs nowhere else in the goal, nor in an assumption that is not linear.
 fn is_algebraic(region: &Region, goal: &Condition) -> bool {
     let symbols = &region.symbols;
-    let has_atoms = |fact: &&Condition| !symbols.atoms_in(&fact.value).is_empty();
-    let values = region.assumptions().filter(has_atoms).chain([goal]).map(|fact| &fact.value);
+    let is_linear = |value: &RationalFunction| {
+        value.as_polynomial().is_some_and(|own| own.degree() == 1)
+            && symbols.atoms_in(value).is_empty()
+    };
+    let assumed = region.assumptions().map(|fact| &fact.value);
+    let values = assumed.filter(|value| !is_linear(value)).chain([&goal.value]);
     let mut free = BTreeSet::from_iter(values.flat_map(|value| value.variables()));
     for index in (0..symbols.len()).rev() {
         let Some(atom) = symbols.atom(index).filter(|_| free.contains(&index)) else { continue };
         let inner = atom.argument.variables();
-        let is_linear = atom.argument.as_polynomial().is_some_and(|own| own.degree() == 1)
-            && symbols.atoms_in(&atom.argument).is_empty();
         match atom.function {
             Primitive::Root(_) => {}
-            Primitive::Exp if is_linear && free.is_disjoint(&inner) => {}
+            Primitive::Exp if is_linear(&atom.argument) && free.is_disjoint(&inner) => {}
             _ => return false,
         }
         free.extend(inner);
