@@ -17,7 +17,7 @@ use super::line::scan;
 use super::problem::{Fact, Sign};
 use super::rewrite::Rewrite;
 use super::search::Search;
-use super::squares;
+use super::squares::{self, Thoroughness};
 use super::tableau::{Closing, Tableau};
 use super::terrain::Terrain;
 use crate::poly::{Algebraic, Polynomial, Work};
@@ -85,7 +85,8 @@ impl Tableau<'_> {
             .or_else(|| self.by_lifting(CHEAP_STEPS, 1, branch, system))
             .or_else(|| {
                 let steps = if is_first { 2 * TRIAL_STEPS } else { CHEAP_STEPS };
-                self.by_sums_of_squares(steps.min(self.work.left() / 3), branch)
+                let steps = steps.min(self.work.left() / 3);
+                self.by_sums_of_squares(steps, Thoroughness::Quick, branch)
             })
             .or_else(|| self.by_factors(branch))
             .or_else(|| is_first.then(|| self.by_lifting(2 * TRIAL_STEPS, 8, branch, system))?)
@@ -125,7 +126,7 @@ impl Tableau<'_> {
         self.by_subdivision((left() / 3).min(TRIAL_STEPS / 2), branch)
             .or_else(|| search(|search| search.climb(30..200)))
             .or_else(|| search(|search| search.descend()))
-            .or_else(|| self.by_sums_of_squares(left() / 4 * 3, branch))
+            .or_else(|| self.by_sums_of_squares(left() / 4 * 3, Thoroughness::Full, branch))
             .or_else(|| is_first.then(|| self.by_elimination(left() / 2, branch))?)
             .or_else(|| self.by_programs(PROGRAM_STEPS, &[0, 1, 2, 4], branch, system))
             .or_else(|| self.within(left() / 2, |this| this.by_guessing(branch, system)))
@@ -193,8 +194,13 @@ impl Tableau<'_> {
         self.checked(identity, branch, system).map(Closing::Closed)
     }
 
-    fn by_sums_of_squares(&self, steps: u64, branch: &Branch) -> Option<Closing> {
-        let refute = |work: &Work| squares::refute(&branch.facts, branch.next_id, work);
+    fn by_sums_of_squares(
+        &self,
+        steps: u64,
+        how: Thoroughness,
+        branch: &Branch,
+    ) -> Option<Closing> {
+        let refute = |work: &Work| squares::refute(&branch.facts, branch.next_id, how, work);
         self.work.share(steps, refute).map(Closing::Closed)
     }
 

@@ -17,6 +17,8 @@ mod rounding;
 mod solver;
 mod symmetry;
 mod system;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
@@ -33,26 +35,43 @@ use crate::poly::{Polynomial, Work};
 /// The most variables whose orders are taken one by one.
 const ORDERED: usize = 5;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Thoroughness {
+    /// One identity, of low degree.
+    Quick,
+    /// Higher degrees too, and a case for each order of the variables.
+    Full,
+}
+
 /// A proof that the facts cannot all hold. No fact has the number `next_id` or a higher one.
-pub(super) fn refute(facts: &[Fact], next_id: usize, work: &Work) -> Option<Contradiction> {
+pub(super) fn refute(
+    facts: &[Fact],
+    next_id: usize,
+    how: Thoroughness,
+    work: &Work,
+) -> Option<Contradiction> {
     let frame = Frame::new(facts, work)?;
     let group = Group::of(&frame.system, work)?;
-    let whole = |extras| {
-        let identity =
-            work.share(work.left() / 2, |work| search(&frame.system, &group, extras, work))?;
-        frame.proof(&identity, next_id, work)
+    let whole = |extras, steps| {
+        let found = work.share(steps, |work| identity(&frame.system, &group, extras, work))?;
+        frame.proof(&found, next_id, work)
     };
+    if how == Thoroughness::Quick {
+        return whole(0..=2, work.left() / 8 * 7);
+    }
     let unordered = unordered(&frame, &group);
     let by_orders = |extras| {
         let mut orders = Orders { extras, facts: facts.to_vec(), next_id, known: Vec::new() };
         let (first, rest) = unordered.split_first().filter(|(_, rest)| !rest.is_empty())?;
         work.share(work.left() / 3 * 2, |work| orders.insert(&[first], 0, rest, work))
     };
-    whole(0..=2).or_else(|| by_orders(0..=2)).or_else(|| whole(3..=6))
+    whole(0..=2, work.left() / 3 * 2)
+        .or_else(|| by_orders(0..=2))
+        .or_else(|| whole(3..=6, work.left() / 4 * 3))
 }
 
 /// Tries the degrees that are so much above that of the system.
-fn search(
+fn identity(
     system: &System,
     group: &Group,
     extras: RangeInclusive<u32>,
@@ -120,8 +139,8 @@ impl Orders {
         let frame = Frame::new(&self.facts, work)?;
         if self.known.iter().all(|(system, _)| *system != frame.system) {
             let group = Group::of(&frame.system, work)?;
-            let identity = search(&frame.system, &group, self.extras.clone(), work)?;
-            self.known.push((frame.system.clone(), identity));
+            let found = identity(&frame.system, &group, self.extras.clone(), work)?;
+            self.known.push((frame.system.clone(), found));
         }
         let (_, identity) = self.known.iter().find(|(system, _)| *system == frame.system)?;
         frame.proof(identity, self.next_id, work)
