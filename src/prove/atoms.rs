@@ -219,13 +219,22 @@ impl Region {
     }
 
     fn root(&mut self, atom: &Atom, degree: u32) -> Option<()> {
-        let exact = self.exact_root(&atom.argument, degree);
+        let split = self.split_root(&atom.argument, degree);
         let symbol = self.new_atom(atom)?;
         self.define(&symbol, Relation::AtLeast)?;
         self.define(&(symbol.pow(degree.into()).ok()? - &atom.argument), Relation::Equal)?;
+        let Some([outside, inside, root]) = split else { return Some(()) };
+        let value = (&outside * &root).normalised();
+        let power = |base: &RationalFunction| (1..degree).fold(base.clone(), |all, _| all * base);
+        let is_signed = self.by_pattern(&[outside.clone(), root.clone()], |u| {
+            [u[0].clone(), u[1].clone(), &u[0] * &u[1]].map(|part| (part, Relation::AtLeast)).into()
+        });
+        let has_power =
+            self.by_pattern(&[power(&symbol), power(&outside), inside, power(&root)], |u| {
+                let sides = [&u[0] - &(&u[1] * &u[2]), &u[3] - &u[2], &u[0] - &(&u[1] * &u[3])];
+                sides.map(|side| (side, Relation::Equal)).into()
+            });
         let are_equal = |u: &[RationalFunction]| {
-            let power =
-                |base: &RationalFunction| (1..degree).fold(base.clone(), |all, _| all * base);
             vec![
                 (u[0].clone(), Relation::AtLeast),
                 (u[1].clone(), Relation::AtLeast),
@@ -233,28 +242,46 @@ impl Region {
                 (&u[0] - &u[1], Relation::Equal),
             ]
         };
-        if let Some(exact) = exact
-            && self.by_pattern(&[symbol, exact.clone()], are_equal).is_some()
+        if is_signed.and(has_power).is_some()
+            && self.by_pattern(&[symbol, value.clone()], are_equal).is_some()
         {
-            self.retire(atom, exact);
+            self.retire(atom, value);
         }
         Some(())
     }
 
-    /// The root of a perfect power, if its sign is plain.
-    fn exact_root(&mut self, value: &RationalFunction, degree: u32) -> Option<RationalFunction> {
-        let (constant, powers) = factored(value)?;
-        let mut root = RationalFunction::from(constant.abs().exact_root(degree.into())?);
+    /// What can be taken out from under a root, if the signs are plain; what stays; and its root.
+    fn split_root(
+        &mut self,
+        value: &RationalFunction,
+        degree: u32,
+    ) -> Option<[RationalFunction; 3]> {
+        let one = RationalFunction::constant(1);
+        let (constant, mut powers) = factored(value)?;
+        let mut outside = match constant.abs().exact_root(degree.into()) {
+            Some(root) => root.into(),
+            None => {
+                powers
+                    .extend(prime_powers(&constant.abs()).into_iter().map(|(n, prime)| (prime, n)));
+                one.clone()
+            }
+        };
         for (factor, exponent) in powers {
-            (exponent % i64::from(degree) == 0).then_some(())?;
-            root = root * factor.pow(exponent / i64::from(degree)).ok()?;
+            outside = outside * factor.pow(exponent / i64::from(degree)).ok()?;
         }
-        [root.normalised(), (-&root).normalised()].into_iter().find(|root| {
-            root.pow(degree.into()).is_ok_and(|power| power.has_value_of(value))
-                && condition(root, Relation::AtLeast)
-                    .and_then(|sign| self.by_algebra(&sign, super::algebra::Effort::Glance))
-                    .is_some()
-        })
+        let mut is_plain = |value: &RationalFunction| {
+            let sign = condition(value, Relation::AtLeast);
+            sign.and_then(|sign| self.by_algebra(&sign, super::algebra::Effort::Glance)).is_some()
+        };
+        let outside =
+            [outside.normalised(), (-&outside).normalised()].into_iter().find(&mut is_plain)?;
+        let inside = match outside.pow(degree.into()).ok()? {
+            power if power.has_value_of(value) => return Some([outside, one.clone(), one]),
+            power => value.divide(&power).ok()?.normalised(),
+        };
+        (!outside.has_value_of(&one) && is_plain(&inside)).then_some(())?;
+        let root = self.apply(Primitive::Root(degree), &inside)?;
+        Some([outside, inside, root])
     }
 
     /// The sine and the cosine of an angle are made together.
@@ -350,7 +377,7 @@ fn prime_powers(number: &Rational) -> Vec<(i64, RationalFunction)> {
         for prime in (2..=PRIME).map(Rational::from) {
             let mut exponent = 0;
             while !rest.is_zero() && (&rest / &prime).is_integer() {
-                rest = rest / &prime;
+                rest /= &prime;
                 exponent += sign;
             }
             powers.extend((exponent != 0).then(|| (exponent, prime.into())));

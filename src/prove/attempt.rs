@@ -7,7 +7,7 @@ use super::calculus;
 use super::cases::Question;
 use super::point::Point;
 use super::probe::{self, Sighting};
-use super::region::Region;
+use super::region::{Prover, Region};
 use super::symbols::Primitive;
 use crate::poly::Work;
 use crate::{Result, control};
@@ -78,12 +78,17 @@ pub(super) fn try_cheaply(region: &mut Region, premise: &Question) -> Result<Att
 }
 
 pub(super) fn try_fully(region: &mut Region, premise: &Question) -> Result<Attempt> {
-    let attempt = if are_roots(&functions(region, premise)) {
-        try_algebra(region, premise, Effort::Full)?
-    } else {
+    let (functions, goal) = (functions(region, premise), premise.condition.being(false));
+    let mut by = |method: Prover| {
         renew(region);
-        let proof = calculus::prove(region, &premise.condition.being(false));
-        proof.map_or(Attempt::Failed(Sighting::Nothing), |()| Attempt::Proved)
+        method(region, &goal).map_or(Attempt::Failed(Sighting::Nothing), |()| Attempt::Proved)
+    };
+    let attempt = if functions.is_empty() {
+        try_algebra(region, premise, Effort::Full)?
+    } else if are_roots(&functions) {
+        by(calculus::on_line).or_else(|| try_algebra(region, premise, Effort::Full))?
+    } else {
+        by(calculus::prove)
     };
     attempt.or_else(|| Ok(Attempt::Failed(probe::search(region, premise, Effort::Full))))
 }

@@ -6,6 +6,7 @@ use super::formula::Formula;
 use super::signs::Condition;
 use super::statement::{Place, Statement};
 use super::symbols::{Atom, Symbols};
+use crate::Rational;
 use crate::number::Relation;
 use crate::poly::RationalFunction;
 
@@ -51,7 +52,21 @@ pub(super) struct Rise {
 #[derive(Clone, Debug)]
 pub(super) enum Lemma {
     Algebraic(Arc<AlgebraicLemma>),
+    Box(Arc<BoxLemma>),
     Theorem(Arc<Theorem>),
+}
+
+/// That a value is positive on a box, as intervals show on each leaf of a tree of cuts.
+#[derive(Debug)]
+pub(super) struct BoxLemma {
+    pub(super) symbols: Symbols,
+    /// Each variable, with its ends.
+    pub(super) sides: Vec<(usize, [Rational; 2])>,
+    pub(super) value: RationalFunction,
+    /// The fractional bits of the intervals.
+    pub(super) bits: usize,
+    /// In prefix order: a variable and where it is cut, or a leaf.
+    pub(super) cuts: Vec<Option<(usize, Rational)>>,
 }
 
 /// What the polynomial prover has shown.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::algebra::prefix;
-use super::derivation::{Derivation, LawSide, Lemma, Rise, Step, Theorem};
+use super::derivation::{BoxLemma, Derivation, LawSide, Lemma, Rise, Step, Theorem};
 use super::reading::{self, Literal, Notation};
 use super::signs::Condition;
 use super::statement::Comparison;
 use super::symbols::{Atom, Primitive, Symbol, Symbols};
-use crate::certificate::Certificate;
+use crate::certificate::{Certificate, check_under_control};
 use crate::poly::{Expression, Monomial, Polynomial, RationalFunction};
 use crate::{Rational, Result};
 
@@ -22,6 +22,16 @@ pub(super) fn certify(theorems: &[Arc<Theorem>]) -> Result<Certificate> {
         writer.theorem("theorem", theorem);
     }
     Certificate::of_version_2(&writer.items)
+}
+
+/// Whether the checker's intervals show what floats have suggested.
+pub(super) fn accepts(lemma: &BoxLemma) -> bool {
+    let mut writer = Writer::default();
+    writer.box_lemma(lemma);
+    // A certificate must have a theorem.
+    writer.item("theorem", "() (> 1 0)\ndone\n");
+    let text = format!("calibrex-certificate 2\n{}end\n", writer.items);
+    matches!(check_under_control(&text), Ok(Ok(_)))
 }
 
 #[derive(Default)]
@@ -94,6 +104,7 @@ impl Writer {
     fn lemma(&mut self, lemma: &Lemma) -> usize {
         match lemma {
             Lemma::Algebraic(lemma) => self.item("algebra", &format!("{}qed\n", lemma.evidence)),
+            Lemma::Box(lemma) => self.box_lemma(lemma),
             Lemma::Theorem(theorem) => {
                 let known = self.theorems.get(&Arc::as_ptr(theorem)).copied();
                 let number = known.unwrap_or_else(|| self.theorem("lemma", theorem));
@@ -101,6 +112,19 @@ impl Writer {
                 number
             }
         }
+    }
+
+    fn box_lemma(&mut self, BoxLemma { symbols, sides, value, bits, cuts }: &BoxLemma) -> usize {
+        let name = |variable: &usize| symbols.name(*variable).unwrap_or_default();
+        let sides = sides.iter().map(|(at, [low, high])| format!("{} {low} {high}", name(at)));
+        let sides = sides.format(" ");
+        let cuts = cuts.iter().map(|cut| match cut {
+            Some((variable, place)) => format!("{} {place}", name(variable)),
+            None => ".".to_owned(),
+        });
+        let body =
+            format!("({sides}) {} {bits}\n{}\n", self.value(value, symbols), cuts.format(" "));
+        self.item("box", &body)
     }
 
     fn steps(&mut self, derivation: &Derivation, parts: &HashMap<usize, String>) -> String {

@@ -4,14 +4,20 @@
 //! Floats choose among the ways to go on (`guess`); they never close a goal.
 
 mod anchors;
+mod arithmetic;
+mod boxes;
 mod concave;
 mod disguise;
 mod factors;
 mod guess;
 mod laws;
+mod line;
 mod monotone;
+mod ranges;
 mod roots;
 mod search;
+mod spans;
 mod tangents;
 
+pub(super) use line::on_line;
 pub(super) use search::{WORK, prove, prove_side_condition};

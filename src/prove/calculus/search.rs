@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::boxes::on_box;
 use super::guess::Guess;
+use super::line::on_line;
 use super::{concave, disguise, factors, laws, monotone, roots, tangents};
 use crate::number::Relation;
 use crate::poly::RationalFunction;
@@ -34,6 +36,7 @@ const METHODS: &[Method] = &[
     laws::of_curved_exponent,
     monotone::from_an_anchor,
     laws::of_straight_exponent,
+    |_, region, goal, _| on_box(region, goal),
     concave::from_the_ends,
 ];
 
@@ -52,6 +55,7 @@ pub(in crate::prove) fn prove(region: &mut Region, goal: &Condition) -> Option<(
     let premises = region.premises(goal);
     region
         .by_algebra_from(&premises, goal, Effort::Brief)
+        .or_else(|| region.with_part_of_work(|region| on_line(region, goal)))
         .or_else(|| region.with_part_of_work(|region| afresh(region, &premises, goal)))
         .or_else(|| region.with_part_of_work(|region| by_contradiction(region, &premises, goal)))
         .or_else(|| region.by_algebra_from(&premises, goal, Effort::Full))
@@ -122,6 +126,9 @@ impl Search {
     pub(super) fn prove(self, region: &mut Region, goal: &Condition) -> Option<()> {
         region.show(goal, |region| {
             if region.by_algebra(goal, Effort::Glance).is_some() {
+                return Some(());
+            }
+            if region.with_part_of_work(|region| on_line(region, goal)).is_some() {
                 return Some(());
             }
             let guess = Guess::new(region);

@@ -3,6 +3,7 @@
 mod counterexamples;
 mod export;
 mod lemmas;
+mod line;
 mod oracle;
 mod random;
 mod second_opinions;
