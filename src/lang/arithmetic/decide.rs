@@ -1,10 +1,12 @@
 //! The operations on numbers that need a comparison.
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
 
 use itertools::Itertools;
 
 use super::summary::FloatSummary;
+use super::symbols::are_identical;
 use crate::lang::limits;
 use crate::lang::value::{Number, Scalar};
 use crate::limits::NUMBER_BITS;
@@ -82,7 +84,12 @@ impl Arithmetic {
             }
             (Scalar::Real(_), Scalar::Real(_) | Scalar::Rational(_))
             | (Scalar::Rational(_), Scalar::Real(_)) => {
-                left.real()?.holds(relation, &right.real()?)
+                match left.real()?.holds(relation, &right.real()?) {
+                    Err(Error::Undecided(_)) if are_identical([left, right])? => {
+                        Ok(relation.holds(Ordering::Equal))
+                    }
+                    outcome => outcome,
+                }
             }
             _ => Ok(relation.holds(left.compare(right)?)),
         }

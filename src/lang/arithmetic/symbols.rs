@@ -11,7 +11,7 @@ use crate::lang::value::{Number, Scalar};
 use crate::number::{Construction, Field, Function, Order, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::{Primitive, Role};
-use crate::{Error, Rational, Real, Result};
+use crate::{Error, Rational, Real, Result, control};
 
 /// A power whose exponent has a larger denominator goes through exp and log, and not a root.
 const ROOT_DEGREE: i64 = 12;
@@ -51,6 +51,25 @@ impl Order for Arithmetic {
 
 pub(crate) fn unsupported(what: &str) -> Error {
     Error::Undecided(format!("proofs do not support {what}"))
+}
+
+/// Whether two constants have the same normal form, as log(6) and log(2) + log(3) do. No interval
+/// can show that, so the checker reads a proof.
+pub(super) fn are_identical(constants: [&Scalar; 2]) -> Result<bool> {
+    let arithmetic = Arithmetic::default();
+    let proof = || -> Result<bool> {
+        let [left, right] = constants.map(|constant| arithmetic.symbol(&constant.clone().into()));
+        let (left, right) = (left?, right?);
+        if !arithmetic.explorer.borrow().pending.is_empty() || !left.has_value_of(&right) {
+            return Ok(false);
+        }
+        let is_equal = arithmetic.decide(&left, Relation::Equal, &right)?;
+        let mut explorer = arithmetic.explorer.borrow_mut();
+        explorer.end_path()?;
+        explorer.finish().map(|_| is_equal)
+    };
+    let is_proved = control::unless_bug(proof()) == Some(true);
+    control::poll().map(|()| is_proved)
 }
 
 impl Arithmetic {

@@ -58,3 +58,28 @@ fn a_folder_that_cannot_be_made_is_an_error() {
     let run = calibrex_in(root.path(), &["verify", "t.claim", "--smt", "t.claim"]);
     assert!(run.status == 2 && run.err.contains("cannot write"), "{run:?}");
 }
+
+#[test]
+fn a_certificate_states_the_whole_claim() {
+    let root = tempfile::tempdir().unwrap();
+    let text = "
+        fn loss(a) = if a > 1 then 0 else log(1 + exp(-a))
+        claim c
+          for k in [1, 2]
+          forall a <= 0, b
+          assume b >= k
+          check b * loss(a) >= log(2) and abs(a) >= 0";
+    fs::write(root.path().join("t.claim"), text).unwrap();
+    assert_eq!(calibrex_in(root.path(), &["verify", "t.claim", "--certificates", "out"]).status, 0);
+    assert_eq!(files_in(&root.path().join("out")), ["t.c.proved.cert"]);
+    let certificate = fs::read_to_string(root.path().join("out/t.c.proved.cert")).unwrap();
+    let statement = |k| {
+        format!(
+            "for all real a, b: (a <= 0 and b >= {k}) implies \
+            (a <= 1 and b * log(1 + exp(-a)) >= log(2) and abs(a) >= 0)"
+        )
+    };
+    let check = calibrex::certificate::check;
+    assert_eq!(check(&certificate).unwrap(), [1, 2].map(statement).join("\n"));
+    assert!(check(&certificate.replace("(>= b 1)", "(>= b 1/2)")).is_err());
+}

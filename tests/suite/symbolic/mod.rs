@@ -7,5 +7,6 @@ mod line;
 mod oracle;
 mod random;
 mod second_opinions;
+mod several_variables;
 mod squares;
 mod verdicts;

@@ -3,7 +3,7 @@
 use crate::language::{judge, verify};
 use crate::support::q;
 
-fn assert_verdicts(status: i32, verdict: &str, table: &[&str]) {
+pub(super) fn assert_verdicts(status: i32, verdict: &str, table: &[&str]) {
     for clauses in table {
         let (found, claim) = judge(clauses);
         assert_eq!(
@@ -127,7 +127,7 @@ fn sampling_refutes_and_never_proves() {
         3,
         "undecided",
         &[
-            "forall x >= 0 check sqrt(x)^2 == x",
+            "forall x check erf(x) < 1",
             "forall x check floor(x) <= x",
             "forall x check rank([[x - 1/12345, 0], [0, 1]]) == 2",
         ],
