@@ -106,5 +106,5 @@ fn the_rational_functions_take_symbols() {
     assert_eq!(verdict("forall x[3] check variance(x) == norm_sq(x) / 3 - mean(x)^2"), "proved");
     assert_eq!(verdict("forall x[3] check sum(sparsemax(x)) == 1"), "proved");
     assert_eq!(verdict("forall x[3] check quantile(x, 1/2) == mean(x)"), "refuted");
-    assert_eq!(verdict("forall x[2] check logsumexp(x) >= x[0]"), "undecided");
+    assert_eq!(verdict("forall x[2] check logsumexp(x) >= x[0]"), "proved");
 }

@@ -77,11 +77,12 @@ fn a_refusal_names_its_cause() {
 }
 
 #[test]
-fn a_function_of_a_variable_is_undecided() {
+fn a_function_may_take_a_variable() {
     for check in ["exp(x) > 0", "sin(x) < 2", "2^x > 0", "x^(1/3) > 0", "x * pi > x", "x > -pi"] {
         let (status, claim) = judge(&format!("forall x > 0 check {check}"));
-        assert_eq!((status, claim["verdict"].as_str()), (3, Some("undecided")), "{check}: {claim}");
+        assert_eq!((status, claim["verdict"].as_str()), (0, Some("proved")), "{check}: {claim}");
     }
+    assert_eq!(judge("forall x check erfc(x) > 0").1["verdict"], "undecided");
     assert_eq!(judge("forall x check sin(x) > 2").1["verdict"], "refuted");
     assert_eq!(judge("forall x check x^2 + cos(pi) >= log(1) - 1").1["verdict"], "proved");
 }

@@ -79,7 +79,7 @@ fn a_certificate_states_the_whole_claim() {
             (a <= 1 and b * log(1 + exp(-a)) >= log(2) and abs(a) >= 0)"
         )
     };
-    let check = calibrex::certificate::check;
+    let check = calibrex::check::check;
     assert_eq!(check(&certificate).unwrap(), [1, 2].map(statement).join("\n"));
     assert!(check(&certificate.replace("(>= b 1)", "(>= b 1/2)")).is_err());
 }
