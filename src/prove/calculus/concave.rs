@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::anchors;
 use super::guess::Guess;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::number::Relation;
 use crate::poly::RationalFunction;
 use crate::prove::algebra::Effort;

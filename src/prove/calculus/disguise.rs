@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::guess::Guess;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::{Polynomial, RationalFunction};
@@ -112,7 +112,7 @@ impl Line {
             bounds.push(ends.iter().find(is_shown)?.clone());
         }
         let draft = self.draft(region, goal, &bounds)?;
-        let rule = draft.prove(|region, goal| Search::for_lemma().prove(region, goal))?;
+        let rule = draft.prove(|region, goal| search.for_lemma().prove(region, goal))?;
         let fact = region.apply_rule(&rule, &self.value)?;
         region.by_product([&cofactor, &fact], goal.relation)
     }

@@ -1,7 +1,7 @@
 //! The sign of a product, from the signs of its factors.
 
 use super::guess::Guess;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::atoms::factored;

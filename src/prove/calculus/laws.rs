@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::factors::{after_dividing, leading, one};
 use super::guess::Guess;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::number::{Field, Relation};
 use crate::poly::{Monomial, RationalFunction};
 use crate::prove::algebra::Effort;

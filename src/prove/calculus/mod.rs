@@ -17,6 +17,7 @@ mod ranges;
 mod roots;
 mod search;
 mod spans;
+mod subgoals;
 mod tangents;
 
 pub(super) use line::on_line;

@@ -2,7 +2,7 @@
 
 use super::guess::Guess;
 use super::laws::sides_of;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
 use crate::prove::region::{Region, condition};

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::boxes::on_box;
 use super::guess::Guess;
 use super::line::on_line;
+use super::subgoals::{DEEPEST, Search};
 use super::{concave, disguise, factors, laws, monotone, roots, tangents};
 use crate::number::Relation;
 use crate::poly::RationalFunction;
@@ -19,7 +20,7 @@ use crate::prove::symbols::Primitive;
 pub(in crate::prove) const WORK: u64 = 20_000;
 /// A short proof is sought first, since a wrong turn early in a long search is costly.
 const ROUNDS: [Search; 3] =
-    [Search::new(2, Effort::Brief), Search::new(4, Effort::Brief), Search::new(7, Effort::Full)];
+    [round(2, Effort::Brief), round(4, Effort::Brief), round(DEEPEST, Effort::Full)];
 /// The latest assumptions that a proof by contradiction tries to refute.
 const CONTRADICTED: usize = 3;
 
@@ -39,17 +40,6 @@ const METHODS: &[Method] = &[
     |_, region, goal, _| on_box(region, goal),
     concave::from_the_ends,
 ];
-
-/// What a method may still do with its subgoals.
-#[derive(Clone, Copy)]
-pub(super) struct Search {
-    /// How many times over a goal may still be turned into others.
-    depth: u32,
-    /// For the goals that only algebra is left for.
-    effort: Effort,
-    /// Not straight after exp or log of both sides, each of which undoes the other.
-    may_use_laws: bool,
-}
 
 pub(in crate::prove) fn prove(region: &mut Region, goal: &Condition) -> Option<()> {
     let premises = region.premises(goal);
@@ -103,87 +93,63 @@ fn by_contradiction(region: &mut Region, premises: &[Condition], goal: &Conditio
     })
 }
 
-impl Search {
-    const fn new(depth: u32, effort: Effort) -> Self {
-        Self { depth, effort, may_use_laws: true }
-    }
+const fn round(depth: u32, effort: Effort) -> Search {
+    Search { depth, effort, may_use_laws: true, methods: any_relation }
+}
 
-    /// For a lemma in one variable, which starts from the top.
-    pub(super) fn for_lemma() -> Self {
-        Self::new(ROUNDS[2].depth, Effort::Brief)
+fn any_relation(search: Search, region: &mut Region, goal: &Condition) -> Option<()> {
+    let at_once = region.by_algebra(goal, Effort::Glance);
+    if at_once.or_else(|| region.with_part_of_work(|region| on_line(region, goal))).is_some() {
+        return Some(());
     }
-
-    /// Taking exp or log of both sides costs no depth.
-    pub(super) fn after_law(self) -> Option<Self> {
-        self.may_use_laws.then_some(Self { depth: self.depth + 1, may_use_laws: false, ..self })
+    let guess = Guess::new(region);
+    guess.allows(region, goal).then_some(())?;
+    let mut prove = |relation| {
+        let goal = &Some(goal.with(relation).upright()).filter(|it| guess.allows(region, it))?;
+        region.show(goal, |region| inequality(search, region, goal, &guess))
+    };
+    match goal.relation {
+        Relation::Equal => prove(Relation::AtLeast).and_then(|()| prove(Relation::AtMost)),
+        Relation::NotEqual => prove(Relation::Greater)
+            .or_else(|| prove(Relation::Less))
+            .or_else(|| on_each_side(search, region, goal)),
+        relation => prove(relation),
     }
+}
 
-    pub(super) fn after_derivative(self) -> Self {
-        Self { may_use_laws: true, ..self }
+/// Splits the region where it is assumed that some value is not 0.
+fn on_each_side(search: Search, region: &mut Region, goal: &Condition) -> Option<()> {
+    let is_open = |fact: &&Condition| region.known_sign(&fact.value) == Some(Relation::NotEqual);
+    let above = region.assumptions().filter(is_open).last()?.with(Relation::Greater);
+    region.dispose_of(&above, goal, |region| search.prove(region, goal))?;
+    search.prove(region, goal)
+}
+
+fn inequality(search: Search, region: &mut Region, goal: &Condition, guess: &Guess) -> Option<()> {
+    laws::learn_orders(region, goal, guess);
+    if region.by_algebra(goal, Effort::Glance).is_some() {
+        return Some(());
     }
-
-    /// Afterwards the region knows the goal, and nothing else that is new.
-    pub(super) fn prove(self, region: &mut Region, goal: &Condition) -> Option<()> {
-        region.show(goal, |region| {
-            if region.by_algebra(goal, Effort::Glance).is_some() {
-                return Some(());
-            }
-            if region.with_part_of_work(|region| on_line(region, goal)).is_some() {
-                return Some(());
-            }
-            let guess = Guess::new(region);
-            guess.allows(region, goal).then_some(())?;
-            let mut prove = |relation| self.inequality(region, &goal.with(relation), &guess);
-            match goal.relation {
-                Relation::Equal => prove(Relation::AtLeast).and_then(|()| prove(Relation::AtMost)),
-                Relation::NotEqual => prove(Relation::Greater)
-                    .or_else(|| prove(Relation::Less))
-                    .or_else(|| self.on_each_side(region, goal)),
-                relation => prove(relation),
-            }
+    let is_algebraic = is_algebraic(region, goal);
+    if let Some(reduction) = roots::Reduction::of(region, goal)
+        && (!is_algebraic || reduction.is_much_shorter())
+    {
+        return reduction.prove(search, region);
+    }
+    if is_algebraic {
+        let mut efforts = [Effort::Brief, search.effort].into_iter().dedup();
+        return efforts.find_map(|effort| region.by_algebra(goal, effort));
+    }
+    if factors::has_several(&goal.value) {
+        return factors::by_their_signs(search, region, goal, guess);
+    }
+    region.by_algebra(goal, Effort::Brief).or_else(|| {
+        let deeper = search.deeper()?;
+        METHODS.iter().find_map(|method| {
+            let attempt = |region: &mut Region| method(deeper, region, goal, guess);
+            region.with_part_of_work(|region| region.show(goal, attempt))
         })
-    }
-
-    /// Splits the region where it is assumed that some value is not 0.
-    fn on_each_side(self, region: &mut Region, goal: &Condition) -> Option<()> {
-        let is_open =
-            |fact: &&Condition| region.known_sign(&fact.value) == Some(Relation::NotEqual);
-        let above = region.assumptions().filter(is_open).last()?.with(Relation::Greater);
-        region.dispose_of(&above, goal, |region| self.prove(region, goal))?;
-        self.prove(region, goal)
-    }
-
-    fn inequality(self, region: &mut Region, goal: &Condition, guess: &Guess) -> Option<()> {
-        let goal = &goal.upright();
-        guess.allows(region, goal).then_some(())?;
-        region.show(goal, |region| {
-            laws::learn_orders(region, goal, guess);
-            if region.by_algebra(goal, Effort::Glance).is_some() {
-                return Some(());
-            }
-            let is_algebraic = is_algebraic(region, goal);
-            if let Some(reduction) = roots::Reduction::of(region, goal)
-                && (!is_algebraic || reduction.is_much_shorter())
-            {
-                return reduction.prove(self, region);
-            }
-            if is_algebraic {
-                let mut efforts = [Effort::Brief, self.effort].into_iter().dedup();
-                return efforts.find_map(|effort| region.by_algebra(goal, effort));
-            }
-            if factors::has_several(&goal.value) {
-                return factors::by_their_signs(self, region, goal, guess);
-            }
-            region.by_algebra(goal, Effort::Brief).or_else(|| {
-                let deeper = Self { depth: self.depth.checked_sub(1)?, ..self };
-                METHODS.iter().find_map(|method| {
-                    region.with_part_of_work(|region| {
-                        region.show(goal, |region| method(deeper, region, goal, guess))
-                    })
-                })
-            })
-        })
-    }
+    })
 }
 
 /// Whether nothing is lost by taking each atom for a variable of its own. Apart from roots, that is

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::factors::one;
 use super::guess::Guess;
-use super::search::Search;
+use super::subgoals::Search;
 use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::{Monomial, Polynomial, RationalFunction};
@@ -53,7 +53,7 @@ fn by_parts(
         guess.allows(region, &rest).then_some(())?;
         search.prove(region, &rest)?;
         let draft = region.draft(&[], slack_at)?;
-        let rule = draft.prove(|region, goal| Search::for_lemma().prove(region, goal))?;
+        let rule = draft.prove(|region, goal| search.for_lemma().prove(region, goal))?;
         for part in parts {
             let weight = condition(&part.weight, Relation::AtLeast)?;
             search.prove(region, &weight)?;

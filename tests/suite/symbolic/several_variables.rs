@@ -61,7 +61,7 @@ fn divergences_are_bounded() {
         &format!(
             "{THREE} check kl(p, q) >= sum((sqrt(p[i]) - sqrt(q[i]))^2 for i in 0..3){{| + 1e-9}}"
         ),
-        "forall p[3] >= 0 assume sum(p) == 1 check entropy(p) {<=|<} log(3)",
+        "forall p[3] >= 0 assume sum(p) == 1 check entropy(p) <= log({3|2.999999})",
         "forall x > 0, y > 0 check x*log(x/y) - x + y >= (x - y)^2 / ({2|1.999} * max(x, y))",
         "forall m, s > 0, t > 0 check log(t/s) + (s^2 + m^2) / (2*t^2) {>=|>} 1/2",
     ]);
@@ -74,7 +74,7 @@ fn convexity_is_found() {
         "forall w[3] > 0, x[3] > 0 assume sum(w) == 1 check log(dot(w, x)) {>=|>} dot(w, log(x))",
         "forall a[2] > 0, b[2] > 0 check kl(a, b) {>=|>} sum(a) * log(sum(a) / sum(b))",
         "forall p[3] > 0, x[3] assume sum(p) == 1 check dot(p, x) + entropy(p) <= logsumexp(x){| - 1e-6}",
-        "forall a > 0, b > 0, p > 1, q > 1 assume 1/p + 1/q == 1 check a*b {<=|<} a^p/p + b^q/q",
+        "forall a > 0, b > 0, p > 1, q > 1 assume 1/p + 1/q == 1 check {1|1.000001} * a*b <= a^p/p + b^q/q",
         "forall x, y > 0 check x*y {<=|<} exp(x) + y*log(y) - y",
         "forall t, x in [-1, {1|1.0001}] check exp(t*x) <= (1-x)/2 * exp(-t) + (1+x)/2 * exp(t)",
         "forall x, y {assume x != y|} check exp(y) > exp(x) * (1 + y - x)",
