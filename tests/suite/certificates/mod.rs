@@ -34,6 +34,14 @@ fn frozen(name: &str) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
+/// Claims have no such word.
+fn without_implies(formula: &str) -> String {
+    match formula.split_once(" implies ") {
+        Some((premise, conclusion)) => format!("not ({premise}) or ({conclusion})"),
+        None => formula.to_owned(),
+    }
+}
+
 /// Has the solvers confirm a statement of the checker: a value exactly, a formula on a grid.
 fn confirm(statement: &str) {
     let text = match statement.strip_prefix("for all real ").and_then(|rest| rest.split_once(": "))
@@ -42,11 +50,7 @@ fn confirm(statement: &str) {
         Some((names, formula)) => {
             let loops =
                 names.split(", ").map(|name| format!("for {name} in [n / 6 for n in -18..=18]\n"));
-            let formula = match formula.split_once(" implies ") {
-                Some((premise, conclusion)) => format!("not ({premise}) or ({conclusion})"),
-                None => formula.to_owned(),
-            };
-            format!("claim c {} check {formula}", String::from_iter(loops))
+            format!("claim c {} check {}", String::from_iter(loops), without_implies(formula))
         }
     };
     let report = claim::parse("statement", &text).and_then(|claims| claims[0].verify());

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use calibrex::check::{Fault, check};
+use calibrex::claim::{self, Verdict};
 use fastrand::Rng;
 
-use super::{confirm, files_in};
+use super::{confirm, files_in, without_implies};
 
 fn damage(text: &str, random: &mut Rng) -> String {
     let spaced = text.replace('(', "( ").replace(')', " )");
@@ -72,17 +73,29 @@ fn change(token: &str, random: &mut Rng) -> String {
 
 #[test]
 fn no_damage_makes_a_false_statement_pass() {
-    confirm_what_passes(&files_in("tests/suite/certificates/version-1", "cert"));
+    confirm_what_passes(&files_in("tests/suite/certificates/version-1", "cert"), confirm);
 }
 
 #[test]
 fn no_damage_makes_a_false_theorem_pass() {
     let mut files = files_in("tests/suite/certificates/version-2", "cert");
     files.retain(|path| std::fs::read_to_string(path).unwrap().contains("theorem"));
-    confirm_what_passes(&files);
+    confirm_what_passes(&files, prove_anew);
 }
 
-fn confirm_what_passes(files: &[PathBuf]) {
+/// On a grid, two logarithms could not be shown to be equal. So the prover decides.
+fn prove_anew(statement: &str) {
+    let Some((names, formula)) =
+        statement.strip_prefix("for all real ").and_then(|s| s.split_once(": "))
+    else {
+        return confirm(statement);
+    };
+    let text = format!("claim c forall {names} check {}", without_implies(formula));
+    let report = claim::parse("statement", &text).and_then(|claims| claims[0].verify());
+    assert_eq!(report.unwrap().verdict(), Verdict::Proved, "{statement}");
+}
+
+fn confirm_what_passes(files: &[PathBuf], confirm: fn(&str)) {
     let (mut accepted, mut rejected) = (BTreeSet::new(), 0);
     for path in files {
         let (text, random) = (std::fs::read_to_string(path).unwrap(), &mut Rng::with_seed(2018));

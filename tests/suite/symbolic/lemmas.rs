@@ -11,6 +11,7 @@ const LEMMAS: &str = "
     claim reciprocal forall x > 0 check x + 1/x >= 2
     claim ordered forall x, y assume 0 <= x <= y check x^2 <= y^2
     claim lengths for n in 2..4 forall x[n] >= 0 check sum(x)^2 >= norm_sq(x)
+    claim signs for n in 1..3 forall x[n] for i in 0..n check abs(x[i]) >= x[i]
     claim corner forall M[2, 2] where M[0, 1] == M[1, 0] check det(M) <= M[0, 0] * M[1, 1]
 ";
 
@@ -47,11 +48,25 @@ fn lemmas_are_applied_at_any_values() {
         "forall a >= 0 use lengths(x = [a, 1]) check (a + 1)^2 >= a^2 + 1",
         "forall a >= 0 use lengths(n = 3, x = [a, sqrt(2), a]) check a >= 0",
         "forall a for k in 1..3 use corner(M = [[a, k], [k, a]]) check a^2 - k^2 <= a^2",
+        "forall a use signs(x = [a, 2 * a]) check abs(a) + abs(2 * a) >= 3 * a",
         "use reciprocal(x = 3) forall a check a^2 >= 0",
     ] {
         let (status, claim) = judge(LEMMAS, clauses);
         assert_eq!((status, claim["verdict"].as_str()), (0, Some("proved")), "{clauses}: {claim}");
     }
+}
+
+#[test]
+fn a_lemma_proves_what_the_prover_alone_does_not() {
+    let verdict = |clause: &str| {
+        let clauses = format!(
+            "forall a, b, c let p = 1 / (2 + a^2 + b^4), t = a*b + c^3 {clause}
+            check log(1 - p + p * exp(t)) <= p * t + t^2 / 8"
+        );
+        judge("", &clauses).1["verdict"].take()
+    };
+    assert_eq!(verdict("use hoeffding(p = p, t = t)"), "proved");
+    assert_eq!(verdict(""), "undecided", "if the prover has learnt this, find a harder claim");
 }
 
 /// At constants and at equal values the evaluator would take short cuts that the checker does not.
