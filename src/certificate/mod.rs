@@ -9,7 +9,8 @@
 //! # Ok::<(), calibrex::Error>(())
 //! ```
 //!
-//! The same input always gives the same text. `docs/certificates.md` specifies it.
+//! The same input always gives the same text. `docs/certificates.md` specifies it, with
+//! `docs/curve-certificates.md`.
 
 mod bound;
 mod curve;

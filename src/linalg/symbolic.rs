@@ -1,9 +1,8 @@
-//! Linear algebra on entries that may be symbols. Nothing here divides by an entry, so no case has
+//! The determinant of entries that may be symbols or traced. It divides by no entry, so no case has
 //! to be split.
 
 use itertools::Itertools;
 
-use super::matrix::Matrix;
 use crate::error::require;
 use crate::number::Field;
 use crate::{Rational, Result, control};
@@ -11,17 +10,6 @@ use crate::{Rational, Result, control};
 fn dot<N: Field>(a: impl IntoIterator<Item = N>, b: &[N]) -> Result<N> {
     control::poll()?;
     Ok(N::total(a.into_iter().zip_eq(b).map(|(a, b)| a * b.clone())))
-}
-
-impl Matrix {
-    /// [`apply`](Self::apply), to a vector of symbols.
-    pub(crate) fn apply_to_symbols<N: Field>(&self, vector: &[N]) -> Result<Vec<N>> {
-        require!(
-            self.cols() == vector.len(),
-            Shape: "expected a vector of length {}, found one of length {}", self.cols(), vector.len()
-        );
-        (0..self.rows()).map(|row| dot(self.row(row).into_iter().map(N::from), vector)).collect()
-    }
 }
 
 /// The determinant, by the Faddeev–LeVerrier recurrence.

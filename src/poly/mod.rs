@@ -16,6 +16,8 @@ mod expression;
 mod factor;
 #[cfg(feature = "lang")]
 mod function;
+#[cfg(feature = "lang")]
+mod matrix;
 mod polynomial;
 mod residues;
 mod roots;
@@ -31,6 +33,8 @@ pub(crate) use bracket::Bracket;
 pub(crate) use expression::{Expression, Operator};
 #[cfg(feature = "lang")]
 pub(crate) use function::RationalFunction;
+#[cfg(feature = "lang")]
+pub(crate) use matrix::{Minors, Scaled, SymbolicMatrix};
 pub(crate) use polynomial::{Monomial, Polynomial};
 pub(crate) use residues::{Modulus, Remainders, moduli};
 pub(crate) use roots::{Root, isolate, isolate_all_real};

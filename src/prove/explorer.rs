@@ -94,7 +94,7 @@ impl Explorer {
     }
 
     /// The region, with a new allowance of work.
-    fn for_one_proof(&mut self) -> &mut Region {
+    pub(super) fn for_one_proof(&mut self) -> &mut Region {
         renew(&mut self.region);
         &mut self.region
     }

@@ -12,6 +12,7 @@ mod attempt;
 mod calculus;
 mod cases;
 mod citation;
+mod definite;
 mod derivation;
 mod explorer;
 mod floats;

@@ -388,7 +388,7 @@ impl Region {
         Some(())
     }
 
-    fn as_factor_of_nonzero(&mut self, factor: &Polynomial) -> Option<()> {
+    pub(super) fn as_factor_of_nonzero(&mut self, factor: &Polynomial) -> Option<()> {
         let work = &Work::new(200_000);
         let cofactor = self.signs.nonzero().find_map(|(numerator, below)| {
             let rest = RationalFunction::from(numerator.over(factor, work)?);

@@ -7,6 +7,7 @@ mod citing;
 mod compare;
 mod decide;
 pub(crate) mod learning;
+mod matrices;
 mod operators;
 mod summary;
 mod symbols;

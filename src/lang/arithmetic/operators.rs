@@ -156,15 +156,10 @@ impl Arithmetic {
             Some(&[rows, cols]) if rows == cols => rows,
             _ => return Err(base.mismatch("a square matrix")),
         };
-        let mut square = base.clone();
-        if exponent < 0 {
-            let matrix: Matrix = base.to()?;
-            require!(
-                matrix.rank()? == size,
-                "the matrix is singular; `pinv` gives its pseudo-inverse"
-            );
-            square = matrix.pinv()?.into();
+        if exponent == -1 {
+            return self.inverse(base);
         }
+        let mut square = if exponent < 0 { self.inverse(base)? } else { base.clone() };
         let (mut power, mut left) = (Matrix::identity(size)?.into(), exponent.unsigned_abs());
         while left > 0 {
             if left % 2 == 1 {

@@ -5,9 +5,10 @@ use super::record::{Builtin, builtin};
 use super::twin::{Accuracy, Twin, decomposition_work, has_entries, product, rounded, unit_of};
 use crate::error::require;
 use crate::formula::{self, Traced};
+use crate::lang::arithmetic::Arithmetic;
 use crate::lang::value::{ComplexVector, Number, Value};
 use crate::number::{Order, Parts, Relation};
-use crate::poly::RationalFunction;
+use crate::poly::{Minors, RationalFunction, Scaled, SymbolicMatrix};
 use crate::{Error, Matrix, Rational, Result, certificate, float, linalg};
 
 pub(super) const TABLE: &[Builtin] = &[
@@ -53,19 +54,22 @@ pub(super) const TABLE: &[Builtin] = &[
     builtin("rank(A)", "The rank.", "rank([[1, 2], [2, 4]]) == 1", |call| {
         Ok(call.get::<Matrix>("A")?.rank()?.into())
     })
+    .on_symbols(&["A"], |call| Ok(call.arithmetic().rank(&symbols(call, "A")?)?.into()))
     .in_floats(rank_in_floats)
     .certified_by(|call| certificate::rank(&call.get("A")?)),
     builtin("det(A)", "The determinant.", "det([[1, 2], [3, 4]]) == -2", |call| {
         Ok(call.get::<Matrix>("A")?.det()?.into())
     })
-    .on_symbols(&["A"], |call| {
-        Value::of_symbols(linalg::determinant_of_symbols(
-            &call.get::<Vec<Vec<RationalFunction>>>("A")?,
-        )?)
-    })
+    .on_symbols(&["A"], determinant_of_symbols)
     .on_traced(|call| {
         Ok(linalg::determinant_of_symbols(&call.get::<Vec<Vec<Traced>>>("A")?)?.into())
     }),
+    builtin(
+        "inverse(A)",
+        "The inverse of a square matrix, and an error if it is singular. It is the same as `A^-1`.",
+        "inverse([[1, 1], [0, 2]]) == [[1, -1/2], [0, 1/2]]",
+        |call| call.arithmetic().inverse(&call.get("A")?),
+    ),
     builtin(
         "solve(A, b)",
         "The x of least norm with Ax = b, and an error if there is none. b may be a \
@@ -73,7 +77,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "solve([[1, 1]], [2]) == [1, 1]",
         |call| on_columns(call, "A", "b", Matrix::solve_matrix),
     )
-    .on_symbols(&["b"], solve_for_symbols)
+    .on_symbols(&["A", "b"], solve_for_symbols)
     .on_traced(solve_with_slopes),
     builtin(
         "lstsq(A, b)",
@@ -81,16 +85,16 @@ pub(super) const TABLE: &[Builtin] = &[
         "lstsq([[1], [1]], [1, 2]) == [3/2]",
         |call| on_columns(call, "A", "b", Matrix::lstsq_matrix),
     )
-    .on_symbols(&["b"], |call| {
-        let inverse = call.get::<Matrix>("A")?.pinv()?;
-        on_symbolic_columns(call, "b", |column| inverse.apply_to_symbols(column))
+    .on_symbols(&["A", "b"], |call| {
+        on_symbolic_columns(call, pseudo_inverse(call)?, "b", |_, _| Ok(()))
     }),
     builtin(
         "pinv(A)",
         "The Moore–Penrose pseudo-inverse.",
         "pinv([[1, 1]]) == [[1/2], [1/2]]",
         |call| Ok(call.get::<Matrix>("A")?.pinv()?.into()),
-    ),
+    )
+    .on_symbols(&["A"], |call| Value::of_symbolic_matrix(&pseudo_inverse(call)?.divided()?)),
     builtin(
         "nullspace(A)",
         "A matrix whose columns are a basis of the x with Ax = 0.",
@@ -103,6 +107,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "projector([[1], [1]]) == [[1/2, 1/2], [1/2, 1/2]]",
         |call| Ok(call.get::<Matrix>("F")?.projector()?.into()),
     )
+    .on_symbols(&["F"], |call| Value::of_symbolic_matrix(&projector(call)?.divided()?))
     .in_floats(projection_in_floats)
     .certified_by(|call| certificate::projector(&call.get("F")?)),
     builtin(
@@ -112,10 +117,7 @@ pub(super) const TABLE: &[Builtin] = &[
         "project([[1], [1]], [1, 0]) == [1/2, 1/2]",
         |call| on_columns(call, "F", "x", Matrix::project_matrix),
     )
-    .on_symbols(&["x"], |call| {
-        let projector = call.get::<Matrix>("F")?.projector()?;
-        on_symbolic_columns(call, "x", |column| projector.apply_to_symbols(column))
-    })
+    .on_symbols(&["F", "x"], |call| on_symbolic_columns(call, projector(call)?, "x", |_, _| Ok(())))
     .in_floats(projection_in_floats)
     .certified_by(|call| certificate::project(&call.get("F")?, &columns(call, "x")?)),
     builtin(
@@ -186,34 +188,73 @@ fn on_columns(
     Ok(if is_matrix { image.into() } else { image.try_column(0)?.into() })
 }
 
-/// The same where the vector or the columns hold symbols.
+/// A linear map made from a matrix: by the exact core, unless the matrix has symbols.
+fn linear_map(
+    call: &Call,
+    name: &str,
+    of_rationals: fn(&Matrix) -> Result<Matrix>,
+    of_symbols: fn(&Arithmetic, &SymbolicMatrix) -> Result<Scaled>,
+) -> Result<Scaled> {
+    match call.get::<Value>(name)?.is_symbolic() {
+        true => of_symbols(call.arithmetic(), &symbols(call, name)?),
+        false => Ok(SymbolicMatrix::of_rationals(&of_rationals(&call.get(name)?)?)?.into()),
+    }
+}
+
+fn symbols(call: &Call, name: &str) -> Result<SymbolicMatrix> {
+    call.arithmetic().symbolic_matrix(&call.get(name)?)
+}
+
+fn pseudo_inverse(call: &Call) -> Result<Scaled> {
+    linear_map(call, "A", Matrix::pinv, Arithmetic::pseudo_inverse)
+}
+
+fn projector(call: &Call) -> Result<Scaled> {
+    linear_map(call, "F", Matrix::projector, Arithmetic::projector)
+}
+
+/// [`on_columns`], where there are symbols. `check` gets the operand's columns and their images.
 fn on_symbolic_columns(
     call: &Call,
+    map: Scaled,
     operand: &str,
-    map: impl Fn(&[RationalFunction]) -> Result<Vec<RationalFunction>>,
+    check: impl FnOnce(&SymbolicMatrix, &SymbolicMatrix) -> Result<()>,
 ) -> Result<Value> {
-    let image = |column: &Value| {
-        Value::try_list(map(&column.to::<Vec<_>>()?)?.into_iter().map(Value::of_symbols))
-    };
     let given: Value = call.get(operand)?;
-    if given.shape_rank() != 2 {
-        return image(&given);
+    let columns = call.arithmetic().symbolic_matrix(&as_columns(&given)?)?;
+    require!(
+        columns.rows == map.numerators.cols,
+        Shape: "expected a vector of length {}, found one of length {}", map.numerators.cols, columns.rows
+    );
+    let image = map.times(&columns)?.divided()?;
+    check(&columns, &image)?;
+    match given.shape_rank() {
+        2 => Value::of_symbolic_matrix(&image),
+        _ => Value::try_list(image.entries().iter().cloned().map(Value::of_symbols)),
     }
-    Value::try_list(given.transposed()?.items()?.map(|column| image(&column)))?.transposed()
 }
 
 /// The solution of least norm is the nearest one, wherever there is a solution at all.
 fn solve_for_symbols(call: &Call) -> Result<Value> {
-    let matrix: Matrix = call.get("A")?;
-    let inverse = matrix.pinv()?;
-    on_symbolic_columns(call, "b", |target| {
-        let nearest = inverse.apply_to_symbols(target)?;
-        for (reached, target) in itertools::zip_eq(matrix.apply_to_symbols(&nearest)?, target) {
-            if !call.arithmetic().decide(&reached, Relation::Equal, target)? {
+    on_symbolic_columns(call, pseudo_inverse(call)?, "b", |targets, nearest| {
+        let reached = symbols(call, "A")?.times(nearest)?;
+        for (reached, target) in itertools::zip_eq(reached.entries(), targets.entries()) {
+            if !reached.has_value_of(target)
+                && call.arithmetic().is_fault(&(reached - target), Relation::NotEqual)?
+            {
                 return Err(Error::NoSolution);
             }
         }
-        Ok(nearest)
+        Ok(())
+    })
+}
+
+fn determinant_of_symbols(call: &Call) -> Result<Value> {
+    let [rows, cols] = sides(call)?;
+    Value::of_symbols(if rows == cols && rows <= Minors::LARGEST_ORDER {
+        call.arithmetic().determinant(&mut Minors::new(symbols(call, "A")?)?)?
+    } else {
+        linalg::determinant_of_symbols(&call.get::<Vec<Vec<RationalFunction>>>("A")?)?
     })
 }
 

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::{confirm, files_in, without_implies};
 
-fn damage(text: &str, random: &mut Rng) -> String {
+pub(super) fn damage(text: &str, random: &mut Rng) -> String {
     let spaced = text.replace('(', "( ").replace(')', " )");
     let mut lines = Vec::from_iter(
         spaced.lines().map(|line| Vec::from_iter(line.split_whitespace().map(String::from))),

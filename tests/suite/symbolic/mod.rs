@@ -4,6 +4,7 @@ mod counterexamples;
 mod export;
 mod lemmas;
 mod line;
+mod matrices;
 mod oracle;
 mod random;
 mod second_opinions;

@@ -129,7 +129,7 @@ fn sampling_refutes_and_never_proves() {
         &[
             "forall x check erf(x) < 1",
             "forall x check floor(x) <= x",
-            "forall x check rank([[x - 1/12345, 0], [0, 1]]) == 2",
+            "forall x check cols(nullspace([[x - 1/12345, 0], [0, 1]])) == 0",
         ],
     );
     assert_verdicts(1, "refuted", &["forall x >= 0 check sqrt(x) <= x"]);
