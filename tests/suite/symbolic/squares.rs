@@ -51,6 +51,23 @@ fn equations_among_the_assumptions() {
 }
 
 #[test]
+fn parameters_and_uneven_scales() {
+    assert_sharp(&[
+        // Motzkin's polynomial for each t, which needs a multiplier in x, y and z alone.
+        "forall x, y, z, t in [1, 2]
+         check x^4*y^2 + t*x^2*y^4 + t^2*z^6 >= (3 + E)*t*x^2*y^2*z^2",
+        "forall x in [0, 1000], y in [0, 1/1000]
+         check x^2*y^2*(1000 - x)*(1/1000 - y) <= 16/729 - E",
+    ]);
+}
+
+#[test]
+fn a_high_degree_is_split_by_the_order_of_the_variables() {
+    assert_sharp(&["forall a >= 0, b >= 0, c >= 0
+        check a^10*(a - b)*(a - c) + b^10*(b - a)*(b - c) + c^10*(c - a)*(c - b) >= E*a^12"]);
+}
+
+#[test]
 fn irrational_zeros() {
     assert_sharp(&[
         // Equality holds where x = √2·y and z = 0, but not where x = −√2·y.

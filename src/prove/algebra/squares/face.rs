@@ -78,8 +78,8 @@ struct Echelon<T> {
 }
 
 impl<T: Float> Echelon<T> {
-    /// Rational rows whose span holds those of the pivots. A rational polynomial that vanishes at an
-    /// irrational point vanishes at its conjugates too, so such a row gives several.
+    /// Rational rows whose span holds those of the pivots. A rational polynomial that vanishes at
+    /// an irrational point vanishes at its conjugates too, so such a row gives several.
     fn conditions(
         &self,
         mut numbers: Numbers<T>,

@@ -1,76 +1,51 @@
-//! From facts to a homogeneous system, and from an identity in that system back to the facts.
+//! From facts to a homogeneous system.
 //!
 //! A new variable h, which stands for 1, makes each fact homogeneous. An equation such as
 //! a + b + c = 3 is solved for h, which keeps its symmetry. Linear facts become the variables where
 //! they can: the sides of a triangle give way to b + c − a and its like.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::super::contradiction::{Contradiction, Split};
-use super::super::identity::{Identity, Summand, confirmed, positive_sum};
 use super::super::problem::{Fact, Sign};
 use super::symmetry::{profile, rename_all};
 use super::system::{Premise, System};
-use crate::number::integer;
 use crate::optimize::{Constraints, Domain, LinearProgram, Outcome, Relation};
 use crate::poly::{Monomial, Polynomial, Work};
-use crate::{Rational, control};
+use crate::{Matrix, Rational, control};
 
 const VARIABLES: usize = 24;
 const FACTS: usize = 64;
+/// Variables whose sizes differ by fewer bits than this are left as they are.
+const IMBALANCE_BITS: i64 = 4;
 
-/// Polynomials in place of all variables at once.
-struct Substitution<'a> {
-    values: &'a [Polynomial],
-    known: BTreeMap<Monomial, Polynomial>,
+/// What a premise stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// The variable h, or what it was solved for.
+    One,
+    /// A form in a cone's variables that is positive unless they are all zero.
+    Size,
+    Fact(usize),
 }
 
-impl<'a> Substitution<'a> {
-    fn new(values: &'a [Polynomial]) -> Self {
-        Self { values, known: [(Monomial::default(), Polynomial::one())].into() }
-    }
-
-    fn apply(&mut self, polynomial: &Polynomial, work: &Work) -> Option<Polynomial> {
-        let mut sum = Polynomial::default();
-        for (term, value) in polynomial.terms() {
-            self.learn(term, work)?;
-            work.spend(self.known[term].len())?;
-            sum.add_multiple(value, &Monomial::default(), &self.known[term]);
-        }
-        Some(sum)
-    }
-
-    fn learn(&mut self, term: &Monomial, work: &Work) -> Option<()> {
-        if !self.known.contains_key(term) {
-            let (variable, power) = term.powers().next()?;
-            let lower = term.with_exponent(variable, power - 1);
-            self.learn(&lower, work)?;
-            let value = self.known[&lower].times(&self.values[variable], work)?;
-            self.known.insert(term.clone(), value);
-        }
-        Some(())
-    }
-}
-
-/// A premise is `scale` times a fact, or else times 1.
+/// A premise is `scale` times its source, up to a multiple of the equation that was solved for h.
 #[derive(Clone)]
-struct Origin {
-    fact: Option<usize>,
-    scale: Rational,
+pub(super) struct Origin {
+    pub(super) source: Source,
+    pub(super) scale: Rational,
 }
 
 pub(super) struct Frame<'a> {
     pub(super) system: System,
     /// Each variable of the system, in the variables of the facts.
     pub(super) meanings: Vec<Polynomial>,
-    facts: &'a [Fact],
-    origins: Vec<Origin>,
+    pub(super) facts: &'a [Fact],
+    /// One for each premise.
+    pub(super) origins: Vec<Origin>,
     /// The equation that was solved for h.
-    equation: Option<&'a Fact>,
-    /// Whether the facts had no need of h. The unit is then a form that vanishes only at the origin.
-    is_cone: bool,
+    pub(super) equation: Option<&'a Fact>,
 }
 
 impl<'a> Frame<'a> {
@@ -80,15 +55,14 @@ impl<'a> Frame<'a> {
             return None;
         }
         let mut frame = Self {
-            system: System { variables: 1 + old.len(), premises: Vec::new() },
+            system: System { variables: 1 + old.len(), ..System::default() },
             meanings: vec![Polynomial::one()],
             facts,
             origins: Vec::new(),
             equation: None,
-            is_cone: false,
         };
         frame.meanings.extend(old.iter().map(|&variable| Polynomial::variable(variable)));
-        frame.push(Polynomial::variable(0), Sign::Positive, None);
+        frame.push(Polynomial::variable(0), Sign::Positive, Source::One);
         let mut names = vec![0; old.last()? + 1];
         old.iter().zip(1..).for_each(|(&variable, name)| names[variable] = name);
         for fact in facts.iter().filter(|fact| fact.polynomial.degree() > 0) {
@@ -96,19 +70,21 @@ impl<'a> Frame<'a> {
                 (fact.polynomial.degree(), rename_all(&fact.polynomial, &names));
             let terms = renamed.terms();
             let terms = terms.map(|(m, it)| (m.with_exponent(0, degree - m.degree()), it.clone()));
-            frame.push(terms.collect(), fact.sign, Some(fact.id));
+            frame.push(terms.collect(), fact.sign, Source::Fact(fact.id));
         }
         frame.solve_for_unit(work)?;
         frame.mark_implied(work)?;
         frame.choose_axes(work)?;
+        frame.balance(work)?;
         frame.drop_unused();
+        frame.add_sizes(work)?;
         frame.normalise();
         Some(frame)
     }
 
-    fn push(&mut self, polynomial: Polynomial, sign: Sign, fact: Option<usize>) {
+    fn push(&mut self, polynomial: Polynomial, sign: Sign, source: Source) {
         self.system.premises.push(Premise { polynomial, sign, is_implied: false });
-        self.origins.push(Origin { fact, scale: Rational::ONE });
+        self.origins.push(Origin { source, scale: Rational::ONE });
     }
 
     fn retain(&mut self, keep: impl Fn(usize, &Premise) -> bool) {
@@ -134,7 +110,7 @@ impl<'a> Frame<'a> {
     }
 
     fn fact_of(&self, index: usize) -> Option<&'a Fact> {
-        self.facts.iter().find(|fact| Some(fact.id) == self.origins[index].fact)
+        self.facts.iter().find(|fact| Source::Fact(fact.id) == self.origins[index].source)
     }
 
     fn solve_for_unit(&mut self, work: &Work) -> Option<()> {
@@ -183,7 +159,10 @@ impl<'a> Frame<'a> {
     fn choose_axes(&mut self, work: &Work) -> Option<()> {
         let is_linear = |it: &Premise| it.sign != Sign::Zero && it.polynomial.degree() == 1;
         let mut chosen = self.system.places(|it| is_linear(it) && !it.is_implied);
-        chosen.retain(|&index| index > 0 || self.equation.is_none());
+        chosen.retain(|&index| match self.fact_of(index) {
+            Some(fact) => fact.polynomial.degree() == 1,
+            None => self.equation.is_none(),
+        });
         let width =
             |index: usize| self.fact_of(index).map_or(0, |it| it.polynomial.variables().len());
         if chosen.len() > self.system.variables - usize::from(self.equation.is_some()) {
@@ -201,11 +180,6 @@ impl<'a> Frame<'a> {
             let Some(&variable) = form.variables().intersection(&free).last() else { continue };
             free.remove(&variable);
             let meaning = self.fact_of(index).map_or(Polynomial::one(), |it| it.polynomial.clone());
-            // A fact that became linear only by the equation keeps its meaning in the variables.
-            let meaning = match meaning.degree() {
-                0 | 1 => meaning,
-                _ => Substitution::new(&self.meanings).apply(&form, work)?,
-            };
             let size = meaning.primitive().0.abs();
             self.meanings[variable] = meaning.scale(&(Rational::ONE / &size));
             self.change(variable, &form, Polynomial::variable(variable).scale(&size), work)?;
@@ -213,10 +187,37 @@ impl<'a> Frame<'a> {
         Some(())
     }
 
-    /// Drops h if nothing needs it, and the sign of a variable that has only even powers.
+    /// Rescales variables that a linear premise shows to be far larger or smaller than the others.
+    /// Then every premise gets coprime whole coefficients.
+    fn balance(&mut self, work: &Work) -> Option<()> {
+        let mut settled = BTreeSet::new();
+        for index in self.system.places(|premise| premise.polynomial.degree() == 1) {
+            let form = self.system.premises[index].polynomial.clone();
+            let size = |variable: usize| form.coefficient(&Monomial::power(variable, 1)).abs();
+            let variables = form.variables();
+            let reference = size(*variables.intersection(&settled).next().or(variables.first())?);
+            for variable in variables.into_iter().filter(|_| form.len() > 1) {
+                let ratio = size(variable) / &reference;
+                if settled.insert(variable) && ratio.binary_exponent().abs() > IMBALANCE_BITS {
+                    let own = Polynomial::variable(variable);
+                    self.meanings[variable] = self.meanings[variable].scale(&ratio);
+                    self.change(variable, &own.scale(&ratio), own, work)?;
+                }
+            }
+        }
+        for (premise, origin) in self.system.premises.iter_mut().zip(&mut self.origins) {
+            let factor = Rational::ONE / premise.polynomial.primitive().0.abs();
+            premise.polynomial = premise.polynomial.scale(&factor);
+            origin.scale *= factor;
+        }
+        Some(())
+    }
+
+    /// Sets aside what is evident, a needless h, and the sign of a variable with only even powers.
     fn drop_unused(&mut self) {
-        for index in 0..self.system.premises.len() {
-            self.make_primitive(index);
+        for index in self.system.places(|it| it.sign != Sign::Zero && it.polynomial.degree() > 1) {
+            let terms = self.system.evident(&self.system.premises[index].polynomial);
+            self.system.premises[index].is_implied = terms.is_some();
         }
         let powers = |system: &System, variable: usize| {
             let others = system.premises.iter().filter(|it| !it.is_implied);
@@ -225,24 +226,12 @@ impl<'a> Frame<'a> {
             terms.map(|(term, _)| term.exponent(variable)).collect_vec()
         };
         if let Some(h) = self.system.premises[0].axis()
-            && self.equation.is_none()
             && powers(&self.system, h).iter().all(|&power| power == 0)
         {
-            self.is_cone = true;
-            self.retain(|index, premise| index == 0 || premise.polynomial.degree_in(h) == 0);
-            let others = self.system.premises[1..].iter();
-            let used =
-                others.flat_map(|premise| premise.polynomial.variables()).unique().collect_vec();
-            let has_signs = used.iter().all(|&variable| self.system.axis(variable).is_some());
-            let power =
-                |&it: &usize| (Monomial::power(it, if has_signs { 1 } else { 2 }), Rational::ONE);
-            let polynomial = used.iter().map(power).collect();
-            self.system.premises[0] =
-                Premise { polynomial, sign: Sign::Positive, is_implied: true };
+            self.retain(|_, premise| premise.polynomial.degree_in(h) == 0);
         }
         for index in 0..self.system.premises.len() {
             if let Some(variable) = self.system.premises[index].axis()
-                && !self.is_cone
                 && powers(&self.system, variable).iter().all(|power| power % 2 == 0)
             {
                 self.system.premises[index].is_implied = true;
@@ -250,17 +239,63 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn make_primitive(&mut self, index: usize) {
-        let polynomial = &mut self.system.premises[index].polynomial;
-        let factor = Rational::ONE / polynomial.primitive().0.abs();
-        *polynomial = polynomial.scale(&factor);
-        self.origins[index].scale *= factor;
+    /// Disjoint sets of variables, apart from h, in each of which the premises are homogeneous.
+    fn cones(&self, work: &Work) -> Option<Vec<BTreeSet<usize>>> {
+        let mut rest = self.system.used();
+        let count = self.system.variables;
+        let mut rows = BTreeSet::new();
+        let exponents =
+            |term: &Monomial| (0..count).map(|it| i64::from(term.exponent(it))).collect_vec();
+        for premise in self.system.premises.iter().filter(|premise| !premise.is_implied) {
+            work.spend(premise.polynomial.len() * count)?;
+            let terms = premise.polynomial.terms().map(|(term, _)| exponents(term));
+            let differences = terms
+                .tuple_windows()
+                .map(|(a, b)| a.iter().zip(b).map(|(a, b)| a - b).collect_vec());
+            rows.extend(differences);
+        }
+        let one = self.origins.iter().position(|origin| origin.source == Source::One);
+        let fixed =
+            one.map_or(BTreeSet::new(), |it| self.system.premises[it].polynomial.variables());
+        rows.extend(fixed.iter().map(|&variable| exponents(&Monomial::power(variable, 1))));
+        rows.insert(vec![0; count]);
+        let weights = control::unless_bug(Matrix::from_rows(rows).ok()?.nullspace())?;
+
+        let mut cones = Vec::new();
+        for column in (0..weights.cols()).map(|col| weights.column(col)) {
+            let cone = BTreeSet::from_iter(column.iter().positions(|weight| !weight.is_zero()));
+            if cone.iter().map(|&variable| &column[variable]).all_equal() && cone.is_subset(&rest) {
+                rest = &rest - &cone;
+                cones.push(cone);
+            }
+        }
+        cones.extend((one.is_none() && !rest.is_empty()).then_some(rest));
+        Some(cones)
     }
 
-    /// Orders the variables and premises by their looks, so that symmetric cases give equal systems.
+    /// Adds a size for each cone whose origin a strict premise rules out. Without one, nothing
+    /// known to be positive could raise the degree in those variables.
+    fn add_sizes(&mut self, work: &Work) -> Option<()> {
+        for cone in self.cones(work)? {
+            if self.system.excluding_origin(&cone).is_some() {
+                let has_sign = |&variable: &usize| {
+                    self.system
+                        .axis(variable)
+                        .is_some_and(|it| !self.system.premises[it].is_implied)
+                };
+                let power = if cone.iter().all(has_sign) { 1 } else { 2 };
+                let size = cone.iter().map(|&it| (Monomial::power(it, power), Rational::ONE));
+                self.push(size.collect(), Sign::Positive, Source::Size);
+                self.system.premises.last_mut()?.is_implied = true;
+            }
+        }
+        Some(())
+    }
+
+    /// Sorts the variables and premises, so that symmetric cases give equal systems.
     fn normalise(&mut self) {
+        let used = self.system.used();
         let premises = &mut self.system.premises;
-        let used = BTreeSet::from_iter(premises.iter().flat_map(|it| it.polynomial.variables()));
         let looks = |&it: &usize| (self.meanings[it].degree(), profile(premises, it, it));
         let order = used.into_iter().sorted_by_cached_key(looks).collect_vec();
         let mut names = vec![0; self.system.variables];
@@ -270,131 +305,12 @@ impl<'a> Frame<'a> {
         self.system.variables = order.len();
 
         let mut both = premises.drain(..).zip(self.origins.drain(..)).collect_vec();
-        both[1..].sort_by(|(a, _), (b, _)| a.polynomial.cmp(&b.polynomial));
+        let is_fact = |origin: &Origin| matches!(origin.source, Source::Fact(_));
+        both.sort_by_cached_key(|(premise, origin)| (is_fact(origin), premise.polynomial.clone()));
         (*premises, self.origins) = both.into_iter().unzip();
-    }
-
-    /// The proof that an identity in the system gives. No fact has the number `next_id` or a higher.
-    pub(super) fn proof(
-        &self,
-        identity: &Identity,
-        next_id: usize,
-        work: &Work,
-    ) -> Option<Contradiction> {
-        let uses_unit = identity.iter().any(|summand| summand.facts().contains(&0));
-        if !(self.is_cone && uses_unit) {
-            return self
-                .old_identity(identity, self.facts, None, work)
-                .map(Contradiction::Identity);
-        }
-        let size =
-            Substitution::new(&self.meanings).apply(&self.system.premises[0].polynomial, work)?;
-        let positive = Fact { id: next_id, polynomial: size.clone(), sign: Sign::Positive };
-        let facts = [self.facts, &[positive]].concat();
-        let away =
-            Contradiction::Identity(self.old_identity(identity, &facts, Some(next_id), work)?);
-        let cases = vec![away, self.at_origin(next_id, work)?];
-        Some(Contradiction::Split { id: next_id, split: Split::Halves(size), cases })
-    }
-
-    /// The proof from the fact `id`, that the unit is not positive. Each variable is then zero, and
-    /// so is every premise, of which one is strict.
-    fn at_origin(&self, id: usize, work: &Work) -> Option<Contradiction> {
-        let strict = *self.system.places(|premise| premise.sign == Sign::Positive).get(1)?;
-        let of_premise = |index: usize| {
-            let Origin { fact, scale } = &self.origins[index];
-            Some(Summand::product(scale.clone(), vec![((*fact)?, 1)]))
-        };
-        let mut meaning = Substitution::new(&self.meanings);
-        let mut rest = self.system.premises[strict].polynomial.clone();
-        let mut identity = vec![of_premise(strict)?];
-        for variable in 0..self.system.variables {
-            let without = rest.coefficient_in(variable, 0);
-            let factor = (&without - rest).over(&Polynomial::variable(variable), work)?;
-            let factor = meaning.apply(&factor, work)?;
-            identity.push(Summand::Multiple { factor, fact: id + 1 + variable });
-            rest = without;
-        }
-        let power = self.system.premises[0].polynomial.degree();
-        let term = |variable: usize| match power {
-            1 => of_premise(self.system.axis(variable)?),
-            _ => {
-                let root = self.meanings[variable].clone();
-                Some(Summand::Product { weight: Rational::ONE, root, facts: vec![] })
-            }
-        };
-        (0..self.system.variables).rev().try_fold(
-            Contradiction::Identity(identity),
-            |zero, variable| {
-                let own = Summand::product(Rational::ONE, vec![(id + 1 + variable, power)]);
-                let others =
-                    (0..self.system.variables).filter(|&other| other != variable).map(term);
-                let mut above = others.collect::<Option<Identity>>()?;
-                above.extend([own.clone(), Summand::product(Rational::ONE, vec![(id, 1)])]);
-                let below = if power == 1 { vec![own, term(variable)?] } else { above.clone() };
-                Some(Contradiction::Split {
-                    id: id + 1 + variable,
-                    split: Split::Signs(self.meanings[variable].clone()),
-                    cases: vec![
-                        Contradiction::Identity(above),
-                        zero,
-                        Contradiction::Identity(below),
-                    ],
-                })
-            },
-        )
-    }
-
-    /// The identity among the facts, expanded again. The unit is the fact `unit`, or else 1.
-    fn old_identity(
-        &self,
-        identity: &Identity,
-        facts: &[Fact],
-        unit: Option<usize>,
-        work: &Work,
-    ) -> Option<Identity> {
-        let mut meaning = Substitution::new(&self.meanings);
-        let mut products = BTreeMap::<(Vec<(usize, u32)>, Polynomial), Rational>::new();
-        let mut multiples = BTreeMap::<usize, Polynomial>::new();
-        for summand in identity {
-            match summand {
-                Summand::Product { weight, root, facts } => {
-                    let (size, root) = meaning.apply(root, work)?.primitive();
-                    let (mut weight, mut old_facts) = (weight * size.square(), Vec::new());
-                    for &(index, power) in facts {
-                        weight *= self.origins[index].scale.pow(power.into()).ok()?;
-                        old_facts.extend(self.origins[index].fact.or(unit).map(|id| (id, power)));
-                    }
-                    old_facts.sort_unstable();
-                    *products.entry((old_facts, root)).or_default() += weight;
-                }
-                Summand::Multiple { factor, fact } => {
-                    let Origin { fact, scale } = &self.origins[*fact];
-                    let sum = multiples.entry((*fact)?).or_default();
-                    sum.add_multiple(scale, &Monomial::default(), &meaning.apply(factor, work)?);
-                }
-            }
-        }
-        // Whole weights spare the checker a greatest common divisor at each term.
-        let common =
-            products.values().fold(integer::ONE, |all, it| integer::lcm(&all, &it.denom()));
-        let common = Rational::integer(common);
-        let products = products.into_iter().filter(|(_, weight)| weight.is_positive());
-        let mut old: Identity = products
-            .map(|((facts, root), weight)| Summand::Product {
-                weight: weight * &common,
-                root,
-                facts,
-            })
-            .collect();
-        let multiples = multiples.into_iter().filter(|(_, factor)| !factor.is_zero());
-        old.extend(
-            multiples.map(|(fact, it)| Summand::Multiple { factor: it.scale(&common), fact }),
-        );
-        let Some(equation) = self.equation else { return confirmed(old, facts, work) };
-        let factor = (-&positive_sum(&old, facts, work)?).over(&equation.polynomial, work)?;
-        old.push(Summand::Multiple { factor, fact: equation.id });
-        Some(old)
+        self.system.units = self.origins.iter().filter(|origin| !is_fact(origin)).count();
+        let sizes = premises.iter().zip(&self.origins).filter(|(_, it)| it.source == Source::Size);
+        self.system.cones = sizes.map(|(size, _)| size.polynomial.variables()).collect();
     }
 }
 

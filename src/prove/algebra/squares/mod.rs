@@ -3,14 +3,18 @@
 //! The facts become a homogeneous `system` in a `frame`. For each degree in turn, the identities
 //! form a semidefinite `program`, made small by `symmetry` and by the `quotient` by the equations.
 //! The `solver` guesses in floats. If the inequality is tight, the guess shows the `face` on which
-//! all solutions lie, and the program is solved again there. Then `rounding` makes it exact. Floats
-//! only choose what to try: the identity is expanded in exact arithmetic before it counts.
+//! all solutions lie, and the program is solved again there. Then `rounding` makes it exact, and it
+//! is carried back to a `proof`. Floats only choose what to try: the identity is expanded in exact
+//! arithmetic before it counts.
 
+mod block;
 mod dense;
 mod face;
 mod float;
 mod frame;
+mod orders;
 mod program;
+mod proof;
 mod quotient;
 mod relation;
 mod rounding;
@@ -22,18 +26,16 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-
 use self::frame::Frame;
-use self::symmetry::Group;
-use self::system::System;
-use super::contradiction::{Contradiction, Split};
-use super::identity::Identity;
+use self::orders::by_orders;
+use self::program::search;
+use super::contradiction::Contradiction;
 use super::problem::{Fact, Sign};
-use crate::poly::{Polynomial, Work};
+use crate::poly::Work;
 
-/// The most variables whose orders are taken one by one.
-const ORDERED: usize = 5;
+/// How far above the degree of the facts an identity is sought, at first and at last.
+const LOW: RangeInclusive<u32> = 0..=2;
+const HIGH: RangeInclusive<u32> = 3..=6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Thoroughness {
@@ -50,99 +52,30 @@ pub(super) fn refute(
     how: Thoroughness,
     work: &Work,
 ) -> Option<Contradiction> {
-    let frame = Frame::new(facts, work)?;
-    let group = Group::of(&frame.system, work)?;
-    let whole = |extras, steps| {
-        let found = work.share(steps, |work| identity(&frame.system, &group, extras, work))?;
+    let part = |numerator: u64, denominator: u64| work.left() / denominator * numerator;
+    let whole = |facts: &[Fact], extras, steps| {
+        let frame = Frame::new(facts, work)?;
+        let found = work.share(steps, |work| search(&frame.system, extras, work))?;
         frame.proof(&found, next_id, work)
     };
+    let by_orders = || work.share(part(2, 3), |work| by_orders(facts, next_id, LOW, work));
+    let core = Some(core(facts)).filter(|core| core.len() < facts.len());
+    let low = core.and_then(|core| whole(&core, LOW, part(1, 2)));
     if how == Thoroughness::Quick {
-        return whole(0..=2, work.left() / 8 * 7);
+        return low.or_else(|| whole(facts, LOW, part(7, 8)));
     }
-    let unordered = unordered(&frame, &group);
-    let by_orders = |extras| {
-        let mut orders = Orders { extras, facts: facts.to_vec(), next_id, known: Vec::new() };
-        let (first, rest) = unordered.split_first().filter(|(_, rest)| !rest.is_empty())?;
-        work.share(work.left() / 3 * 2, |work| orders.insert(&[first], 0, rest, work))
-    };
-    whole(0..=2, work.left() / 3 * 2)
-        .or_else(|| by_orders(0..=2))
-        .or_else(|| whole(3..=6, work.left() / 4 * 3))
+    low.or_else(|| whole(facts, LOW, part(2, 3)))
+        .or_else(by_orders)
+        .or_else(|| whole(facts, HIGH, part(3, 4)))
 }
 
-/// Tries the degrees that are so much above that of the system.
-fn identity(
-    system: &System,
-    group: &Group,
-    extras: RangeInclusive<u32>,
-    work: &Work,
-) -> Option<Identity> {
-    system.by_coefficients().or_else(|| {
-        let mut degrees = extras.map(|extra| system.degree() + extra);
-        degrees.find_map(|degree| program::search(system, group, degree, work))
-    })
-}
-
-/// The variables whose order is worth a split: those that the symmetry moves, or else all.
-fn unordered(frame: &Frame, group: &Group) -> Vec<Polynomial> {
-    let all = (0..frame.system.variables).filter(|&it| frame.meanings[it].degree() > 0);
-    let orbit = all.clone().map(|variable| group.orbit(variable)).max_by_key(|orbit| orbit.len());
-    let chosen = match orbit {
-        Some(orbit) if orbit.len() > 2 || all.clone().count() > 3 && orbit.len() > 1 => {
-            orbit.into_iter().collect_vec()
-        }
-        _ => all.collect(),
-    };
-    let meanings = chosen.iter().map(|&variable| frame.meanings[variable].clone());
-    meanings.filter(|_| chosen.len() <= ORDERED).collect()
-}
-
-/// A proof for each order of some variables. In each, their differences become the variables, so
-/// that a zero where some are equal lies on an axis.
-struct Orders {
-    extras: RangeInclusive<u32>,
-    facts: Vec<Fact>,
-    next_id: usize,
-    /// Orders that the symmetry exchanges have the same system.
-    known: Vec<(System, Identity)>,
-}
-
-impl Orders {
-    /// Finds the place of the first of the `rest` in a falling list, from `place` on.
-    fn insert(
-        &mut self,
-        sorted: &[&Polynomial],
-        place: usize,
-        rest: &[Polynomial],
-        work: &Work,
-    ) -> Option<Contradiction> {
-        let Some((next, later)) = rest.split_first() else { return self.close(work) };
-        let longer = [&sorted[..place], &[next], &sorted[place..]].concat();
-        let Some(&other) = sorted.get(place) else { return self.insert(&longer, 0, later, work) };
-        let (id, difference) = (self.next_id, next - other);
-        self.next_id += 1;
-        // Taking both cases as not strict keeps them alike.
-        self.facts.push(Fact { id, polynomial: difference.clone(), sign: Sign::NonNegative });
-        let above = self.insert(&longer, 0, later, work)?;
-        self.facts.last_mut()?.polynomial = -&difference;
-        let below = self.insert(sorted, place + 1, rest, work)?;
-        self.facts.pop();
-        self.next_id = id;
-        Some(Contradiction::Split {
-            id,
-            split: Split::Halves(difference),
-            cases: vec![above, below],
-        })
-    }
-
-    fn close(&mut self, work: &Work) -> Option<Contradiction> {
-        let frame = Frame::new(&self.facts, work)?;
-        if self.known.iter().all(|(system, _)| *system != frame.system) {
-            let group = Group::of(&frame.system, work)?;
-            let found = identity(&frame.system, &group, self.extras.clone(), work)?;
-            self.known.push((frame.system.clone(), found));
-        }
-        let (_, identity) = self.known.iter().find(|(system, _)| *system == frame.system)?;
-        frame.proof(identity, self.next_id, work)
-    }
+/// The facts without the strict ones of a middling degree. Those mostly say that a divisor is
+/// positive, which the goal has no need of once it is cleared.
+fn core(facts: &[Fact]) -> Vec<Fact> {
+    let degree = |fact: &Fact| fact.polynomial.degree();
+    let strict = facts.iter().filter(|fact| fact.sign == Sign::Positive);
+    let highest = strict.map(degree).max().unwrap_or(0);
+    let is_needed =
+        |fact: &&Fact| fact.sign != Sign::Positive || !(2..highest).contains(&degree(fact));
+    facts.iter().filter(is_needed).cloned().collect()
 }

@@ -3,42 +3,30 @@
 //! Each product of premises is multiplied by a sum of squares, bᵀXb for a basis b of polynomials
 //! and a semidefinite block X. That the total is zero is a linear condition on the blocks.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
 use super::super::identity::Identity;
 use super::super::problem::Sign;
+use super::block::Block;
 use super::dense::{span, triangle, triangle_len};
 use super::face::kernel;
 use super::float::{Double, Float};
-use super::quotient::{Quotient, Sparse};
+use super::quotient::Quotient;
 use super::solver::{Outcome, iteration_steps, solve};
 use super::symmetry::{Group, Parities};
 use super::system::System;
-use crate::Rational;
-use crate::poly::{Monomial, Polynomial, Work};
+use crate::poly::{Monomial, Work};
 
-/// Products of more premises are left out once the blocks have so many entries.
+/// No program has a higher degree.
+const DEGREE: u32 = 60;
+/// Products of ever more premises are added until the blocks have so many entries.
 const ENTRIES: usize = 12_000;
-/// The most positive products that are listed in full.
-const WITNESSES: usize = 200;
+/// The most products of strict premises that are listed.
+const WITNESSES: usize = 1600;
 /// How often the bases may be cut down.
 const REDUCTIONS: usize = 8;
-
-pub(super) struct Block {
-    /// Sorted premises, and their product.
-    pub(super) factors: Vec<usize>,
-    pub(super) product: Polynomial,
-    /// Whether the block is a number that multiplies a positive product. An identity needs one.
-    pub(super) is_witness: bool,
-    pub(super) monomials: Vec<Monomial>,
-    /// Combinations of the monomials, with whole coefficients.
-    pub(super) basis: Vec<Sparse>,
-    /// For each pair of monomials, where in `images` their product with the premises is.
-    pairs: Vec<Vec<usize>>,
-    images: Vec<Sparse>,
-}
 
 pub(super) struct Program<'a> {
     pub(super) blocks: Vec<Block>,
@@ -51,9 +39,48 @@ enum Progress {
     NeedsPrecision,
 }
 
-/// An identity of this degree. `None` if there is none, or if none was found.
-pub(super) fn search(system: &System, group: &Group, degree: u32, work: &Work) -> Option<Identity> {
-    let mut program = Program::new(system, group, degree, work)?;
+/// An identity whose degree is so much above that of the system, if one is found.
+pub(super) fn search(
+    system: &System,
+    extras: RangeInclusive<u32>,
+    work: &Work,
+) -> Option<Identity> {
+    system.by_coefficients().or_else(|| {
+        let group = Group::of(system, work)?;
+        let mut degrees = extras.map(|extra| system.degree() + extra).filter(|&it| it <= DEGREE);
+        degrees.find_map(|degree| of_degree(system, &group, degree, work))
+    })
+}
+
+fn of_degree(system: &System, group: &Group, degree: u32, work: &Work) -> Option<Identity> {
+    // An identity that could hold no premise of the highest degree is not worth a search.
+    let highest = system.degree();
+    let grade = |factors: &[usize]| system.grade(&system.lead(factors));
+    let largest = system.places(|premise| premise.polynomial.degree() == highest);
+    let has_room = |witness: &Vec<usize>| {
+        let room = grade(witness);
+        largest
+            .iter()
+            .any(|&index| grade(&[index]).iter().zip(&room).all(|(own, room)| own <= room))
+    };
+    let witnesses = witnesses(system, degree, work)?.into_iter().filter(has_room);
+    let by_shape = witnesses.into_group_map_by(|witness| shape(system, &system.lead(witness)));
+    by_shape.into_values().sorted().find_map(|witnesses| {
+        let summands = settle(Program::new(system, group, witnesses, work)?, work)?;
+        work.spend(summands.len() * group.order())?;
+        Some(group.spread(&summands))
+    })
+}
+
+/// The terms of an identity have one degree in each cone. The symmetry may exchange the cones.
+fn shape(system: &System, monomial: &Monomial) -> Vec<u32> {
+    let mut grade = system.grade(monomial);
+    grade[..system.cones.len()].sort_unstable();
+    grade
+}
+
+/// The summands of an identity, up to symmetry.
+fn settle(mut program: Program, work: &Work) -> Option<Identity> {
     program.drop_forced_zeros(work)?;
     for _ in 0..REDUCTIONS {
         let progress = match program.advance::<f64>(work)? {
@@ -61,7 +88,7 @@ pub(super) fn search(system: &System, group: &Group, degree: u32, work: &Work) -
             other => other,
         };
         match progress {
-            Progress::Found(summands) => return Some(group.spread(&summands)),
+            Progress::Found(summands) => return Some(summands),
             Progress::Reduced => {}
             Progress::NeedsPrecision => break,
         }
@@ -69,13 +96,13 @@ pub(super) fn search(system: &System, group: &Group, degree: u32, work: &Work) -
     None
 }
 
-/// The products of strict premises that have this degree. If they are many, only those of one
-/// premise and a power of the unit.
-fn witnesses(system: &System, degree: u32) -> Vec<Vec<usize>> {
+/// An identity needs a positive term, its witness: a product of strict premises. If those of this
+/// degree are many, only the products of one premise with units are listed.
+fn witnesses(system: &System, degree: u32, work: &Work) -> Option<Vec<Vec<usize>>> {
     let strict = system.places(|premise| premise.sign == Sign::Positive);
     let extend = |mut products: Vec<Vec<usize>>, index: usize| {
         let mut next = 0;
-        while let Some(product) = products.get(next).filter(|_| next <= 8 * WITNESSES) {
+        while let Some(product) = products.get(next).filter(|_| next <= WITNESSES) {
             let longer = [&product[..], &[index]].concat();
             products.extend((system.degree_of(&longer) <= degree).then_some(longer));
             next += 1;
@@ -83,98 +110,29 @@ fn witnesses(system: &System, degree: u32) -> Vec<Vec<usize>> {
         products
     };
     let mut products = strict.iter().copied().fold(vec![vec![]], extend);
-    if products.len() > 8 * WITNESSES {
-        products = extend(strict.iter().map(|&index| vec![index]).collect(), 0);
+    if products.len() > WITNESSES {
+        products =
+            (0..system.units).fold(strict.iter().map(|&index| vec![index]).collect(), extend);
     }
+    work.spend(products.iter().map(Vec::len).sum())?;
     products.retain(|product| system.degree_of(product) == degree);
-    products.into_iter().update(|product| product.sort_unstable()).collect()
-}
-
-/// The squared length of a form in Bombieri's norm, in which the monomials of (Σx²)ⁿ weigh alike.
-fn weight<'a>(terms: impl Iterator<Item = (&'a Monomial, &'a Rational)>) -> f64 {
-    let of_term = |(term, value): (&Monomial, &Rational)| {
-        let factors = term.powers().flat_map(|(_, power)| 1..=power).zip(1..);
-        let share: f64 = factors.map(|(a, b)| f64::from(a) / f64::from(b)).product();
-        share * value.to_f64() * value.to_f64()
-    };
-    terms.map(of_term).sum()
-}
-
-impl Block {
-    pub(super) fn polynomial(&self, combination: &Sparse) -> Polynomial {
-        combination.iter().map(|(at, value)| (self.monomials[*at].clone(), value.clone())).collect()
-    }
-
-    /// For each member of the basis, a power of two that makes its square's term about 1 in size.
-    pub(super) fn scales(&self) -> Option<Vec<Rational>> {
-        let product = weight(self.product.terms()).sqrt();
-        let scale = |member: &Sparse| {
-            let size = product * weight(member.iter().map(|(at, it)| (&self.monomials[*at], it)));
-            let size = size.sqrt().exact().filter(Rational::is_positive)?;
-            Some(Rational::power_of_two(-size.binary_exponent()))
-        };
-        self.basis.iter().map(scale).collect()
-    }
-
-    /// The coordinates of the product of two monomials with the premises.
-    pub(super) fn image(&self, a: usize, b: usize) -> &Sparse {
-        &self.images[self.pairs[a][b]]
-    }
-
-    /// Writes the block's part of each linear condition, from a column on.
-    fn write<T: Float>(&self, rows: &mut [Vec<T>], first: usize, work: &Work) -> Option<()> {
-        let floats = |entries: &Sparse, scale: &Rational| {
-            entries.iter().map(|(at, value)| (*at, T::of(&(value * scale)))).collect_vec()
-        };
-        let images = self.images.iter().map(|image| floats(image, &Rational::ONE)).collect_vec();
-        let basis = self.basis.iter().zip(self.scales()?);
-        let basis = basis.map(|(member, scale)| floats(member, &scale)).collect_vec();
-        let root_two = T::from(2.0).sqrt();
-        for (column, (i, j)) in (first..).zip(triangle(basis.len())) {
-            // Each sum comes with the size of its terms, to tell a zero from its rounding error.
-            let mut sums = vec![(T::default(), 0.0); rows.len()];
-            let mut products = rows.len();
-            for (&(a, left), &(b, right)) in basis[i].iter().cartesian_product(&basis[j]) {
-                let (factor, image) = (left * right, &images[self.pairs[a][b]]);
-                products += image.len();
-                for &(row, value) in image {
-                    let term = factor * value;
-                    sums[row] = (sums[row].0 + term, sums[row].1 + term.size());
-                }
-            }
-            work.spend(1 + 8 * products / T::PRODUCTS_PER_STEP)?;
-            for (row, (sum, size)) in rows.iter_mut().zip(sums) {
-                if sum.size() > 100.0 * T::EPSILON * size {
-                    row[column] = if i == j { sum } else { sum * root_two };
-                }
-            }
-        }
-        Some(())
-    }
-
-    /// Keeps these combinations of the basis.
-    fn restrict(&mut self, combinations: &[Sparse]) {
-        let member = |combination: &Sparse| {
-            let mut sum = Polynomial::default();
-            for (index, factor) in combination.iter().filter(|(_, factor)| !factor.is_zero()) {
-                let part = self.polynomial(&self.basis[*index]);
-                sum.add_multiple(factor, &Monomial::default(), &part);
-            }
-            let sum = sum.primitive().1;
-            let values = self.monomials.iter().map(|monomial| sum.coefficient(monomial));
-            values.enumerate().filter(|(_, value)| !value.is_zero()).collect()
-        };
-        self.basis = combinations.iter().map(member).collect();
-    }
+    Some(products.into_iter().update(|product| product.sort_unstable()).collect())
 }
 
 impl<'a> Program<'a> {
-    fn new(system: &System, group: &'a Group, degree: u32, work: &Work) -> Option<Self> {
-        let witnesses = Some(witnesses(system, degree)).filter(|all| !all.is_empty())?;
+    /// The witnesses have one shape, and so have the other blocks' terms.
+    fn new(
+        system: &System,
+        group: &'a Group,
+        witnesses: Vec<Vec<usize>>,
+        work: &Work,
+    ) -> Option<Self> {
+        let lead = system.lead(witnesses.first()?);
+        let (degree, wanted) = (lead.degree(), shape(system, &lead));
         let quotient = Quotient::new(system, Some(group), degree, work)?;
         let mut program = Self { blocks: Vec::new(), quotient };
         for factors in witnesses.into_iter().filter(|factors| group.represents(factors)) {
-            program.add(system, factors, vec![Monomial::default()], true, work)?;
+            program.add(system, factors, vec![Monomial::default()], work)?.is_witness = true;
         }
 
         let parities = Parities::of(system);
@@ -182,27 +140,30 @@ impl<'a> Program<'a> {
             let quotient = Quotient::new(system, None, half, work)?;
             let monomials = system.monomials(half, work)?.into_iter();
             let standard = monomials.filter(|monomial| quotient.is_standard(monomial));
-            let classes = standard.into_group_map_by(|monomial| parities.class(monomial));
+            let classes = standard.into_group_map_by(|it| (parities.class(it), system.grade(it)));
             Some(classes.into_values().sorted().collect_vec())
         };
         let classes = (0..=degree / 2).map(classes_of_degree).collect::<Option<Vec<_>>>()?;
-        let classes_for = |factors: &[usize]| match degree - system.degree_of(factors) {
-            rest if rest % 2 == 0 => &classes[rest as usize / 2][..],
-            _ => &[],
+        let wanted = &wanted;
+        let classes_for = |factors: &[usize]| {
+            let (rest, lead) = (degree - system.degree_of(factors), system.lead(factors));
+            classes[rest as usize / 2].iter().filter(move |class| {
+                rest % 2 == 0 && shape(system, &lead.times(&class[0]).times(&class[0])) == *wanted
+            })
         };
 
         let usable = system.places(|premise| premise.sign != Sign::Zero && !premise.is_implied);
         let (mut products, mut entries) = (vec![vec![]], 0);
         while let Some(count) = products.first().map(Vec::len) {
             let chosen = products.iter().filter(|factors| group.represents(factors));
-            let blocks = chosen.flat_map(|it| classes_for(it).iter().map(move |class| (it, class)));
+            let blocks = chosen.flat_map(|it| classes_for(it).map(move |class| (it, class)));
             let blocks = blocks.collect_vec();
             entries += blocks.iter().map(|(_, class)| 8 + triangle_len(class.len())).sum::<usize>();
             if entries > ENTRIES {
                 return (count > 1).then_some(program);
             }
             for (factors, class) in blocks {
-                program.add(system, factors.clone(), class.clone(), false, work)?;
+                program.add(system, factors.clone(), class.clone(), work)?;
             }
             work.spend(products.len() * (usable.len() + group.order()))?;
             products = (products.iter().cartesian_product(&usable))
@@ -219,25 +180,10 @@ impl<'a> Program<'a> {
         system: &System,
         factors: Vec<usize>,
         monomials: Vec<Monomial>,
-        is_witness: bool,
         work: &Work,
-    ) -> Option<()> {
-        let product = system.product(&factors, work)?;
-        let size = monomials.len();
-        work.spend(triangle_len(size))?;
-        let (mut places, mut images) = (BTreeMap::new(), Vec::new());
-        let mut pairs = vec![vec![0; size]; size];
-        for (a, b) in triangle(size) {
-            let monomial = monomials[a].times(&monomials[b]);
-            let place = *places.entry(monomial.clone()).or_insert(images.len());
-            if place == images.len() {
-                images.push(self.quotient.image(&monomial, &product, work)?);
-            }
-            (pairs[a][b], pairs[b][a]) = (place, place);
-        }
-        let basis = (0..size).map(|at| vec![(at, Rational::ONE)]).collect();
-        self.blocks.push(Block { factors, product, is_witness, monomials, basis, pairs, images });
-        Some(())
+    ) -> Option<&mut Block> {
+        self.blocks.push(Block::new(system, factors, monomials, &mut self.quotient, work)?);
+        self.blocks.last_mut()
     }
 
     /// Drops monomials whose squares nothing can cancel, while the bases are still monomials. This
@@ -302,8 +248,7 @@ impl<'a> Program<'a> {
         let wanted = self.blocks.iter().positions(|block| block.is_witness).collect_vec();
         wanted.first()?;
         let (independent, rows) = span(self.conditions::<T>(work)?);
-        let outcome = solve(&self.sizes(), &rows, &wanted, work);
-        Some(match outcome? {
+        Some(match solve(&self.sizes(), &rows, &wanted, work)? {
             Outcome::Empty => return None,
             Outcome::Interior { blocks, margin } => {
                 let identity = self.round(&blocks, margin, &independent, &rows, work);

@@ -8,7 +8,10 @@ use crate::Rational;
 use crate::poly::Work;
 
 /// A relation is believed if one as simple would hold as closely only with about this probability.
-const CHANCE: f64 = 2e-3;
+/// A wrong belief can only lose a proof.
+const CHANCE: f64 = 0.02;
+/// A number is taken for irrational only if it is known as well as this.
+const IRRATIONAL_ERROR: f64 = 1e-9;
 /// The most rounds of a lattice reduction.
 const ROUNDS: usize = 2000;
 
@@ -42,7 +45,7 @@ impl<T: Float> Numbers<T> {
         let mut coordinates = vec![Rational::ZERO; self.basis.len()];
         coordinates.push(Rational::ONE);
         self.basis.push((value, error));
-        (self.basis.len() <= self.most).then_some(coordinates)
+        (self.basis.len() <= self.most && error < IRRATIONAL_ERROR).then_some(coordinates)
     }
 }
 
@@ -87,7 +90,10 @@ fn relation<T: Float>(values: &[T], error: f64, work: &Work) -> Option<Vec<Ratio
     // The shortest vector of a random lattice is about the root of its volume.
     let shortest = length(&lattice[0]).rough();
     let chance = (0..count).map(|_| shortest).product::<f64>() * error / length(values).rough();
-    lattice[0][..count].iter().map(|entry| entry.exact().filter(|_| chance < CHANCE)).collect()
+    lattice[0][..count]
+        .iter()
+        .map(|entry| entry.exact().filter(|_| chance < CHANCE / 10.0))
+        .collect()
 }
 
 #[cfg(test)]

@@ -8,9 +8,10 @@
 use itertools::{Itertools, izip};
 
 use super::super::identity::{Identity, Summand};
+use super::block::Block;
 use super::dense::{Square, pivot_columns, triangle};
 use super::float::Float;
-use super::program::{Block, Program};
+use super::program::Program;
 use super::quotient::Sparse;
 use crate::poly::{Monomial, Polynomial, Work};
 use crate::{Matrix, Rational, control};
@@ -25,8 +26,8 @@ type Entry = (usize, (usize, usize));
 type Squares = Vec<Vec<(Rational, Polynomial)>>;
 
 impl Program<'_> {
-    /// The summands, up to symmetry. The `rows` are an orthonormal basis of the conditions, of which
-    /// the `independent` ones imply the rest.
+    /// The summands, up to symmetry. The `rows` are an orthonormal basis of the conditions, of
+    /// which the `independent` ones imply the rest.
     pub(super) fn round<T: Float>(
         &mut self,
         solution: &[Square<T>],
@@ -37,18 +38,13 @@ impl Program<'_> {
     ) -> Option<Identity> {
         let factors = solution.iter().map(Square::cholesky).collect::<Option<Vec<_>>>()?;
         let bases = self.blocks.iter().map(scaled_basis).collect::<Option<Vec<_>>>()?;
-        let places = bases.iter().enumerate();
-        let places =
-            places.flat_map(|(index, basis)| triangle(basis.len()).map(move |at| (index, at)));
-        let places = places.collect_vec();
+        let places_in = |index: usize| triangle(bases[index].len()).map(move |at| (index, at));
+        let places = (0..bases.len()).flat_map(places_in).collect_vec();
         let entries = pivot_columns(rows)?.into_iter().map(|column| places[column]).collect_vec();
-        let column = |&(index, (i, j)): &Entry| {
-            let product = bases[index][i].times(&bases[index][j], work)?;
-            let product = product.times(&self.blocks[index].product, work)?;
-            self.coordinates(&product, independent, work)
+        let form = |&(index, (i, j)): &Entry| {
+            bases[index][i].times(&bases[index][j], work)?.times(&self.blocks[index].product, work)
         };
-        let columns = entries.iter().map(column).collect::<Option<Vec<_>>>()?;
-        let matrix = Matrix::from_rows(columns).ok()?.transpose();
+        let forms = entries.iter().map(form).collect::<Option<Vec<_>>>()?;
 
         let exponent = margin.exact()?.binary_exponent();
         EXTRA_BITS.into_iter().find_map(|extra| {
@@ -57,27 +53,37 @@ impl Program<'_> {
             let rounded = |(factor, basis): (_, &Vec<_>)| columns_of(factor, basis, &grid, work);
             let mut squares: Squares =
                 factors.iter().zip(&bases).map(rounded).collect::<Option<_>>()?;
-            let mut guess = squares.clone();
-            for (own, basis) in guess.iter_mut().zip(&bases) {
-                own.extend(basis.iter().map(|member| (margin.clone(), member.clone())));
-            }
-            let mut total = self.total(&guess, work)?;
-            let lack = self.coordinates(&-&total, independent, work)?;
-            work.spend(entries.len().pow(2) * (1 + entries.len() / 64))?;
-            let solved = matrix.solve_square(&Matrix::from_column(&lack).ok()?);
-            let corrections = control::unless_bug(solved)??.column(0);
-            let rest = dominant_squares(&bases, &margin, &entries, &corrections);
-            squares.iter_mut().zip(rest?).for_each(|(own, rest)| own.extend(rest));
+            let mut total = self.total(&squares, work)?;
+            total = total + self.total(&dominant_squares(&bases, &margin, &[], &[])?, work)?;
 
-            for (&(index, (i, j)), value) in entries.iter().zip(&corrections) {
-                let product = bases[index][i].times(&bases[index][j], work)?;
-                let product = product.times(&self.blocks[index].product, work)?;
-                total.add_multiple(value, &Monomial::default(), &product);
+            let corrections = self.weights_to_cancel(&total, &forms, independent, work)?;
+            let rest = dominant_squares(&bases, &margin, &entries, &corrections)?;
+            squares.iter_mut().zip(rest).for_each(|(own, rest)| own.extend(rest));
+            for (form, value) in forms.iter().zip(&corrections) {
+                total.add_multiple(value, &Monomial::default(), form);
             }
             let mut identity = self.quotient.cancel(&total, work)?;
             identity.extend(self.blocks.iter().zip(squares).flat_map(summands));
             Some(identity)
         })
+    }
+
+    /// The weights with which the forms cancel a total, in as many coordinates as there are forms.
+    fn weights_to_cancel(
+        &mut self,
+        total: &Polynomial,
+        forms: &[Polynomial],
+        rows: &[usize],
+        work: &Work,
+    ) -> Option<Vec<Rational>> {
+        if forms.is_empty() {
+            return Some(Vec::new());
+        }
+        work.spend(forms.len().pow(2) * (1 + forms.len() / 64))?;
+        let columns = forms.iter().map(|form| self.coordinates(form, rows, work));
+        let matrix = Matrix::from_rows(columns.collect::<Option<Vec<_>>>()?).ok()?.transpose();
+        let lack = Matrix::from_column(&self.coordinates(&-total, rows, work)?).ok()?;
+        Some(control::unless_bug(matrix.solve_square(&lack))??.column(0))
     }
 
     fn coordinates(

@@ -1,7 +1,5 @@
 //! The permutations and changes of sign that leave a system as it is.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::super::identity::{Identity, Summand};
@@ -145,8 +143,8 @@ impl Group {
     }
 
     /// The variables that a variable can become.
-    pub(super) fn orbit(&self, variable: usize) -> BTreeSet<usize> {
-        self.0.iter().map(|permutation| permutation.variables[variable]).collect()
+    pub(super) fn orbit(&self, variable: usize) -> Vec<usize> {
+        self.0.iter().map(|permutation| permutation.variables[variable]).sorted().dedup().collect()
     }
 
     /// The monomial that stands for all that this one can become.
