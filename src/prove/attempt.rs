@@ -25,10 +25,14 @@ pub(super) fn renew(region: &mut Region) {
 }
 
 /// The functions of the atoms that bear on whether a premise can hold in a region.
-fn functions(region: &Region, premise: &Question) -> Vec<Primitive> {
-    let conditions = region.assumptions().chain([&premise.condition]);
+fn functions(region: &Region, premise: Option<&Question>) -> Vec<Primitive> {
+    let conditions = region.assumptions().chain(premise.map(|premise| &premise.condition));
     let symbols = conditions.flat_map(|condition| region.symbols.under(&condition.value));
     symbols.filter_map(|index| Some(region.symbols.atom(index)?.function)).collect()
+}
+
+pub(super) fn is_algebraic(region: &Region) -> bool {
+    are_roots(&functions(region, None))
 }
 
 /// A root is defined by polynomials, so the polynomial prover knows all about it.
@@ -43,7 +47,7 @@ fn try_algebra(region: &mut Region, premise: &Question, effort: Effort) -> Resul
         Decision::Proved(_) => Attempt::Proved,
         Decision::Refuted(found) if !found.divides_by_zero => {
             let point = Point::of_algebra(found.point, &region.symbols);
-            let is_sure = are_roots(&functions(region, premise))
+            let is_sure = are_roots(&functions(region, Some(premise)))
                 || point.truth(&premise.condition, &region.symbols) == Some(true)
                     && region.contains(&point);
             Attempt::Failed(if is_sure { Sighting::Point(point) } else { Sighting::Nothing })
@@ -65,7 +69,7 @@ impl Attempt {
 }
 
 pub(super) fn try_cheaply(region: &mut Region, premise: &Question) -> Result<Attempt> {
-    let functions = functions(region, premise);
+    let functions = functions(region, Some(premise));
     if functions.is_empty() {
         return try_algebra(region, premise, Effort::Brief);
     }
@@ -78,7 +82,7 @@ pub(super) fn try_cheaply(region: &mut Region, premise: &Question) -> Result<Att
 }
 
 pub(super) fn try_fully(region: &mut Region, premise: &Question) -> Result<Attempt> {
-    let (functions, goal) = (functions(region, premise), premise.condition.being(false));
+    let (functions, goal) = (functions(region, Some(premise)), premise.condition.being(false));
     let mut by = |method: Prover| {
         renew(region);
         method(region, &goal).map_or(Attempt::Failed(Sighting::Nothing), |()| Attempt::Proved)

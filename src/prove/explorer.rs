@@ -16,7 +16,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::algebra::Effort;
-use super::attempt::{Attempt, renew, try_cheaply, try_fully};
+use super::attempt::{Attempt, is_algebraic, renew, try_cheaply, try_fully};
 use super::cases::{Case, Cases, Question, Standing};
 use super::derivation::{Step, Theorem};
 use super::probe::{Approach, Sighting};
@@ -280,9 +280,13 @@ impl Explorer {
     pub(crate) fn settle(&mut self) -> Result<()> {
         let cases = self.cases.narrowings(self.region.case).map(|(case, _)| case).collect_vec();
         let Some((&innermost, outer)) = cases.split_first() else { return Ok(()) };
-        // The outermost case that looks empty has the fewest premises, and the most to spare.
+        // The polynomial prover makes use of every premise, and drops those that it does not need.
+        if is_algebraic(&self.region) && self.region.witness.is_none() {
+            self.settle_case(innermost, true)?;
+        }
+        // The other methods need the premise that fails, which is that of the first empty case.
         for &case in outer.iter().rev() {
-            if self.region.witness.is_some() || self.settle_case(case, false)? {
+            if self.region.witness.is_some() || self.is_empty() || self.settle_case(case, false)? {
                 break;
             }
         }

@@ -25,6 +25,8 @@ const NOISE: f64 = 1e-10;
 const NEAR_MISS: f64 = -1e-6;
 /// What it costs to evaluate one atom exactly.
 const EXACT_STEPS: usize = 1000;
+/// A number of so many bits is quick to read.
+const SHORT_BITS: u64 = 5;
 /// The powers of ten at which points are tried exactly, beside a tight point and far from it.
 const DISTANCES: [i64; 20] =
     [-1, 1, -2, 2, -3, 3, -4, 4, -6, 6, -9, 9, -12, 12, -18, 18, -30, 30, -60, 100];
@@ -77,7 +79,7 @@ pub(super) fn search(region: &Region, wanted: &Question, effort: Effort) -> Sigh
     let sides = wanted.sides.iter().map(Quotient::new).collect::<Option<Vec<_>>>();
     let is_curved = probe.inequalities.last().is_some_and(|last| last.is_wanted);
     match probe.search(sides.as_deref().filter(|_| is_curved), effort) {
-        Some(point) => Sighting::Point(point),
+        Some(point) => Sighting::Point(probe.shortened(point)),
         None if probe.has_seen_inside.get() => Sighting::Seeming,
         None => Sighting::Nothing,
     }
@@ -171,6 +173,7 @@ struct Probe<'a> {
     ranges: Vec<Range>,
     inequalities: Vec<Inequality>,
     equations: Vec<(Quotient, &'a Condition)>,
+    has_atoms_in_equations: bool,
     /// What one evaluation costs.
     steps: usize,
     has_seen_inside: Cell<bool>,
@@ -216,6 +219,9 @@ impl<'a> Probe<'a> {
             atoms,
             ranges,
             inequalities,
+            has_atoms_in_equations: equations
+                .iter()
+                .any(|(_, it)| !symbols.atoms_in(&it.value).is_empty()),
             equations,
             steps,
             has_seen_inside: Cell::new(false),
@@ -226,11 +232,16 @@ impl<'a> Probe<'a> {
 
     /// The values of all symbols at a point.
     fn whole(&self, point: &[f64]) -> Vec<Rough> {
-        let mut whole = vec![Rough::default(); self.symbols.len()];
-        self.variables.iter().zip(point).for_each(|(&at, &value)| whole[at] = value.into());
+        let mut whole = self.without_atoms(point);
         for (index, function, argument) in &self.atoms {
             whole[*index] = apply(*function, argument.at(&whole));
         }
+        whole
+    }
+
+    fn without_atoms(&self, point: &[f64]) -> Vec<Rough> {
+        let mut whole = vec![Rough::default(); self.symbols.len()];
+        self.variables.iter().zip(point).for_each(|(&at, &value)| whole[at] = value.into());
         whole
     }
 
@@ -264,8 +275,9 @@ impl<'a> Probe<'a> {
             return Vec::new();
         }
         // The next height ends the search, if this was the last of the work.
-        let _ = work.spend(self.steps);
-        let whole = self.whole(point);
+        let _ = work.spend(if self.has_atoms_in_equations { self.steps } else { 4 });
+        let whole =
+            if self.has_atoms_in_equations { self.whole(point) } else { self.without_atoms(point) };
         self.equations.iter().map(|(value, _)| value.at(&whole).value).collect()
     }
 
@@ -319,7 +331,7 @@ impl<'a> Probe<'a> {
         let (steps, rounds) = match effort {
             Effort::Glance => (20_000, (0..3).step_by(1)),
             Effort::Brief => (200_000, (0..32).step_by(2)),
-            Effort::Full => (3_000_000, (0..150).step_by(1)),
+            Effort::Full => (6_000_000, (0..150).step_by(1)),
         };
         let mut misses = Vec::new();
         let found = self
@@ -397,11 +409,19 @@ impl<'a> Probe<'a> {
         let simplest = |summit: &Summit| {
             let near =
                 self.on_landscape(None, work, |it| it.roundings(&summit.point).collect_vec());
-            near.into_iter()
-                .find(|values| may_hold(&values.iter().map(Rational::to_f64).collect_vec()))
+            let is_tight = |values: &Vec<Rational>| {
+                may_hold(&values.iter().map(Rational::to_f64).collect_vec())
+            };
+            // The very simplest may be a corner, at which nothing has a value.
+            near.into_iter().filter(is_tight).take(2)
         };
         let corners = [corner(|range| range.low), corner(|range| range.high)];
-        let anchors = tight.iter().map(simplest).chain(corners).flatten().unique().collect_vec();
+        let anchors = tight
+            .iter()
+            .flat_map(simplest)
+            .chain(corners.into_iter().flatten())
+            .unique()
+            .collect_vec();
         let dimension = self.variables.len();
         // The last direction is the diagonal.
         let rays = iproduct!(DISTANCES, &anchors, 0..=dimension, [1, -1]);
@@ -437,6 +457,39 @@ impl<'a> Probe<'a> {
         let direct = direct.filter(|point| self.meets_equations(point));
         let promising = direct.chain(crossings).filter(is_promising);
         promising.take(8).find_map(|point| self.confirmed(point, work))
+    }
+
+    /// Makes one coordinate after another shorter, as far as the conditions still hold.
+    fn shortened(&self, point: Point) -> Point {
+        let work = &Work::new(200_000);
+        let shorten = |point: Point, axis: usize| {
+            let values =
+                Vec::from_iter(self.variables.iter().map(|&at| point.values()[at].clone()));
+            let length = |point: &Point| point.values().iter().map(Rational::bits).sum::<u64>();
+            let denominators = (1..=20).chain([25, 50, 100, 1000, 10_000]).map(Rational::from);
+            let near = iproduct!(denominators, [0, 1, -1, 2]).map(|(below, shift)| {
+                ((&values[axis] * &below).floor() + Rational::from(shift)) / below
+            });
+            let shorter = near.filter(|value| value.bits() < values[axis].bits()).unique();
+            let found = shorter.sorted_by_key(Rational::bits).find_map(|value| {
+                let mut moved = values.clone();
+                moved[axis] = value;
+                let moved =
+                    self.on_equations(moved, work).filter(|it| length(it) < length(&point))?;
+                let is_promising = self.height(&self.floats(&moved), None, work)? > 0.0;
+                (is_promising && self.meets_equations(&moved))
+                    .then(|| self.confirmed(moved, work))?
+            });
+            found.unwrap_or(point)
+        };
+        let is_long = point.values().iter().any(|value| value.bits() > SHORT_BITS);
+        match point {
+            Point::Rational(_) if is_long => (0..self.variables.len())
+                .cycle()
+                .take(2 * self.variables.len())
+                .fold(point, shorten),
+            _ => point,
+        }
     }
 
     fn meets_equations(&self, point: &Point) -> bool {

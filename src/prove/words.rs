@@ -65,6 +65,10 @@ fn terms<'a>(polynomial: &'a Polynomial, name: Names<'a>) -> impl Iterator<Item 
     polynomial.terms().rev().map(term).pad_using(1, |_| "0".to_owned())
 }
 
+fn is_minus_one(expression: &Expression) -> bool {
+    matches!(expression, Expression::Polynomial(it) if it.as_constant() == Some(Rational::from(-1)))
+}
+
 fn binding(expression: &Expression) -> Binding {
     match expression {
         Expression::Polynomial(polynomial) => match polynomial.terms().at_most_one() {
@@ -77,6 +81,7 @@ fn binding(expression: &Expression) -> Binding {
             _ => Binding::Sum,
         },
         Expression::Binary(Operator::Add | Operator::Subtract, ..) => Binding::Sum,
+        Expression::Binary(Operator::Multiply, factor, _) if is_minus_one(factor) => Binding::Sum,
         Expression::Binary(..) => Binding::Product,
         Expression::Power(..) | Expression::Call("^" | "pow", _) => Binding::Power,
         Expression::Call(..) => Binding::Single,
@@ -101,6 +106,10 @@ fn write(expression: &Expression, needed: Binding, name: Names, text: &mut Strin
                     None => *text += &format!(" + {term}"),
                 }
             }
+        }
+        Expression::Binary(Operator::Multiply, factor, operand) if is_minus_one(factor) => {
+            *text += "-";
+            write(operand, Binding::Product, name, text);
         }
         Expression::Binary(operator, left, right) => {
             let (symbol, on_right) = match operator {

@@ -105,6 +105,19 @@ impl Elimination {
         })
     }
 
+    /// One that puts a power in the place of a variable, as x = r² does for r = √x.
+    pub(super) fn of_radicand(branch: &Branch) -> Option<Self> {
+        let equations = branch.facts.iter().filter(|fact| {
+            fact.sign == Sign::Zero && fact.polynomial.len() <= 3 && fact.polynomial.degree() > 1
+        });
+        equations.sorted_by_key(|fact| fact.polynomial.len()).find_map(|equation| {
+            let (first, second) = equation.polynomial.variables().into_iter().collect_tuple()?;
+            let is_radicand = |&v: &usize| equation.polynomial.derivative(v).degree() == 0;
+            let variable = [first, second].into_iter().find(is_radicand)?;
+            Some(Self { variable, equation: Some(equation.clone()) })
+        })
+    }
+
     /// Goes as far as the known signs allow.
     pub(super) fn run(&self, rewrite: &mut Rewrite, work: &Work) -> Option<Progress> {
         match &self.equation {
@@ -216,7 +229,7 @@ impl Elimination {
             if let Progress::Needs(split) = root.remove_from(&fact, self.variable, rewrite, work)? {
                 return Some(Progress::Needs(split));
             }
-            rewrite.branch.remove(fact.id);
+            rewrite.branch.set_aside(fact.id);
         }
         rewrite.derive(&root.radicand, work)?;
         // A point needs the sign, which may have been only a spare fact.

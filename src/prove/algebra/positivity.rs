@@ -7,8 +7,10 @@ use super::identity::{Identity, Summand};
 use super::problem::{Fact, Sign};
 use crate::Rational;
 use crate::poly::{Monomial, Polynomial, Work};
+use crate::prove::floats::Terms;
 
 const POLYA_EXPONENT: usize = 24;
+const DRAWS: usize = 24;
 
 /// A fact that is to be contradicted, times ±1 if it is an equation.
 pub(super) struct Target<'a> {
@@ -30,6 +32,23 @@ impl Target<'_> {
     /// What must be shown not to be negative.
     fn opposite(&self) -> Polynomial {
         self.fact.polynomial.scale(&-&self.factor)
+    }
+
+    /// The same, unless floats show that it takes other facts than the coordinates' signs.
+    fn promising_opposite(&self, work: &Work) -> Option<Polynomial> {
+        let opposite = self.opposite();
+        let terms = Terms::new(&opposite, |variable| variable);
+        work.spend(DRAWS * terms.steps())?;
+        let mut random = fastrand::Rng::with_seed(0);
+        let last = opposite.variables().pop_last()?;
+        let mut is_negative_somewhere = || {
+            let value = |variable| {
+                let size = (6.0 * random.f64() - 3.0).exp();
+                if self.system.axis(variable).is_none() && random.bool() { -size } else { size }
+            };
+            terms.at(&(0..=last).map(value).collect_vec()).relative() < -1e-9
+        };
+        (!(0..DRAWS).any(|_| is_negative_somewhere())).then_some(opposite)
     }
 
     /// The identity multiplier · fact + squares + rest = 0, if no term of the rest can be negative.
@@ -65,7 +84,7 @@ impl Target<'_> {
 
     /// Completes one square after another. This finds every quadratic that is never negative.
     pub(super) fn by_squares(&self, work: &Work) -> Option<Identity> {
-        let (mut rest, mut squares) = (self.opposite(), Vec::new());
+        let (mut rest, mut squares) = (self.promising_opposite(work)?, Vec::new());
         loop {
             work.spend(rest.len() * rest.len())?;
             let (weight, root) = square_in_a_variable(&rest).or_else(|| square_of_terms(&rest))?;
@@ -80,7 +99,7 @@ impl Target<'_> {
     /// Pólya (1928): a form that is positive on the simplex has positive coefficients once it is
     /// multiplied by a high enough power of the sum of its variables.
     pub(super) fn by_polya(&self, work: &Work) -> Option<Identity> {
-        let mut rest = self.opposite();
+        let mut rest = self.promising_opposite(work)?;
         let power = |v| Monomial::power(v, if self.system.axis(v).is_some() { 1 } else { 2 });
         let mut terms = Vec::from_iter(rest.variables().into_iter().map(power));
         if !rest.terms().map(|(term, _)| term.degree()).all_equal() {

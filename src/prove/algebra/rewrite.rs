@@ -22,8 +22,8 @@ struct Derivation {
 pub(super) struct Rewrite {
     pub(super) branch: Branch,
     derivations: Vec<Derivation>,
-    /// Each variable that is gone, with the facts that give it a value.
-    eliminated: Vec<(usize, Vec<Fact>)>,
+    /// Each variable that is gone, with the facts that give it a value, and the spare ones about it.
+    eliminated: Vec<(usize, [Vec<Fact>; 2])>,
 }
 
 impl Rewrite {
@@ -115,9 +115,9 @@ impl Rewrite {
     pub(super) fn eliminate(&mut self, variable: usize) {
         let occurs = |polynomial: &Polynomial| polynomial.degree_in(variable) > 0;
         let own = self.branch.facts.extract_if(.., |fact| occurs(&fact.polynomial)).collect();
-        self.branch.spare.retain(|fact| !occurs(&fact.polynomial));
+        let spare = self.branch.spare.extract_if(.., |fact| occurs(&fact.polynomial)).collect();
         self.branch.nonzero.retain(|nonzero| !occurs(&nonzero.polynomial));
-        self.eliminated.push((variable, own));
+        self.eliminated.push((variable, [own, spare]));
     }
 
     /// A proof for the old facts, with those derivations that it needs.
@@ -133,8 +133,12 @@ impl Rewrite {
     }
 
     pub(super) fn old_point(&self, point: Algebraic, work: &Work) -> Option<Algebraic> {
-        let mut eliminated = self.eliminated.iter().rev();
-        eliminated
-            .try_fold(point, |point, (variable, facts)| extend(&point, *variable, facts, work))
+        self.eliminated.iter().try_rfold(point, |point, (variable, lists @ [own, spare])| {
+            let with_spare = || extend(&point, *variable, &lists.concat(), work);
+            (!spare.is_empty())
+                .then(with_spare)
+                .flatten()
+                .or_else(|| extend(&point, *variable, own, work))
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::eliminate::{Elimination, Progress};
 use super::problem::{Fact, Sign};
 use super::rewrite::Rewrite;
 use crate::Rational;
-use crate::poly::Work;
+use crate::poly::{Polynomial, Work};
 
 impl Rewrite {
     /// The coordinates are those of the branch as it is now.
@@ -19,7 +19,12 @@ impl Rewrite {
         for fact in self.branch.facts.clone() {
             self.cancel_factors(fact, work)?;
         }
-        while let Some(elimination) = Elimination::harmless(&self.branch) {
+        for fact in self.branch.facts.clone() {
+            self.take_root(&fact, work);
+        }
+        while let Some(elimination) =
+            Elimination::harmless(&self.branch).or_else(|| Elimination::of_radicand(&self.branch))
+        {
             work.spend(self.branch.facts.iter().map(|fact| fact.polynomial.len()).sum())?;
             let Progress::Done = elimination.run(self, work)? else { break };
         }
@@ -35,12 +40,18 @@ impl Rewrite {
             });
             terms.collect::<Option<Vec<_>>>()
         };
+        let has_axis = |fact: &Fact| {
+            let is_weak = |v| system.axis(v).is_some_and(|axis| axis.sign == Sign::NonNegative);
+            fact.polynomial.variables().into_iter().any(is_weak)
+        };
         let is_strict = |fact: &Fact| fact.sign == Sign::Positive;
         let has_strict = system.others.iter().any(|fact| is_strict(fact) && terms(fact).is_none());
         for fact in &system.others {
             let is_evident = terms(fact).is_some_and(|terms| match fact.sign {
                 Sign::Zero => terms.is_empty(),
                 Sign::NonNegative => true,
+                // Cancelling will tell which variables of a product are not zero.
+                Sign::Positive if terms.len() == 1 && has_axis(fact) => false,
                 Sign::Positive => has_strict || terms.iter().any(|t| t.is_positive(&system.facts)),
             });
             if is_evident && !self.branch.needed.contains(&fact.id) {
@@ -75,6 +86,27 @@ impl Rewrite {
             self.branch.remove(second.id);
         }
         Some(())
+    }
+
+    /// Turns a bound on the power of a variable that is not negative into a bound on the variable,
+    /// if that is rational.
+    fn take_root(&mut self, fact: &Fact, work: &Work) -> Option<()> {
+        let degree = Some(fact.polynomial.degree()).filter(|&degree| degree > 1)?;
+        let ((_, constant), (power, lead)) = fact.polynomial.terms().collect_tuple()?;
+        let (variable, _) = power.powers().exactly_one().ok()?;
+        (fact.polynomial.terms().next()?.0.degree() == 0).then_some(())?;
+        let end =
+            Some(-constant / lead).filter(Rational::is_positive)?.exact_root(degree.into())?;
+        let base = self.branch.shows(&Polynomial::variable(variable))?;
+        // xⁿ − cⁿ = (x − c)·Σ xⁱcⁿ⁻¹⁻ⁱ, by Horner's scheme.
+        let mut sum = Consequence::one();
+        for exponent in 1..degree {
+            let term = Consequence::constant(end.pow(exponent.into()).ok()?);
+            sum = sum.times(&base, work)?.plus(&term);
+        }
+        let bound = (Polynomial::variable(variable) - Polynomial::from(end)).scale(lead);
+        self.derive_from_multiple(&bound, &sum, &Consequence::of(fact), work)?;
+        self.branch.remove(fact.id).map(drop)
     }
 
     /// Divides a fact by other facts, as often as that goes.
