@@ -47,9 +47,13 @@ fn try_algebra(region: &mut Region, premise: &Question, effort: Effort) -> Resul
         Decision::Proved(_) => Attempt::Proved,
         Decision::Refuted(found) if !found.divides_by_zero => {
             let point = Point::of_algebra(found.point, &region.symbols);
-            let is_sure = are_roots(&functions(region, Some(premise)))
-                || point.truth(&premise.condition, &region.symbols) == Some(true)
-                    && region.contains(&point);
+            let functions = functions(region, Some(premise));
+            // Intervals cannot confirm an equation between roots, which the algebra has solved.
+            let holds = |condition| {
+                point.truth(condition, &region.symbols).unwrap_or(are_roots(&functions))
+            };
+            let is_sure =
+                functions.is_empty() || region.assumptions().chain([&premise.condition]).all(holds);
             Attempt::Failed(if is_sure { Sighting::Point(point) } else { Sighting::Nothing })
         }
         _ => Attempt::Failed(Sighting::Nothing),

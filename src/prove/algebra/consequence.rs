@@ -119,6 +119,16 @@ impl Consequence {
         (0..exponent).try_fold(Self::one(), |power, _| power.times(self, work))
     }
 
+    /// xⁿ − yⁿ, where this is x − y. It is (x − y)·Σ xⁱyⁿ⁻¹⁻ⁱ, by Horner's scheme.
+    pub(super) fn difference_of_powers(&self, y: &Self, n: u32, work: &Work) -> Option<Self> {
+        let x = self.plus(y);
+        let mut sum = Self::one();
+        for exponent in 1..n {
+            sum = sum.times(&x, work)?.plus(&y.pow(exponent, work)?);
+        }
+        self.times(&sum, work)
+    }
+
     /// The same sign for a polynomial that differs from this by a multiple of an equation.
     pub(super) fn modulo(&self, equation: &Fact, target: &Polynomial, work: &Work) -> Option<Self> {
         let factor = (target - &self.polynomial).over(&equation.polynomial, work)?;

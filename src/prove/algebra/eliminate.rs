@@ -118,6 +118,37 @@ impl Elimination {
         })
     }
 
+    /// One that removes the only root of an inequality, by a power of both sides. The root of a
+    /// number does not count as a second one.
+    pub(super) fn of_lone_root(branch: &Branch) -> Option<Self> {
+        let equations = || branch.facts.iter().filter(|fact| fact.sign == Sign::Zero);
+        let is_lone = |equation: &Fact, variable: usize| {
+            let degree = equation.polynomial.degree_in(variable);
+            let alone = Polynomial::variable(variable);
+            let uses = branch.about(variable);
+            let uses = uses.filter(|fact| fact.id != equation.id && fact.polynomial != alone);
+            let fact = uses.exactly_one().ok().filter(|fact| fact.sign != Sign::Zero)?;
+            let is_root_in = |other: &Fact| {
+                let variables = other.polynomial.variables();
+                let is_left =
+                    |&v: &usize| residues(fact, v, other.polynomial.degree_in(v)).count() > 0;
+                other.id != equation.id && variables.len() > 1 && variables.iter().any(is_left)
+            };
+            let is_pure = degree > 1
+                && residues(equation, variable, degree).next().is_none()
+                && leading(equation, variable).degree() == 0;
+            (is_pure && fact.polynomial.degree_in(variable) == 1 && !equations().any(is_root_in))
+                .then(|| branch.shows(&alone))?
+        };
+        // On a sphere, every variable is a root, and to pick one would spoil the symmetry.
+        equations().rev().find_map(|equation| {
+            let variables = equation.polynomial.variables().into_iter();
+            let variable =
+                variables.filter(|&v| is_lone(equation, v).is_some()).exactly_one().ok()?;
+            Some(Self { variable, equation: Some(equation.clone()) })
+        })
+    }
+
     /// Goes as far as the known signs allow.
     pub(super) fn run(&self, rewrite: &mut Rewrite, work: &Work) -> Option<Progress> {
         match &self.equation {
@@ -294,13 +325,8 @@ impl Radical<'_> {
         } else {
             return Some(Progress::Needs(Split::Halves(a)));
         };
-        // xⁿ − yⁿ = (x − y)·Σ xⁱyⁿ⁻¹⁻ⁱ, by Horner's scheme.
-        let larger = whole.plus(&smaller);
-        let mut sum = Consequence::one();
-        for exponent in 1..self.degree {
-            sum = sum.times(&larger, work)?.plus(&smaller.pow(exponent, work)?);
-        }
-        let reason = whole.times(&sum, work)?.modulo(self.equation, &difference, work)?;
+        let powers = whole.difference_of_powers(&smaller, self.degree, work)?;
+        let reason = powers.modulo(self.equation, &difference, work)?;
         rewrite.derive(&reason, work).map(|_| Progress::Done)
     }
 }

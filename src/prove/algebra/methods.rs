@@ -76,6 +76,7 @@ impl Tableau<'_> {
         let is_first = self.effort == Effort::Full && !branch.is_attempt;
         self.by_search(CHEAP_STEPS, branch, system, |search| search.sample())
             .or_else(|| self.without_divisors(branch))
+            .or_else(|| self.without_lone_root(branch))
             .or_else(|| identity(&|work| system.targets().find_map(|t| t.by_squares(work))))
             .or_else(|| self.along_lines(branch))
             .or_else(|| {
@@ -318,6 +319,12 @@ impl Tableau<'_> {
         let elimination = Elimination::best(branch)?;
         let branch = Branch { is_attempt: true, ..branch.clone() };
         self.within(steps, |this| this.eliminate(&elimination, &branch)).settled()
+    }
+
+    /// The result is nearly always easier, so it gets every method and most of the work.
+    fn without_lone_root(&self, branch: &Branch) -> Option<Closing> {
+        let elimination = Elimination::of_lone_root(branch)?;
+        self.within(self.work.left() / 4 * 3, |this| this.eliminate(&elimination, branch)).settled()
     }
 
     fn eliminate(&self, elimination: &Elimination, branch: &Branch) -> Closing {

@@ -4,12 +4,13 @@
 use itertools::Itertools;
 
 use super::consequence::Consequence;
+use super::contradiction::Contradiction;
 use super::coordinates::Coordinates;
 use super::eliminate::{Elimination, Progress};
 use super::problem::{Fact, Sign};
 use super::rewrite::Rewrite;
 use crate::Rational;
-use crate::poly::{Polynomial, Work};
+use crate::poly::{Monomial, Polynomial, Work};
 
 impl Rewrite {
     /// The coordinates are those of the branch as it is now.
@@ -88,25 +89,45 @@ impl Rewrite {
         Some(())
     }
 
-    /// Turns a bound on the power of a variable that is not negative into a bound on the variable,
-    /// if that is rational.
+    /// Turns a comparison of xⁿ and yⁿ into one of x and y. Each is a number or a multiple of a
+    /// variable, and is not negative.
     fn take_root(&mut self, fact: &Fact, work: &Work) -> Option<()> {
         let degree = Some(fact.polynomial.degree()).filter(|&degree| degree > 1)?;
-        let ((_, constant), (power, lead)) = fact.polynomial.terms().collect_tuple()?;
-        let (variable, _) = power.powers().exactly_one().ok()?;
-        (fact.polynomial.terms().next()?.0.degree() == 0).then_some(())?;
-        let end =
-            Some(-constant / lead).filter(Rational::is_positive)?.exact_root(degree.into())?;
-        let base = self.branch.shows(&Polynomial::variable(variable))?;
-        // xⁿ − cⁿ = (x − c)·Σ xⁱcⁿ⁻¹⁻ⁱ, by Horner's scheme.
-        let mut sum = Consequence::one();
-        for exponent in 1..degree {
-            let term = Consequence::constant(end.pow(exponent.into()).ok()?);
-            sum = sum.times(&base, work)?.plus(&term);
+        let ((below, minus), (above, plus)) =
+            fact.polynomial.terms().sorted_by_key(|(_, value)| value.sign()).collect_tuple()?;
+        let ratio = Some(-minus / plus).filter(Rational::is_positive)?.exact_root(degree.into())?;
+        let root = |power: &Monomial, factor: &Rational| {
+            let base = match power.powers().at_most_one().ok()? {
+                None => Polynomial::one(),
+                Some((variable, own)) => (own == degree).then(|| Polynomial::variable(variable))?,
+            };
+            self.branch.shows(&base.scale(factor))
+        };
+        let (x, y) = (root(above, &Rational::ONE)?, root(below, &ratio)?);
+        let weight = Rational::ONE / plus;
+        let sign = if fact.sign == Sign::Zero { Sign::NonNegative } else { fact.sign };
+        self.compare_bases(&x, &y, sign, degree, &Consequence::scaled(fact, weight.clone()), work)?;
+        if fact.sign == Sign::Zero {
+            self.compare_bases(&y, &x, sign, degree, &Consequence::scaled(fact, -weight), work)?;
         }
-        let bound = (Polynomial::variable(variable) - Polynomial::from(end)).scale(lead);
-        self.derive_from_multiple(&bound, &sum, &Consequence::of(fact), work)?;
         self.branch.remove(fact.id).map(drop)
+    }
+
+    /// Gives x − y the sign that the `reason` gives to xⁿ − yⁿ.
+    fn compare_bases(
+        &mut self,
+        x: &Consequence,
+        y: &Consequence,
+        sign: Sign,
+        degree: u32,
+        reason: &Consequence,
+        work: &Work,
+    ) -> Option<Fact> {
+        let polynomial = &y.polynomial - &x.polynomial;
+        let excess =
+            Consequence::of(&Fact { id: self.branch.next_id, polynomial, sign: sign.of_failure() });
+        let otherwise = excess.difference_of_powers(x, degree, work)?.plus(reason).absurd()?;
+        Some(self.establish(-&excess.polynomial, sign, Contradiction::Identity(otherwise)))
     }
 
     /// Divides a fact by other facts, as often as that goes.

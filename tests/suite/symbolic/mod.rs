@@ -7,6 +7,7 @@ mod line;
 mod matrices;
 mod oracle;
 mod random;
+mod roots;
 mod second_opinions;
 mod several_variables;
 mod squares;
