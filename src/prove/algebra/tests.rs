@@ -296,6 +296,21 @@ fn random_claims(count: u64) -> impl Iterator<Item = String> {
     })
 }
 
+/// Seeded claims in which c is a root, a and b are bounded, and a square tilts the goal to the true.
+fn random_claims_with_roots(count: u64) -> impl Iterator<Item = String> {
+    (0..count).map(|seed| {
+        let random = &mut Rng::with_seed(seed);
+        let [radicand, square, rest] =
+            [2, 3, 3].map(|variables| random_scalar(random, variables, 2));
+        let degree = random.u8(2..=3);
+        let (relation, _) = RELATIONS[random.usize(4..6)];
+        format!(
+            ">= a 0, <= a 2, > b 0, >= c 0, == ^ c {degree} {radicand}, \
+             {relation} + c ^ {square} 2 {rest}"
+        )
+    })
+}
+
 #[test]
 fn random_verdicts_agree_with_evaluation_on_a_grid() {
     let grid =
@@ -325,7 +340,7 @@ fn random_verdicts_agree_with_z3() {
     let count = std::env::var("CALIBREX_Z3_CLAIMS").map_or(1000, |text| text.parse().unwrap());
     let mut counts = BTreeMap::<(String, String), usize>::new();
     let file = tempfile::NamedTempFile::new().unwrap();
-    for text in random_claims(count) {
+    for text in random_claims(count).chain(random_claims_with_roots(count / 4)) {
         let claim = Claim::parse(&text);
         let verdict = claim.verdict(Effort::Full);
         std::fs::write(&file, claim.domain.smt(&claim.statement())).unwrap();
