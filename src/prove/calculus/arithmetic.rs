@@ -1,5 +1,6 @@
 //! The signs of sums and products, from the signs that a region knows of their parts.
 
+use crate::number::Field;
 use crate::number::Relation::{self, AtLeast, AtMost, Equal, Greater, Less, NotEqual};
 use crate::poly::RationalFunction;
 use crate::prove::region::Region;
@@ -63,8 +64,10 @@ pub(super) fn power(
         _ => own,
     };
     let sign = sign.unwrap_or(if own == Some(NotEqual) { Greater } else { AtLeast });
-    let raised = base.pow(exponent).ok()?.normalised();
-    region.admit(&raised)?;
+    // The reciprocal comes first, so that the power need not be factored again.
+    let turned =
+        if exponent < 0 { region.divide(&Field::constant(1), base)? } else { base.clone() };
+    let raised = turned.pow(exponent.abs()).ok()?.normalised();
     let positive = base.pow(exponent.abs()).ok()?;
     region.by_pattern(&[base.normalised()], |u| {
         let known = own.map(|own| (u[0].clone(), own));

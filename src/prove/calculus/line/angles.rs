@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::identities::without_slope;
 use super::piece::{Piece, Progress};
-use super::positive::{Focus, Plan, positive};
+use super::plan::{Focus, Plan};
 use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
@@ -31,7 +31,8 @@ fn zero_at(
         condition(&function(region, u)?.normalised(), Relation::Equal)
     };
     let rule = region.draft(bounds, state)?.prove(|region, goal| {
-        let piece = Piece::of(region, 0, Progress::START);
+        // An identity has no inequalities among its subgoals.
+        let piece = Piece::of(region, 0, Progress::start(|_, _, _| None));
         without_slope(region, &piece, &goal.value)
     })?;
     Some(region.apply_rule(&rule, value)?.value)
@@ -141,7 +142,7 @@ pub(super) fn complements<'a>(region: &mut Region, focus: &'a Focus<'a>) -> Vec<
         let (turn, sign) =
             if size > 0.0 { (Side::Low, Relation::Greater) } else { (Side::High, Relation::Less) };
         Some(Plan::new(vec![turn.orient(&argument)], move |region, zone| {
-            positive(region, zone, &turn.orient(&argument))?;
+            zone.positive(region, &turn.orient(&argument))?;
             let zero = zero_at(region, &[(sign, Rational::ZERO)], &argument, |region, u| {
                 let one = RationalFunction::constant(1);
                 let reciprocal = region.divide(&one, u)?;
@@ -150,7 +151,7 @@ pub(super) fn complements<'a>(region: &mut Region, focus: &'a Focus<'a>) -> Vec<
                 Some(region.apply(function, u)? + region.apply(function, &reciprocal)? - half)
             })?;
             define(region, index, &zero)?;
-            positive(region, &zone.on_trust()?, value)
+            zone.on_trust()?.positive(region, value)
         }))
     };
     Vec::from_iter(piece.atoms_in(region, value).into_iter().find_map(plan))

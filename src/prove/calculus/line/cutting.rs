@@ -5,10 +5,9 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::piece::Piece;
-use super::positive::positive;
-use super::substitution::at_point;
+use super::replacement::at_point;
 use super::survey::{Survey, Zero};
-use super::{angles, factors, identities, in_lemma, points};
+use super::{angles, factors, identities, points};
 use crate::Rational;
 use crate::number::Relation;
 use crate::poly::RationalFunction;
@@ -59,7 +58,7 @@ fn restricted(
     goal: &Condition,
 ) -> Option<()> {
     let Some((first, later)) = restrictions.split_first() else {
-        return on_wider(region, piece, goal).or_else(|| in_lemma(region, piece, goal, throughout));
+        return on_wider(region, piece, goal).or_else(|| piece.in_lemma(region, goal, throughout));
     };
     let survey = Survey::new(region, piece, &first.value)?;
     let (zeros, holds) = (survey.zeros(), |sign| first.relation.holds(sign));
@@ -84,7 +83,7 @@ fn restricted(
         let opposite = &first.being(false).upright();
         match part {
             Part::Point(point) => at_point(region, piece, point, opposite),
-            Part::Piece(piece, _) => in_lemma(region, piece, opposite, throughout),
+            Part::Piece(piece, _) => piece.in_lemma(region, opposite, throughout),
         }?;
         absurdly(region, first, goal)
     };
@@ -133,7 +132,7 @@ fn on_wider(region: &mut Region, piece: &Piece, goal: &Condition) -> Option<()> 
             &own.bounding(&piece.x(), side)?.value,
             &side.orient(&(&own.value - &end.value)),
         )?;
-        in_lemma(region, &piece.with_end(side, end), goal, throughout)
+        piece.with_end(side, end).in_lemma(region, goal, throughout)
     })
 }
 
@@ -151,7 +150,7 @@ fn throughout(region: &mut Region, piece: &Piece, goal: &Condition) -> Option<()
         let may_be_positive = goal.relation != Relation::Equal;
         return is_zero
             .then_some(())
-            .or_else(|| may_be_positive.then(|| positive(region, piece, value))?);
+            .or_else(|| may_be_positive.then(|| piece.positive(region, value))?);
     };
     let zeros = survey.zeros();
     let mut signs = zeros.iter().flat_map(|zero| [Ordering::Equal, zero.then]).chain([start]);
@@ -169,11 +168,11 @@ fn throughout(region: &mut Region, piece: &Piece, goal: &Condition) -> Option<()
     });
     in_parts(region, piece, (start, &cuts), opened, goal, &|region, part| match part {
         Part::Point(point) => at_point(region, piece, point, goal),
-        Part::Piece(piece, Ordering::Less) => positive(region, piece, &Side::High.orient(value)),
-        Part::Piece(piece, _) if cuts.is_empty() => positive(region, piece, value),
+        Part::Piece(piece, Ordering::Less) => piece.positive(region, &Side::High.orient(value)),
+        Part::Piece(piece, _) if cuts.is_empty() => piece.positive(region, value),
         Part::Piece(piece, _) => {
-            in_lemma(region, piece, &goal.with(Relation::Greater), |region, piece, goal| {
-                positive(region, piece, &goal.value)
+            piece.in_lemma(region, &goal.with(Relation::Greater), |region, piece, goal| {
+                piece.positive(region, &goal.value)
             })
         }
     })

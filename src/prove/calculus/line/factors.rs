@@ -1,9 +1,8 @@
 //! The sign of a product, from the signs of its factors.
 
 use super::piece::Piece;
-use super::positive::positive;
 use super::survey::Survey;
-use crate::number::{Field, Relation};
+use crate::number::Relation;
 use crate::poly::RationalFunction;
 use crate::prove::atoms::factored;
 use crate::prove::calculus::arithmetic::{power, product};
@@ -26,7 +25,7 @@ pub(super) fn by_factors(
     let multiply = |all: RationalFunction, (factor, exponent): &(RationalFunction, i64)| {
         if !matches!(region.known_sign(factor), Some(Relation::Greater | Relation::Less)) {
             let turn = Survey::new(region, piece, factor)?.turn(Side::Low);
-            positive(region, piece, &turn.orient(factor))?;
+            piece.positive(region, &turn.orient(factor))?;
         }
         let power = power(region, factor, *exponent)?;
         product(region, &all, &power)
@@ -43,8 +42,12 @@ pub(super) fn with_squares(
 ) -> Option<()> {
     let (_, factors) = factored(value)?;
     let (factor, exponent) = factors.into_iter().find(|(_, exponent)| *exponent > 1)?;
-    let square = power(region, &factor, exponent - exponent % 2)?;
-    let rest = condition(&value.divide(&square).ok()?.normalised(), Relation::AtLeast)?;
+    let even = exponent - exponent % 2;
+    let square = power(region, &factor, even)?;
+    let rest = condition(
+        &(value * &factor.pow(-1).ok()?.pow(even).ok()?).normalised(),
+        Relation::AtLeast,
+    )?;
     region.show(&rest, |region| method(region, piece, &rest))?;
     product(region, &rest.value, &square).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Identities that the normal form of the atoms does not show.
 
+use super::eliminations::eliminations;
 use super::piece::Piece;
-use super::{in_lemma, monotone, points};
 use crate::number::{Field, Relation};
 use crate::poly::{Monomial, Polynomial, RationalFunction};
 use crate::prove::calculus::arithmetic::{product, up_to_zero};
@@ -46,7 +46,7 @@ pub(super) fn by_definitions(
     if goal.value.as_polynomial().is_none() && goal.relation == Relation::Equal {
         let cleared = condition(&numerator, Relation::Equal)?;
         region.show(&cleared, |region| method(region, &cleared))?;
-        let reciprocal = Field::divide(&goal.value, &numerator).ok()?;
+        let reciprocal = goal.value.divide(&numerator).ok()?;
         return product(region, &numerator, &reciprocal.normalised()).map(drop);
     }
     let [multiple, zero] = reduction(region, &goal.value)?;
@@ -59,12 +59,12 @@ pub(super) fn by_definitions(
 pub(super) fn vanishes(region: &mut Region, piece: &Piece, value: &RationalFunction) -> Option<()> {
     let goal = &condition(value, Relation::Equal)?;
     if !piece.moves(region, value) {
-        return points::of_constant(region, goal);
+        return region.establish(goal);
     } else if value.as_polynomial().is_none() || reduction(region, value).is_some() {
         return by_definitions(region, goal, |region, goal| vanishes(region, piece, &goal.value));
     }
     let piece = &piece.on_trust()?;
-    let (divisor, _) = monotone::eliminations(region, piece, value).into_iter().next()?;
+    let divisor = eliminations(region, piece, value).into_iter().next()?.divisor;
     let function = region.divide(value, &divisor)?;
     without_slope(region, piece, &function)?;
     product(region, &function, &divisor).map(drop)
@@ -80,20 +80,11 @@ pub(super) fn without_slope(
     let anchor = End::new(region, &piece.middle()?.into(), true);
     let on_side = |region: &mut Region, side| {
         let at_anchor = region.substitute(function, [(piece.variable, anchor.value.clone())])?;
-        points::of_constant(region, &condition(&at_anchor, Relation::Equal)?)?;
+        region.establish(&condition(&at_anchor, Relation::Equal)?)?;
         let part = piece.with_end(side, anchor.clone());
-        monotone::from_end(
-            region,
-            &part,
-            function,
-            side,
-            Relation::Equal,
-            |inner, piece, slope| {
-                in_lemma(inner, piece, slope, |inner, piece, slope| {
-                    vanishes(inner, piece, &slope.value)
-                })
-            },
-        )?;
+        part.compare_with_end(region, function, side, Relation::Equal, |inner, piece, slope| {
+            vanishes(inner, piece, &slope.value)
+        })?;
         up_to_zero(region, goal, &Field::constant(1), &at_anchor)
     };
     region.show(goal, |region| {

@@ -3,17 +3,23 @@
 //! The range is cut at each point where an assumption or the goal is tight (`cutting`, `points`).
 //! What is left is to show a function positive on a piece (`positive`). Intervals do that wherever
 //! it stays away from 0. They fail near an end where it is 0, or has no value, or at infinity, and
-//! there a *plan* is needed: a derivative (`monotone`), an equivalent inequality (`rewriting`), or
-//! another variable (`substitution`). Floats (`survey`) show how far from the end a plan will work.
+//! there a `plan` is needed: a derivative (`monotone`), an equivalent inequality (`rewriting`),
+//! another variable (`substitution`), or bounds on an atom (`bounding`). Floats (`survey`) show how
+//! far from the end a plan will work.
 
 mod angles;
+mod bounding;
+mod constants;
 mod cutting;
+mod eliminations;
 mod factors;
 mod identities;
 mod monotone;
 mod piece;
+mod plan;
 mod points;
 mod positive;
+mod replacement;
 mod rewriting;
 mod substitution;
 mod survey;
@@ -30,9 +36,10 @@ pub(in crate::prove) fn on_line(region: &mut Region, goal: &Condition) -> Option
     let variables = region.symbols.variables_under(&goal.value);
     let variable = variables.into_iter().at_most_one().ok()?;
     let goal = &condition(&goal.value.normalised(), goal.relation)?.upright();
-    let Some(variable) = variable else { return points::of_constant(region, goal) };
     region.show(goal, |region| {
-        let piece = Piece::of(region, variable, Progress::START);
+        region.fallback = side_condition;
+        let Some(variable) = variable else { return constants::of_constant(region, goal) };
+        let piece = Piece::of(region, variable, Progress::start(positive::positive));
         cutting::on_range(region, &piece, goal)
     })
 }
@@ -40,24 +47,4 @@ pub(in crate::prove) fn on_line(region: &mut Region, goal: &Condition) -> Option
 /// Within a proof on the line, each side condition is on the line too.
 fn side_condition(region: &mut Region, goal: &Condition) -> Option<()> {
     on_line(region, goal).or_else(|| region.by_algebra(goal, Effort::Brief))
-}
-
-/// Proves a goal as a lemma that assumes only the piece. That keeps the algebra in one variable,
-/// and gives the atoms the simplest form that the piece allows.
-fn in_lemma(
-    region: &mut Region,
-    piece: &Piece,
-    goal: &Condition,
-    method: impl FnOnce(&mut Region, &Piece, &Condition) -> Option<()>,
-) -> Option<()> {
-    let progress = piece.progress.deeper()?;
-    region.by_lemma(&piece.bounding(&piece.x())?, goal, |inner, goal| {
-        inner.fallback = side_condition;
-        let goal = &goal.upright();
-        if inner.symbols.variables_under(&goal.value).is_empty() {
-            return points::of_constant(inner, goal);
-        }
-        let piece = Piece::of(inner, 0, progress);
-        method(inner, &piece, goal)
-    })
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::Rational;
+use crate::number::Relation;
 use crate::poly::RationalFunction;
 use crate::prove::calculus::ranges::{End, Side, ends};
 use crate::prove::calculus::spans::{Estimator, Jet, Span, simplest};
@@ -15,15 +16,21 @@ const DEPTH: usize = 32;
 /// How many steps on one path may leave the problem no simpler.
 const PATIENCE: usize = 4;
 
-/// Where the search stands.
+/// Shows a value positive on a piece.
+pub(super) type Prover = fn(&mut Region, &Piece, &RationalFunction) -> Option<()>;
+
+/// Where the search stands, and how it goes on with a subgoal.
 #[derive(Clone, Copy)]
 pub(super) struct Progress {
     pub(super) depth: usize,
     patience: usize,
+    prover: Prover,
 }
 
 impl Progress {
-    pub(super) const START: Self = Self { depth: 0, patience: PATIENCE };
+    pub(super) fn start(prover: Prover) -> Self {
+        Self { depth: 0, patience: PATIENCE, prover }
+    }
 
     pub(super) fn deeper(self) -> Option<Self> {
         (self.depth < DEPTH).then_some(Self { depth: self.depth + 1, ..self })
@@ -41,6 +48,46 @@ pub(super) struct Piece {
 impl Piece {
     pub(super) fn of(region: &mut Region, variable: usize, progress: Progress) -> Self {
         Self { variable, ends: ends(region, variable), progress }
+    }
+
+    pub(super) fn positive(&self, region: &mut Region, value: &RationalFunction) -> Option<()> {
+        (self.progress.prover)(region, self, value)
+    }
+
+    /// Proves a goal as a lemma that assumes only the piece. That keeps the algebra in one variable,
+    /// and gives the atoms the simplest form that the piece allows.
+    pub(super) fn in_lemma(
+        &self,
+        region: &mut Region,
+        goal: &Condition,
+        method: impl FnOnce(&mut Region, &Self, &Condition) -> Option<()>,
+    ) -> Option<()> {
+        let progress = self.progress.deeper()?;
+        region.by_lemma(&self.bounding(&self.x())?, goal, |inner, goal| {
+            if inner.symbols.variables_under(&goal.value).is_empty() {
+                return inner.establish(goal);
+            }
+            let piece = Self::of(inner, 0, progress);
+            method(inner, &piece, &goal.upright())
+        })
+    }
+
+    /// Compares a function with its value at an end. The method proves the relation of its slope to
+    /// 0, in a lemma.
+    pub(super) fn compare_with_end(
+        &self,
+        region: &mut Region,
+        function: &RationalFunction,
+        anchor: Side,
+        relation: Relation,
+        method: impl FnOnce(&mut Region, &Self, &Condition) -> Option<()>,
+    ) -> Option<()> {
+        let (end, x) = (&self.end(anchor)?.value, &self.x());
+        let ends = if anchor == Side::Low { [end, x] } else { [x, end] };
+        let between = |inner: &mut Region, slope: &Condition, moving| {
+            Self::of(inner, moving, self.progress).in_lemma(inner, slope, method)
+        };
+        region.by_slope(function, self.variable, ends, relation, between).map(drop)
     }
 
     pub(super) fn x(&self) -> RationalFunction {

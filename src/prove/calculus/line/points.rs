@@ -1,21 +1,14 @@
-//! Formulas for the points at which a function is 0, and the signs of constants.
+//! Formulas for the points at which a function is 0.
 
-use std::cmp::Ordering;
-
-use itertools::Itertools;
-
+use super::eliminations::eliminations;
 use super::piece::Piece;
-use super::{angles, identities, monotone};
 use crate::Rational;
-use crate::number::{Field, Relation};
-use crate::poly::{Monomial, Polynomial, RationalFunction};
-use crate::prove::algebra::Effort;
-use crate::prove::atoms::{POWER, factored};
-use crate::prove::calculus::boxes::positive_on;
+use crate::number::Field;
+use crate::poly::RationalFunction;
+use crate::prove::atoms::factored;
 use crate::prove::calculus::ranges::Side;
 use crate::prove::calculus::spans::{Estimator, Span, estimate, simplest};
-use crate::prove::region::{Region, condition};
-use crate::prove::signs::Condition;
+use crate::prove::region::Region;
 use crate::prove::symbols::{Atom, Primitive};
 
 /// How many derivatives are searched for a factor that can be solved.
@@ -23,64 +16,6 @@ const DERIVATIVES: usize = 2;
 /// A fraction p/q is taken for a zero if q² times the uncertainty is below this, or q is tiny.
 const CHANCE: f64 = 1e-3;
 const TINY: i64 = 12;
-
-/// Proves an upright goal without variables.
-pub(super) fn of_constant(region: &mut Region, goal: &Condition) -> Option<()> {
-    region.admit(&goal.value)?;
-    if region.knows(goal) {
-        return Some(());
-    }
-    let with_angles = |region: &mut Region, goal: &Condition| {
-        angles::relate(region, &goal.value);
-        constant_is_zero(region, goal)
-    };
-    if goal.relation.holds(Ordering::Equal)
-        && estimate(&region.symbols, &goal.value).has_zero()
-        && region.by_lemma(&[], &goal.with(Relation::Equal), with_angles).is_some()
-    {
-        return Some(());
-    }
-    let mut sides = Side::BOTH.into_iter().zip([Ordering::Greater, Ordering::Less]);
-    sides.find_map(|(side, sign)| {
-        goal.relation.holds(sign).then(|| positive_on(region, &[], &side.orient(&goal.value), 1))?
-    })
-}
-
-fn constant_is_zero(region: &mut Region, goal: &Condition) -> Option<()> {
-    identities::by_definitions(region, goal, constant_is_zero)
-        .or_else(|| region.show(goal, |region| two_terms_cancel(region, &goal.value)))
-        .or_else(|| region.show(goal, |region| logarithms_cancel(region, &goal.value)))
-        .or_else(|| region.by_algebra(goal, Effort::Brief))
-}
-
-/// The logarithm of a product of roots and exponentials has a normal form, as the product has not.
-fn two_terms_cancel(region: &mut Region, value: &RationalFunction) -> Option<()> {
-    let terms = value.as_polynomial()?.terms().collect_array()?;
-    let sides = terms.map(|(monomial, coefficient)| {
-        let size = Polynomial::from(monomial.clone()).scale(&coefficient.abs());
-        vec![(1, Atom::new(Primitive::Log, &size.into()))]
-    });
-    let law = region.law(sides)?;
-    region.transfer(&law)
-}
-
-/// Such as log(√2 + 1) + log(√2 − 1), whose exponential the definition of the root reduces to 1.
-fn logarithms_cancel(region: &mut Region, value: &RationalFunction) -> Option<()> {
-    let (_, whole) = value.as_polynomial()?.primitive();
-    let weighted = |(term, weight): (&Monomial, &Rational)| {
-        let (index, 1) = term.powers().exactly_one().ok()? else { return None };
-        let atom = region.symbols.atom(index).filter(|atom| atom.function == Primitive::Log)?;
-        Some((weight.to_i64().filter(|weight| weight.abs() <= POWER)?, atom.clone()))
-    };
-    let terms = whole.terms().map(weighted).collect::<Option<_>>()?;
-    let law = region.law([terms, Vec::new()])?;
-    identities::by_definitions(
-        region,
-        &condition(&law.products, Relation::Equal)?,
-        constant_is_zero,
-    )?;
-    region.transfer(&law)
-}
 
 /// A guess at a formula for the zero of a function in a short stretch.
 pub(super) fn zero_within(
@@ -166,8 +101,8 @@ fn solve(
             return solve(region, piece, &(atom.argument - argument), within, derivatives);
         }
         let fewer = derivatives.checked_sub(1)?;
-        let slopes = monotone::eliminations(region, piece, &factor);
-        slopes.iter().find_map(|(_, slope)| solve(region, piece, slope, within, fewer))
+        let slopes = eliminations(region, piece, &factor);
+        slopes.iter().find_map(|found| solve(region, piece, &found.slope, within, fewer))
     })
 }
 

@@ -1,11 +1,10 @@
 //! Shows a function positive on a piece, by working inward from the ends that intervals cannot treat.
 
-use std::cmp::Ordering;
-
+use super::constants::of_constant;
 use super::piece::Piece;
+use super::plan::{Behaviour, Focus, Plan, Zone, behaviour, zone};
 use super::survey::Survey;
-use super::{angles, factors, identities, monotone, points, rewriting, substitution};
-use crate::Rational;
+use super::{angles, bounding, factors, identities, monotone, rewriting, substitution};
 use crate::number::Relation;
 use crate::poly::RationalFunction;
 use crate::prove::algebra::Effort;
@@ -13,7 +12,6 @@ use crate::prove::calculus::boxes::{LEAVES, positive_on};
 use crate::prove::calculus::ranges::{End, Side};
 use crate::prove::region::{Ground, Region, condition};
 use crate::prove::signs::Condition;
-use crate::prove::symbols::Primitive;
 
 /// A box with more leaves than this is used only if no derivative helps.
 const FEW_LEAVES: usize = 60;
@@ -22,70 +20,11 @@ const TERMS: usize = 400;
 /// Above this degree, a sign that depends on atoms is not worth a glance of the algebra.
 const EVIDENT_DEGREE: u32 = 8;
 
-/// What a function does at an end of a piece, from the easiest to the hardest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Behaviour {
-    Positive,
-    Zero,
-    /// The end is infinite, or the function has no value there.
-    Singular,
-}
-
-pub(super) fn behaviour(
-    region: &Region,
-    piece: &Piece,
-    value: &RationalFunction,
-    side: Side,
-) -> Behaviour {
-    match piece.at_end(region, value, side) {
-        Some(at) if at.value.low > 0.0 => Behaviour::Positive,
-        Some(at) if at.value.has_zero() => Behaviour::Zero,
-        _ => Behaviour::Singular,
-    }
-}
-
-/// The problem at one end: a polynomial in the variable and the atoms, to be shown positive near it.
-pub(super) struct Focus<'a> {
-    pub(super) piece: &'a Piece,
-    pub(super) value: &'a RationalFunction,
-    pub(super) side: Side,
-    pub(super) behaviour: Behaviour,
-    /// The nearest place to the end at which floats see the function clearly.
-    pub(super) near: f64,
-}
-
-type Method<'a> = Box<dyn Fn(&mut Region, &Piece) -> Option<()> + 'a>;
-
-/// A way to show the function positive on a zone that reaches inward from the end.
-pub(super) struct Plan<'a> {
-    /// What must be positive on the zone.
-    pub(super) needs: Vec<RationalFunction>,
-    /// Whether the zone must stop short of the other end.
-    pub(super) is_local: bool,
-    pub(super) method: Method<'a>,
-}
-
-impl<'a> Plan<'a> {
-    pub(super) fn new(
-        needs: Vec<RationalFunction>,
-        method: impl Fn(&mut Region, &Piece) -> Option<()> + 'a,
-    ) -> Self {
-        Self { needs, is_local: false, method: Box::new(method) }
-    }
-}
-
-/// How far a plan works.
-#[derive(Clone)]
-pub(super) enum Zone {
-    Whole,
-    UpTo(Rational),
-}
-
 pub(super) fn positive(region: &mut Region, piece: &Piece, value: &RationalFunction) -> Option<()> {
     let value = &value.normalised();
     let goal = &condition(value, Relation::Greater)?;
     if !piece.moves(region, value) {
-        return points::of_constant(region, goal);
+        return of_constant(region, goal);
     }
     let terms = Some(value.parts().ok()?.0.len()).filter(|&terms| terms <= TERMS)?;
     region.work.spend(terms)?;
@@ -167,10 +106,12 @@ fn near_end(region: &mut Region, focus: &Focus, goal: &Condition) -> Option<Opti
         _ => &[
             substitution::that_remove_atoms,
             rewriting::that_remove_atoms,
-            rewriting::for_waves,
+            bounding::for_waves,
+            bounding::for_nests,
             monotone::that_simplify,
             angles::complements,
             substitution::that_tame_the_end,
+            bounding::last_resorts,
             rewriting::last_resorts,
             monotone::last_resorts,
         ],
@@ -205,35 +146,4 @@ fn near_end(region: &mut Region, focus: &Focus, goal: &Condition) -> Option<Opti
         }
     }
     None
-}
-
-/// How far from the end a plan's needs seem to be met, if they are at all.
-pub(super) fn zone(region: &Region, focus: &Focus, plan: &Plan) -> Option<Zone> {
-    let Focus { piece, side, .. } = *focus;
-    let far = side.opposite();
-    let is_closed = |side| piece.end(side).is_some_and(|end| end.is_closed);
-    let mut cuts = Vec::new();
-    let mut is_local = plan.is_local;
-    for need in &plan.needs {
-        let fails_at =
-            |side| is_closed(side) && behaviour(region, piece, need, side) != Behaviour::Positive;
-        let survey = Survey::new(region, piece, need)?;
-        (!fails_at(side) && survey.nearest(side).is_none_or(|(_, sign)| sign == Ordering::Greater))
-            .then_some(())?;
-        is_local |= fails_at(far);
-        if !survey.is_positive() {
-            cuts.push(survey.reach(side)?);
-        }
-    }
-    let nearest = if side == Side::Low { cuts.into_iter().min() } else { cuts.into_iter().max() };
-    match nearest {
-        Some(cut) => Some(Zone::UpTo(cut)),
-        None if is_local => piece.middle().map(Zone::UpTo),
-        None => Some(Zone::Whole),
-    }
-}
-
-/// Whether a primitive is not algebraic.
-pub(super) fn is_transcendental(function: Primitive) -> bool {
-    !matches!(function, Primitive::Root(_))
 }

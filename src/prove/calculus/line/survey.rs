@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::piece::Piece;
 use crate::Rational;
-use crate::poly::RationalFunction;
+use crate::poly::{Polynomial, RationalFunction};
 use crate::prove::calculus::ranges::Side;
 use crate::prove::calculus::spans::{Estimator, Span, simplest};
 use crate::prove::region::Region;
+use crate::prove::symbols::Primitive;
 
 /// The samples that are spread evenly over a bounded piece.
 const EVEN: u32 = 48;
@@ -51,6 +52,26 @@ fn places(piece: &Piece) -> Vec<f64> {
     inside.sorted_by(f64::total_cmp).dedup().collect()
 }
 
+/// A value with the same sign that is less likely to overflow.
+fn without_common_exponentials(
+    region: &Region,
+    value: &RationalFunction,
+) -> Option<RationalFunction> {
+    let (above, below) = value.parts().ok()?;
+    let mut rest = value.clone();
+    for (index, atom) in region.symbols.atoms_in(value) {
+        let common = above.terms().map(|(term, _)| term.exponent(index)).min()?;
+        let under = below.get(&Polynomial::variable(index)).copied().unwrap_or(0);
+        if atom.function == Primitive::Exp && common != under {
+            rest = rest
+                * RationalFunction::variable(index)
+                    .pow(i64::from(under) - i64::from(common))
+                    .ok()?;
+        }
+    }
+    Some(rest)
+}
+
 /// `Equal` if rounding hides the sign, and nothing if it nearly does or there is no value.
 fn sign(value: Span) -> Option<Ordering> {
     match value.has_zero() {
@@ -66,7 +87,8 @@ fn clarity(value: Span) -> f64 {
 impl Survey {
     pub(super) fn new(region: &Region, piece: &Piece, value: &RationalFunction) -> Option<Self> {
         region.work.spend(1 + value.parts().ok()?.0.len() / 16)?;
-        let estimator = Estimator::new(&region.symbols, value)?;
+        let estimator =
+            Estimator::new(&region.symbols, &without_common_exponentials(region, value)?)?;
         let mut survey = Self { estimator, variable: piece.variable, samples: Vec::new() };
         let values = places(piece).into_iter().map(|place| (place, survey.at(place)));
         let mut values = values.filter(|(_, value)| value.is_defined()).collect_vec();
