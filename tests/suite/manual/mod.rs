@@ -54,6 +54,7 @@ fn the_claims_of_the_manual_pass() {
             "docs/language.md",
             "docs/lemmas.md",
             "docs/polyhedral.md",
+            "docs/polynomials.md",
             "docs/tutorial.md",
         ],
         "claim",
