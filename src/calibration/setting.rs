@@ -317,6 +317,7 @@ impl Setting {
     }
 
     /// Whether the surrogate has Theorem 3's bound and a sample complexity.
+    #[cfg(feature = "files")]
     pub(crate) fn has_bounds(&self) -> bool {
         self.quadratic("a bound").is_ok()
     }
