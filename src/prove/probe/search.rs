@@ -69,8 +69,12 @@ impl Probe<'_> {
             *miss = self.on_landscape(None, work, |landscape| landscape.flattest(&miss.point))?;
             self.confirm_near(miss, work)
         });
-        let along_rays = || self.along_rays(&tight, &Work::new(steps));
-        found.or_else(|| (effort == Effort::Full).then(along_rays)?)
+        found.or_else(|| match effort {
+            Effort::Full => self.along_rays(&tight, &Work::new(steps)),
+            // A proof with atoms can take seconds to fail, so a few exact points come before it.
+            _ if !self.atoms.is_empty() => self.along_rays(&tight, &Work::new(steps / 4)),
+            _ => None,
+        })
     }
 
     fn by_drawing(&self, work: &Work) -> Option<Point> {
