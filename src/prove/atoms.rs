@@ -257,6 +257,9 @@ impl Region {
         degree: u32,
     ) -> Option<[RationalFunction; 3]> {
         let one = RationalFunction::constant(1);
+        if value.as_polynomial().is_some_and(Polynomial::is_zero) {
+            return Some([value.clone(), one.clone(), one]);
+        }
         let (constant, mut powers) = factored(value)?;
         let mut outside = match constant.abs().exact_root(degree.into()) {
             Some(root) => root.into(),

@@ -102,7 +102,9 @@ fn from_ends(region: &mut Region, piece: &Piece, goal: &Condition) -> Option<()>
 fn near_end(region: &mut Region, focus: &Focus, goal: &Condition) -> Option<Option<Piece>> {
     type Planner = for<'a> fn(&mut Region, &'a Focus<'a>) -> Vec<Plan<'a>>;
     let planners: &[Planner] = match focus.behaviour {
-        Behaviour::Positive => &[monotone::that_simplify, monotone::last_resorts],
+        Behaviour::Positive => {
+            &[substitution::that_remove_atoms, monotone::that_simplify, monotone::last_resorts]
+        }
         _ => &[
             substitution::that_remove_atoms,
             rewriting::that_remove_atoms,

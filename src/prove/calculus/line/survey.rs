@@ -48,7 +48,8 @@ fn places(piece: &Piece) -> Vec<f64> {
     let is_apart = |place: &f64| (place - low).min(high - place) > place.abs();
     let near_zero = steps.flat_map(|step| [step, -step]).filter(is_apart);
     let even = (1..EVEN).map(|at| low + (high - low) * f64::from(at) / f64::from(EVEN));
-    let inside = near_ends.chain(near_zero).chain(even).filter(|&at| low < at && at < high);
+    let inside = itertools::chain!(near_ends, near_zero, [0.0], even);
+    let inside = inside.filter(|&at| low < at && at < high);
     inside.sorted_by(f64::total_cmp).dedup().collect()
 }
 
