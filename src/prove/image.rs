@@ -200,7 +200,11 @@ impl Region {
         method: impl FnOnce(&mut Self, &Condition) -> Option<()>,
     ) -> Option<()> {
         self.admit(&goal.value)?;
-        premises.iter().all(|premise| self.knows(premise)).then_some(())?;
+        // x ≥ 0 and x ≤ 0 make an equation.
+        let strongest = |premise: &Condition| {
+            Some(premise.with(self.signs.strongest(premise).filter(|_| self.knows(premise))?))
+        };
+        let premises: Vec<_> = premises.iter().map(strongest).collect::<Option<_>>()?;
         let symbols = BTreeSet::from_iter(
             premises.iter().chain([goal]).flat_map(|c| self.symbols.under(&c.value)),
         );

@@ -8,6 +8,7 @@ use crate::Rational;
 use crate::number::{Field, Relation};
 use crate::poly::{Polynomial, RationalFunction};
 use crate::prove::algebra::Effort;
+use crate::prove::atoms::combination;
 use crate::prove::image::Image;
 use crate::prove::probe;
 use crate::prove::region::{Region, condition};
@@ -128,6 +129,12 @@ impl Line {
         })
     }
 
+    /// The u at which a value is 0, if it is linear in u.
+    fn zero_of(&self, value: &RationalFunction) -> Option<Rational> {
+        let weights = combination(&[self.value.clone(), Field::constant(1)], value)?;
+        (-&weights[1]).checked_div(&weights[0]).ok()
+    }
+
     /// Simple bounds on u between a value that it takes and the first place beyond that where the
     /// goal seems to fail. There are none if it never does.
     fn ends(&self, region: &Region, goal: &Condition, from: f64, way: f64) -> Vec<Bound> {
@@ -163,7 +170,10 @@ impl Line {
             let half = Rational::new(1, 2);
             Some(((&a + &b) * &half).simplest_within(&((a - b).abs() * half)))
         };
-        let ends = [1.0, 0.2, 0.01].into_iter().filter_map(simplest).dedup();
+        let is_between = |end: &Rational| (end.to_f64() - from) * (bad - end.to_f64()) >= 0.0;
+        let assumed = region.assumptions().filter_map(|fact| self.zero_of(&fact.value));
+        let ends = [1.0, 0.2, 0.01].into_iter().filter_map(simplest);
+        let ends = ends.chain(assumed.filter(is_between)).unique();
         ends.flat_map(|end| relations.map(|relation| (relation, end.clone()))).collect()
     }
 }

@@ -89,6 +89,7 @@ fn tail_bounds_are_proved() {
         "forall l >= 0, x assume l*x <= {1.79|1.8} check exp(l*x) <= 1 + l*x + l^2*x^2",
         "forall n > 0, e > 0, d in (0, 1) assume n >= log(2/d) / ({2|2.0001}*e^2) check 2*exp(-2*n*e^2) <= d",
         "forall m > 0, d >= 0 check (exp(d) / (1+d)^(1+d))^m <= exp(-d^2*m / ({2|1.99} + d))",
+        "forall g in [0, 1/2], n >= 0 check (1 - 4*g^2)^(n/2) <= exp(-{2|2.0001} * g^2 * n)",
         "forall x > -1, r >= {1|0.999} check (1 + x)^r >= 1 + r*x",
         "forall a > 0, b > 0 assume a != b check (a - b) / (log(a) - log(b)) <= (a + b) / {2|2.0001}",
     ]);
