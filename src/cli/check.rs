@@ -71,7 +71,7 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     let mut reports = Vec::new();
     for (path, finding) in files.iter().zip(&findings) {
         let file = path.display().to_string();
-        let line = |tone, word, text| {
+        let line = |tone, word, text: &str| {
             TextLine::new(tone, word).then(Tone::Plain, format_args!(" {file}: {text}"))
         };
         match finding {
@@ -81,7 +81,10 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
             Err((_, reason)) if global.json => {
                 reports.push(json!({"file": file, "accepted": false, "reason": reason}))
             }
-            Ok(statement) => output::print_lines(&[line(Tone::Good, "accepted", statement)]),
+            Ok(statements) => {
+                let lines = statements.lines().map(|text| line(Tone::Good, "accepted", text));
+                output::print_lines(&Vec::from_iter(lines));
+            }
             Err((_, reason)) => output::complain(&line(Tone::Bad, "rejected", reason)),
         }
     }

@@ -61,6 +61,11 @@ impl Region {
         self.value_of(&atom)
     }
 
+    pub(crate) fn has_exp_or_log(&self) -> bool {
+        let mut functions = self.applications.iter().map(|(atom, _)| atom.function);
+        functions.any(|function| matches!(function, Primitive::Exp | Primitive::Log))
+    }
+
     fn value_of(&self, atom: &Atom) -> Option<RationalFunction> {
         let is_same = |(known, _): &&(Atom, _)| {
             known.function == atom.function && known.argument.has_value_of(&atom.argument)

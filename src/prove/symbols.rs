@@ -104,7 +104,7 @@ impl Symbols {
     pub(super) fn add_variable(&mut self, name: &str) -> Result<RationalFunction> {
         let spell = |letter: char| match letter.is_ascii_alphanumeric() || "_[]".contains(letter) {
             true => letter.to_string(),
-            false => format!("u{:x}", u32::from(letter)),
+            false => greek(letter).unwrap_or_else(|| format!("u{:x}", u32::from(letter))),
         };
         let mut spelt = String::from_iter(name.chars().map(spell));
         if !spelt.starts_with(|first: char| first.is_ascii_alphabetic()) {
@@ -177,6 +177,15 @@ impl Symbols {
             }
         }
     }
+}
+
+/// The name of a Greek letter, since a certificate is ASCII.
+fn greek(letter: char) -> Option<String> {
+    const NAMES: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi \
+        omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
+    let place = ('α'..='ω').position(|small| letter.to_lowercase().eq([small]))?;
+    let (first, rest) = NAMES.split(' ').nth(place)?.split_at(1);
+    Some(if letter.is_uppercase() { first.to_uppercase() } else { first.to_owned() } + rest)
 }
 
 fn real_value(value: &RationalFunction, point: &[Real]) -> Result<Real> {

@@ -6,7 +6,6 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::summary::FloatSummary;
-use super::symbols::are_identical;
 use crate::lang::limits;
 use crate::lang::value::{Number, Scalar};
 use crate::limits::NUMBER_BITS;
@@ -85,7 +84,7 @@ impl Arithmetic {
             (Scalar::Real(_), Scalar::Real(_) | Scalar::Rational(_))
             | (Scalar::Rational(_), Scalar::Real(_)) => {
                 match left.real()?.holds(relation, &right.real()?) {
-                    Err(Error::Undecided(_)) if are_identical([left, right])? => {
+                    Err(Error::Undecided(_)) if Self::are_identical([left, right])? => {
                         Ok(relation.holds(Ordering::Equal))
                     }
                     outcome => outcome,

@@ -53,26 +53,30 @@ pub(crate) fn unsupported(what: &str) -> Error {
     Error::Undecided(format!("proofs do not support {what}"))
 }
 
-/// Whether two constants have the same normal form, as log(6) and log(2) + log(3) do. No interval
-/// can show that, so the checker reads a proof.
-pub(super) fn are_identical(constants: [&Scalar; 2]) -> Result<bool> {
-    let arithmetic = Arithmetic::default();
-    let proof = || -> Result<bool> {
-        let [left, right] = constants.map(|constant| arithmetic.symbol(&constant.clone().into()));
-        let (left, right) = (left?, right?);
-        if !arithmetic.explorer.borrow().pending.is_empty() || !left.has_value_of(&right) {
-            return Ok(false);
-        }
-        let is_equal = arithmetic.decide(&left, Relation::Equal, &right)?;
-        let mut explorer = arithmetic.explorer.borrow_mut();
-        explorer.end_path()?;
-        explorer.finish().map(|_| is_equal)
-    };
-    let is_proved = control::unless_bug(proof()) == Some(true);
-    control::poll().map(|()| is_proved)
-}
-
 impl Arithmetic {
+    /// Whether the laws of exp and log give two constants one normal form, as they do log(6) and
+    /// log(2) + log(3). No interval can show that, so the checker reads a proof.
+    pub(super) fn are_identical(constants: [&Scalar; 2]) -> Result<bool> {
+        let fresh = Self::default();
+        let proof = || -> Result<bool> {
+            let [left, right] = constants.map(|constant| fresh.symbol(&constant.clone().into()));
+            let (left, right) = (left?, right?);
+            let applies = {
+                let explorer = fresh.explorer.borrow();
+                explorer.pending.is_empty() && explorer.region.has_exp_or_log()
+            };
+            if !applies || !left.has_value_of(&right) {
+                return Ok(false);
+            }
+            let is_equal = fresh.decide(&left, Relation::Equal, &right)?;
+            let mut explorer = fresh.explorer.borrow_mut();
+            explorer.end_path()?;
+            explorer.finish().map(|_| is_equal)
+        };
+        let is_proved = control::unless_bug(proof()) == Some(true);
+        control::poll().map(|()| is_proved)
+    }
+
     /// The number whose key is largest, written as a call.
     fn extreme(
         &self,

@@ -86,7 +86,11 @@ fn bug(walk: &Walk, message: String) -> Diagnostic {
 /// Evaluates the claim at a few of the points that its proof covers.
 fn spot_check(walk: &Walk) -> Located<()> {
     for (route, point) in &walk.samples {
-        let finding = match Trial::new(walk, Replay::new(route, point, 0)).ending {
+        let trial = Trial::new(walk, Replay::new(route, point, 0));
+        if trial.needs_rationals() {
+            continue;
+        }
+        let finding = match trial.ending {
             Some(Ok(Ruling::Refuted(found))) => format!("`{}` is false", found.check),
             Some(Err(error)) => match error.cause() {
                 Error::Bug(_) | Error::Stopped(_) => return Err(error),
@@ -166,21 +170,25 @@ fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
         Halt::Error(error) => matches!(error.cause(), Error::DivisionByZero | Error::NoSolution),
     };
     let region = walk.explorer().region.clone();
+    let mut meets_irrationals = false;
     if let Some(point) = region.rational_point() {
         let trial = Trial::new(walk, Replay::new(&walk.route, &point, 0));
         if trial.ending.is_none() && is_certain {
             let point = itertools::join(point, ", ");
             return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
         }
-        if let Some(fault) = trial.fault() {
+        meets_irrationals = is_certain && trial.needs_rationals();
+        if let Some(fault) = trial.fault().filter(|_| !meets_irrationals) {
             return fault;
         }
     }
-    if let Some(fault) = trials::sample(walk) {
+    if !meets_irrationals && let Some(fault) = trials::sample(walk) {
         return fault;
     }
-    // Nothing can be evaluated at an irrational point, so there the prover has the last word.
-    let irrational = region.witness.as_ref().filter(|point| !matches!(point, Point::Rational(_)));
+    // Nothing can be evaluated at an irrational point, nor can a matrix of irrationals be inverted.
+    // There the prover has the last word.
+    let is_irrational = |point: &&Point| meets_irrationals || !matches!(point, Point::Rational(_));
+    let irrational = region.witness.as_ref().filter(is_irrational);
     let error = match (halt, irrational) {
         (Halt::Fails(blame), Some(point)) => {
             let found = Refutation::new(walk, *blame).at_root(region.describe(point));

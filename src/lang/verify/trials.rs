@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::replay::Replay;
 use super::ruling::{Ruling, halted};
 use super::walk::Walk;
-use crate::Rational;
 use crate::lang::syntax::Located;
 use crate::prove::{Approach, Landscape, Range};
+use crate::{Error, Rational};
 
 const SAMPLES: u64 = 100;
 /// The evaluations that may go into moving the best sample closer to a failure.
@@ -34,6 +34,12 @@ impl Trial {
     /// A counterexample or an error.
     pub(super) fn fault(self) -> Option<Located<Ruling>> {
         self.ending.filter(|ending| !matches!(ending, Ok(Ruling::Undecided(..))))
+    }
+
+    /// Whether it met a function that takes any symbol, but only rational numbers.
+    pub(super) fn needs_rationals(&self) -> bool {
+        let Some(Err(error)) = &self.ending else { return false };
+        matches!(error.cause(), Error::Invalid(reason) if reason.contains("expected a rational number"))
     }
 
     fn has_fault(&self) -> bool {

@@ -34,6 +34,13 @@ pub(super) fn apply<'a>(
     arithmetic.explorer.borrow_mut().is_aside = true;
     let cases = fitting_cases(evaluator, &lemma, using);
     arithmetic.explorer.borrow_mut().is_aside = false;
+    // A value that does not exist is a fault of the proof, and not of the claim.
+    if let Err(error) = &cases
+        && let cause @ (Error::DivisionByZero | Error::NoSolution) = error.cause()
+    {
+        let reason = format!("a value that is given to `{name}` may not exist ({cause})");
+        return Err(Error::Undecided(reason)).at(span);
+    }
     let cases = match cases? {
         Ok(cases) => cases,
         Err(reason) => return Ok(Err(Diagnostic::invalid(span, reason))),

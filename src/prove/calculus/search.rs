@@ -138,21 +138,26 @@ fn inequality(search: Search, region: &mut Region, goal: &Condition, guess: &Gue
     }
     if is_algebraic {
         let mut efforts = [Effort::Brief, search.effort].into_iter().dedup();
-        return efforts.find_map(|effort| region.by_algebra(goal, effort));
+        let proved = efforts.find_map(|effort| region.by_algebra(goal, effort));
+        let atoms = region.symbols.atoms_in(&goal.value);
+        if proved.is_some() || atoms.iter().all(|(_, atom)| atom.function != Primitive::Exp) {
+            return proved;
+        }
     }
     if factors::has_several(&goal.value) {
         return factors::by_their_signs(search, region, goal, guess);
     }
-    region.by_algebra(goal, Effort::Brief).or_else(|| {
-        let deeper = search.deeper()?;
-        METHODS.iter().find_map(|method| {
-            let attempt = |region: &mut Region| method(deeper, region, goal, guess);
-            region.with_part_of_work(|region| region.show(goal, attempt))
-        })
+    if !is_algebraic && region.by_algebra(goal, Effort::Brief).is_some() {
+        return Some(());
+    }
+    let deeper = search.deeper()?;
+    METHODS.iter().find_map(|method| {
+        let attempt = |region: &mut Region| method(deeper, region, goal, guess);
+        region.with_part_of_work(|region| region.show(goal, attempt))
     })
 }
 
-/// Whether nothing is lost by taking each atom for a variable of its own. Apart from roots, that is
+/// Whether little is lost by taking each atom for a variable of its own. Apart from roots, that is
 /// so for exp(x) if x occurs nowhere else in the goal, nor in an assumption that is not linear.
 fn is_algebraic(region: &Region, goal: &Condition) -> bool {
     let symbols = &region.symbols;

@@ -89,7 +89,9 @@ fn a_proof_comes_with_its_steps() {
     };
     assert!(report(Engine::new()).steps().is_empty());
     let certified = report(Engine::new().with_certificates(true));
-    assert!(certified.steps().len() >= 4);
+    assert!(certified.steps().len() >= 2);
+    let whole = check::check(certified.proof().unwrap().text()).unwrap();
+    assert_eq!(whole, "for all real x, y: abs(x + y) <= abs(x) + abs(y)");
     for step in certified.steps() {
         assert!(
             check::check(step.certificate().unwrap().text()).unwrap().starts_with("for all"),

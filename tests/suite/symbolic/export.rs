@@ -83,3 +83,21 @@ fn a_certificate_states_the_whole_claim() {
     assert_eq!(check(&certificate).unwrap(), [1, 2].map(statement).join("\n"));
     assert!(check(&certificate.replace("(>= b 1)", "(>= b 1/2)")).is_err());
 }
+
+#[test]
+fn each_case_is_printed_on_a_line_with_its_greek_letters_named() {
+    let root = tempfile::tempdir().unwrap();
+    fs::write(
+        root.path().join("t.claim"),
+        "claim c for i in 1..3 forall λ > i, Δ check λ + Δ^2 > 0",
+    )
+    .unwrap();
+    assert_eq!(calibrex_in(root.path(), &["verify", "t.claim", "--certificates", "."]).status, 0);
+    let line = |i| {
+        format!(
+            "accepted t.c.proved.cert: for all real lambda, Delta: \
+            lambda > {i} implies lambda + Delta^2 > 0\n"
+        )
+    };
+    assert_eq!(calibrex_in(root.path(), &["check", "t.c.proved.cert"]).out, line(1) + &line(2));
+}

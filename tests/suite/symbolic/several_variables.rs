@@ -103,6 +103,28 @@ fn losses_are_smooth_and_monotone() {
         "forall x[3] check max(x) < logsumexp(x) {<=|<} max(x) + log(3)",
         "forall x[3] assume softmax(x)[0] {>|>=} softmax(x)[1] check x[0] > x[1]",
         "forall x, y check (x - y) * (exp(x) - exp(y)) {>=|>} 0",
+        "forall x, y > 0 assume x >= y check exp(x) >= y + {1|1.001}",
         "forall x, y assume exp(x) <= y check 1 + x {<=|<} y",
     ]);
+}
+
+#[test]
+fn a_matrix_may_have_irrational_entries() {
+    let kernel = "forall d > 0 let K = [[1, exp(-d)], [exp(-d), 1]]";
+    assert_sharp(&[
+        &format!("{kernel} check inverse(K) * K == {{1|2}} * identity(2)"),
+        &format!("{kernel} check inverse(K)[0, 0] {{>|<}} 1"),
+        "forall x > 0 check lstsq([[1], [0]], [x, sqrt(2)]) == [{x|2*x}]",
+    ]);
+}
+
+#[test]
+fn a_lemma_at_a_value_that_may_not_exist_leaves_the_claim_undecided() {
+    for clauses in [
+        "forall a >= 0, b > 0 use log_tangent(x = b/a, a = 1) check a + b > 0",
+        "forall y use exp_tangent(x = 1/(y^2 - 2), a = 0) check y^2 >= 0",
+    ] {
+        let (status, claim) = judge(clauses);
+        assert!(status == 3 && claim["reason"].to_string().contains("may not exist"), "{claim}");
+    }
 }
