@@ -40,7 +40,11 @@ pub fn is_name(name: &str) -> bool {
 /// The same for version 2, whose statements have more words.
 pub fn is_name_in_version_2(name: &str) -> bool {
     let is_keyword = ["if", "then", "else", "where", "inf"].contains(&name);
-    is_name(name) && !is_keyword && function(name).is_none()
+    let step = |depth: usize, c| {
+        if c == ']' { depth.checked_sub(1) } else { Some(depth + usize::from(c == '[')) }
+    };
+    let is_balanced = name.chars().try_fold(0, step) == Some(0);
+    is_name(name) && is_balanced && !is_keyword && function(name).is_none()
 }
 
 fn function(word: &str) -> Option<(&'static str, usize, &'static str)> {

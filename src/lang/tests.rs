@@ -9,6 +9,7 @@ use super::builtins::{self, Call, Entry, Environment, RecentSettings, Wanted};
 use super::eval::{Bindings, Expression};
 use super::syntax::Operator;
 use super::value::{Number, Scalar, Value};
+use crate::number::Relation;
 use crate::{Error, Rational, Result};
 
 /// Boundary values by their number of axes: empty, 1×1, zero, negative, infinite, irrational.
@@ -154,6 +155,23 @@ fn substituted(value: &Value, point: &[Rational], environment: &Environment) -> 
     }
 }
 
+/// A value with atoms may be another formula for the plain one, as exp(log(5) − log(2)) is for 5/2.
+fn agree(found: &Value, plain: &Value) -> bool {
+    match (found, plain) {
+        _ if found.shape() != plain.shape() => false,
+        _ if found.to_string() == plain.to_string() => true,
+        (Value::Number(found), Value::Number(plain)) => {
+            let gap = found.minus(plain).and_then(|gap| gap.squared_modulus()?.exact.real());
+            let tiny = Rational::power_of_two(-400).into();
+            gap.and_then(|gap| gap.holds(Relation::Less, &tiny)) == Ok(true)
+        }
+        (Value::List(found), _) => {
+            found.items.iter().enumerate().all(|(at, item)| agree(item, &plain.item(at)))
+        }
+        _ => false,
+    }
+}
+
 /// Puts a variable into each argument in turn, and then into all that are `promised` to take one.
 /// A value on symbols must be the plain value. An error must be the plain error, except where a
 /// variable was not promised to work. Returns how many values agreed.
@@ -186,13 +204,14 @@ fn compare(
         match (in_case_of(&point, &environment, || function(&environment, &symbolic)), &plain) {
             (Ok(found), Ok(plain)) => {
                 let found = substituted(&found, &point, &environment);
-                assert_eq!(
-                    (found.to_string(), found.shape()),
-                    (plain.to_string(), plain.shape()),
-                    "{call}"
-                );
+                assert!(agree(&found, plain), "{call} is {found}, and plainly {plain}");
                 agreements += 1;
             }
+            // A matrix of symbols may have irrational entries, and one of numbers may not.
+            (Ok(_), Err(plain))
+                if plain
+                    .to_string()
+                    .contains("expected a rational number, found the number sqrt") => {}
             (Ok(found), Err(plain)) => {
                 panic!(
                     "{call} is {}, and plainly: {plain}",

@@ -150,6 +150,12 @@ impl RationalFunction {
         self.0.value.numerator.as_constant().filter(|_| plain && !self.calls_function())
     }
 
+    /// The value, if it is a number that was not computed from variables. x − x is not, and that
+    /// it is 0 is for a proof to show.
+    pub(crate) fn as_literal(&self) -> Option<Rational> {
+        self.as_constant().filter(|_| self.0.written.is_none())
+    }
+
     /// The normal form, if it has no denominator.
     pub(crate) fn as_polynomial(&self) -> Option<&Polynomial> {
         let (numerator, denominator) = self.parts().ok()?;
@@ -219,7 +225,7 @@ impl RationalFunction {
 
     /// An integer power, with 0⁰ = 1.
     pub(crate) fn pow(&self, exponent: i64) -> Result<Self> {
-        if let Some(constant) = self.as_constant() {
+        if let Some(constant) = self.as_literal() {
             return Ok(constant.pow(exponent)?.into());
         }
         DEGREE.check(exponent.unsigned_abs())?;
@@ -280,7 +286,7 @@ impl RationalFunction {
 
     fn combine(&self, operator: Operator, other: &Self) -> Self {
         use Operator::{Add, Divide, Multiply, Subtract};
-        let (left, right) = (self.as_constant(), other.as_constant());
+        let (left, right) = (self.as_literal(), other.as_literal());
         let is = |side: &Option<Rational>, value: Rational| *side == Some(value);
         match operator {
             Add if is(&left, Rational::ZERO) => return other.clone(),

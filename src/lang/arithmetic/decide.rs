@@ -116,7 +116,12 @@ impl Arithmetic {
         right: &RationalFunction,
         role: Role,
     ) -> Result<bool> {
-        if let Some((left, right)) = left.as_constant().zip(right.as_constant()) {
+        // What the statement holds, the checker must see for itself.
+        let number = match role {
+            Role::Branch => RationalFunction::as_literal,
+            Role::Exception | Role::Hidden => RationalFunction::as_constant,
+        };
+        if let Some((left, right)) = number(left).zip(number(right)) {
             return Ok(relation.holds(left.cmp(&right)));
         }
         self.spend(SYMBOLIC_STEPS)?;

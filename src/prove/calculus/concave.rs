@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::anchors;
+use super::arithmetic::sum;
 use super::guess::Guess;
 use super::subgoals::Search;
 use crate::number::Relation;
@@ -76,16 +77,15 @@ fn descend(
     let own = RationalFunction::variable(variable);
     let is_rising = slope.relation == Relation::AtLeast;
     let up_to_start = |place| if is_rising { [place, own.clone()] } else { [own.clone(), place] };
-    let steeper = |region: &mut Region, there: &Condition, moving: usize| {
+    let steeper = |region: &mut Region, _: &Condition, moving: usize| {
         let ends = up_to_start(RationalFunction::variable(moving));
         let prove = |region: &mut Region, bend: &Condition, _| search.prove(region, bend);
         let fall =
             region.by_slope(&slope.value, variable, ends.each_ref(), Relation::AtMost, prove)?;
-        let change = if is_rising { fall.upright() } else { fall };
-        region.by_sum([slope, &change], there.relation)
+        sum(region, &slope.upright().value, &fall.upright().value).map(drop)
     };
     let ends = up_to_start(end.place.clone());
     let growth =
         region.by_slope(&goal.value, variable, ends.each_ref(), slope.relation, steeper)?;
-    region.by_sum([&end.goal, &growth.upright()], goal.relation)
+    sum(region, &end.goal.value, &growth.upright().value).map(drop)
 }

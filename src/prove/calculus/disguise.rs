@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::arithmetic::product;
 use super::guess::Guess;
 use super::subgoals::Search;
 use crate::Rational;
@@ -115,7 +116,7 @@ impl Line {
         let draft = self.draft(region, goal, &bounds)?;
         let rule = draft.prove(|region, goal| search.for_lemma().prove(region, goal))?;
         let fact = region.apply_rule(&rule, &self.value)?;
-        region.by_product([&cofactor, &fact], goal.relation)
+        product(region, &cofactor.value, &fact.value).map(drop)
     }
 
     fn draft(&self, region: &Region, goal: &Condition, bounds: &[Bound]) -> Option<Draft> {

@@ -1,5 +1,6 @@
 //! The sign of a product, from the signs of its factors.
 
+use super::arithmetic::product;
 use super::guess::Guess;
 use super::subgoals::Search;
 use crate::number::{Field, Relation};
@@ -63,10 +64,10 @@ pub(super) fn by_their_signs(
     let factors = Vec::from_iter(powers.iter().map(|(factor, _)| factor.clone()));
     region.by_pattern(&factors, |letters| {
         let raised = letters.iter().zip(&powers).filter_map(|(u, (_, n))| u.pow(*n).ok());
-        let product = raised.fold(RationalFunction::from(constant.clone()), |all, u| all * u);
+        let whole = raised.fold(RationalFunction::from(constant.clone()), |all, u| all * u);
         let premises =
             letters.iter().zip(&signs).filter_map(|(u, sign)| Some((u.clone(), (*sign)?)));
-        premises.chain([(product, goal.relation)]).collect()
+        premises.chain([(whole, goal.relation)]).collect()
     })
 }
 
@@ -101,30 +102,7 @@ pub(super) fn after_dividing(
     search.prove(region, &positive)?;
     let quotient = condition(&region.divide(&goal.value, &divisor)?, goal.relation)?;
     region.show(&quotient, |region| method(region, &quotient))?;
-    region.by_product([&positive, &quotient], goal.relation)
-}
-
-impl Region {
-    /// The sign of a product of two values whose signs are known.
-    pub(super) fn by_product(&mut self, parts: [&Condition; 2], relation: Relation) -> Option<()> {
-        self.by_operation(parts, relation, |a, b| a * b)
-    }
-
-    pub(super) fn by_sum(&mut self, parts: [&Condition; 2], relation: Relation) -> Option<()> {
-        self.by_operation(parts, relation, |a, b| a + b)
-    }
-
-    fn by_operation(
-        &mut self,
-        parts: [&Condition; 2],
-        relation: Relation,
-        operation: fn(&RationalFunction, &RationalFunction) -> RationalFunction,
-    ) -> Option<()> {
-        self.by_pattern(&parts.map(|part| part.value.normalised()), |u| {
-            let premises = [0, 1].map(|at| (u[at].clone(), parts[at].relation));
-            premises.into_iter().chain([(operation(&u[0], &u[1]), relation)]).collect()
-        })
-    }
+    product(region, &divisor, &quotient.value).map(drop)
 }
 
 /// The coefficient of the highest power of a symbol.

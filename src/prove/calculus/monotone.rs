@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::anchors;
+use super::arithmetic::sum;
 use super::factors::{after_dividing, leading, one};
 use super::guess::Guess;
 use super::subgoals::Search;
@@ -152,7 +153,7 @@ fn follow(
         };
         let prove = |region: &mut Region, slope: &Condition, _| search.prove(region, slope);
         let growth = region.by_slope(&goal.value, variable, ends, relation, prove)?.upright();
-        region.by_sum([&least, &growth], goal.relation)
+        sum(region, &least.value, &growth.value).map(drop)
     };
     if let Some(relation) = guess.sign(region, &above.value)
         && region.by_algebra(&above.with(relation), Effort::Brief).is_some()

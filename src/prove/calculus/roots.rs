@@ -1,5 +1,6 @@
 //! Removes powers of roots, and roots of values with other atoms in them.
 
+use super::arithmetic::{raise, up_to_zero};
 use super::guess::Guess;
 use super::laws::sides_of;
 use super::subgoals::Search;
@@ -19,7 +20,7 @@ pub(super) fn by_power_of_both_sides(
     let (root, atom) = region.symbols.atoms_in(&goal.value).pop()?;
     let Primitive::Root(degree) = atom.function else { return None };
     let [with, without] = sides_of(&goal.value, root)?;
-    let power = |side: &RationalFunction| (1..degree).fold(side.clone(), |all, _| all * side);
+    let power = |side: &RationalFunction| raise(side, degree.into());
     let is_larger = guess.sign(region, &with)? == Relation::AtLeast;
     let sides = if is_larger { [with, without] } else { [-&without, -&with] };
     let [larger, smaller] = sides.map(|side| side.normalised());
@@ -83,13 +84,7 @@ impl Reduction {
         for (at, zero) in self.zeros.iter().enumerate().rev() {
             let [whole, reduced] = [&self.stages[at], &self.stages[at + 1]];
             let multiple = (&whole.value - &reduced.value).divide(zero).ok()?.normalised();
-            region.by_pattern(&[reduced.value.clone(), zero.clone(), multiple], |u| {
-                vec![
-                    (u[0].clone(), whole.relation),
-                    (u[1].clone(), Relation::Equal),
-                    (&u[0] + &u[1] * &u[2], whole.relation),
-                ]
-            })?;
+            up_to_zero(region, whole, &multiple, zero)?;
         }
         Some(())
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::arithmetic::absurdly;
 use super::boxes::on_box;
 use super::guess::Guess;
 use super::line::on_line;
@@ -83,11 +84,11 @@ fn by_contradiction(region: &mut Region, premises: &[Condition], goal: &Conditio
     suspects.iter().rev().take(CONTRADICTED).find_map(|suspect| {
         let others = premises.iter().filter(|premise| !premise.is_about_same_value(suspect));
         let others = Vec::from_iter(others.chain([&denial]).cloned());
-        let absurdity = [suspect.clone(), suspect.being(false)];
         region.show(goal, |region| {
             region.dispose_of(&denial, goal, |region| {
-                region.with_part_of_work(|region| afresh(region, &others, &absurdity[1]))?;
-                region.by_algebra_from(&absurdity, goal, Effort::Brief)
+                region
+                    .with_part_of_work(|region| afresh(region, &others, &suspect.being(false)))?;
+                absurdly(region, suspect, goal)
             })
         })
     })

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::arithmetic::{product, sum};
 use super::factors::one;
 use super::guess::Guess;
 use super::subgoals::Search;
@@ -58,10 +59,8 @@ fn by_parts(
             let weight = condition(&part.weight, Relation::AtLeast)?;
             search.prove(region, &weight)?;
             let slack = region.apply_rule(&rule, &part.at)?;
-            region.by_product([&weight, &slack], Relation::AtLeast)?;
-            let taken = condition(&(weight.value * slack.value).normalised(), Relation::AtLeast)?;
-            region.by_sum([&rest, &taken], goal.relation)?;
-            rest = condition(&(rest.value + taken.value).normalised(), goal.relation)?;
+            let taken = product(region, &weight.value, &slack.value)?;
+            rest = condition(&sum(region, &rest.value, &taken)?, goal.relation)?;
         }
         Some(())
     })

@@ -101,3 +101,28 @@ fn each_case_is_printed_on_a_line_with_its_greek_letters_named() {
     };
     assert_eq!(calibrex_in(root.path(), &["check", "t.c.proved.cert"]).out, line(1) + &line(2));
 }
+
+#[test]
+fn an_identity_is_left_for_the_checker_to_multiply_out() {
+    let root = tempfile::tempdir().unwrap();
+    let identity = "2 * ((x + y)^2 - x^2 - 2 * x * y - y^2) == 0";
+    fs::write(root.path().join("t.claim"), format!("claim c forall x, y check {identity}"))
+        .unwrap();
+    assert_eq!(calibrex_in(root.path(), &["verify", "t.claim", "--certificates", "."]).status, 0);
+    let certificate = fs::read_to_string(root.path().join("t.c.proved.cert")).unwrap();
+    assert_eq!(
+        calibrex::check::check(&certificate).unwrap(),
+        format!("for all real x, y: {identity}")
+    );
+}
+
+#[test]
+fn the_brackets_in_a_name_must_match() {
+    let with = |name| {
+        calibrex::check::check(&format!(
+            "calibrex-certificate 2 theorem 0 ({name}) (= {name} {name}) done end"
+        ))
+    };
+    assert!(with("x[0][1]_").is_ok());
+    assert!(["x[i", "j]", "x]["].into_iter().all(|name| with(name).is_err()));
+}
