@@ -208,7 +208,7 @@ fn compare(
                 agreements += 1;
             }
             // A matrix of symbols may have irrational entries, and one of numbers may not.
-            (Ok(_), Err(plain))
+            (_, Err(plain))
                 if plain
                     .to_string()
                     .contains("expected a rational number, found the number sqrt") => {}
