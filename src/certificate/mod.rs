@@ -26,5 +26,5 @@ pub use curve::curve;
 pub use pairs::{calibration, level};
 pub use span::{project, projector, rank};
 pub use text::Certificate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "lang")]
 pub(crate) use text::check_under_control;
