@@ -72,6 +72,15 @@ impl Function {
         }
     }
 
+    /// The function of this name, if certificates have it.
+    #[cfg(feature = "lang")]
+    pub(crate) fn in_certificates(name: &str) -> Option<Self> {
+        use Function::*;
+        [Exp, Expm1, Log, Log1p, Log2, Sin, Cos, Tan, Atan, Sinh, Cosh, Tanh, Sigmoid, Softplus]
+            .into_iter()
+            .find(|function| function.name() == name)
+    }
+
     pub(super) fn parity(self) -> Option<Parity> {
         match self {
             Self::Cos | Self::Cosh => Some(Parity::Even),

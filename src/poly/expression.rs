@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Polynomial, Work};
 use crate::Rational;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Add,
     Subtract,

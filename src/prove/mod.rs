@@ -18,6 +18,7 @@ mod explorer;
 mod floats;
 mod formula;
 mod image;
+pub(crate) mod induction;
 mod landscape;
 mod point;
 mod probe;

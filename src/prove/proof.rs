@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::derivation::{AlgebraicLemma, Derivation, Lemma, Step, Theorem};
+use super::induction::Established;
 use super::{script, writer};
 use crate::certificate::Certificate;
 use crate::{Result, control};
@@ -12,6 +13,8 @@ use crate::{Result, control};
 #[derive(Debug, Default)]
 pub(crate) struct Proof {
     pub(crate) theorems: Vec<Arc<Theorem>>,
+    /// Those that are about all integers.
+    pub(crate) inductions: Vec<Arc<Established>>,
 }
 
 /// An algebraic step of a proof: some comparisons of rational functions imply another. A value such

@@ -8,14 +8,9 @@ use super::decide::Arithmetic;
 use crate::lang::value::Number;
 use crate::number::{Field, Function};
 use crate::poly::RationalFunction;
+use crate::prove::induction::Inductor;
 use crate::prove::{self, Theorem};
 use crate::{Error, Result};
-
-/// The functions of one number that a certificate has.
-const FUNCTIONS: &[Function] = {
-    use Function::*;
-    &[Exp, Expm1, Log, Log1p, Log2, Sin, Cos, Tan, Atan, Sinh, Cosh, Tanh, Sigmoid, Softplus]
-};
 
 impl Arithmetic {
     /// Lets the region know what the theorem says at these values of its variables.
@@ -25,11 +20,16 @@ impl Arithmetic {
         prove::cite(&self.explorer, theorem, &values, &|name, parts| self.as_written(name, parts))
     }
 
+    /// Runs `work` with a prover for claims about all integers, which has symbols of its own.
+    pub(crate) fn with_inductor<T>(work: impl FnOnce(&mut Inductor) -> T) -> T {
+        let fresh = Self::default();
+        work(&mut Inductor::new(&fresh.explorer, &|name, parts| fresh.as_written(name, parts)))
+    }
+
     /// It takes no short cut at constants, since the checker takes none.
     fn as_written(&self, name: &str, parts: &[RationalFunction]) -> Result<RationalFunction> {
-        let function = FUNCTIONS.iter().find(|function| function.name() == name);
-        match (name, parts, function) {
-            (_, [x], Some(&function)) => self.function_of_symbol(function, x),
+        match (name, parts, Function::in_certificates(name)) {
+            (_, [x], Some(function)) => self.function_of_symbol(function, x),
             ("/", [a, b], _) => self.quotient(a, b),
             ("^", [a, b], _) => self.power_of_symbols(a, b),
             ("pow", [a, b], _) => {
