@@ -145,7 +145,7 @@ Definition eq12_exists : Prop := forall (R : realFieldType) k m (L : 'M[R]_(k, m
 
 (** * Theorem 3 and its corollaries *)
 
-(* With a single prediction and eps = 0 it fails: H is 0, and the minimum over no pairs is +oo. *)
+(* The third hypothesis is not in the paper: see [theorem3_exception]. *)
 Definition theorem3 : Prop :=
   forall (R : realFieldType) k m d (L : 'M[R]_(k, m)) (F : 'M_(k, d)) P predict eps b,
   projector F P -> picks_maximum predict -> (1 < k)%N \/ 0 < eps ->
@@ -187,3 +187,27 @@ Definition remark5 : Prop :=
 Definition remark5_level : Prop :=
   forall (R : realFieldType) k m d (L : 'M[R]_(k, m)) (F : 'M_(k, d)) predict,
   picks_maximum predict -> span_within L F -> (0 < m)%N -> is_level L F predict 0.
+
+(** * Examples *)
+
+(* The 0-1 loss. With free scores Theorem 3 is exact: on two classes, H(eps) = eps^2 / 8.
+   With the zero score alone the level is 1. *)
+Definition example_zero_one : Prop :=
+  forall (R : realFieldType) k predict, (1 < k)%N -> picks_maximum predict ->
+  let L : 'M[R]_k := \matrix_(i, j) (i != j)%:R in
+  [/\ forall eps, 0 <= eps <= 1 -> is_H L 1%:M predict eps (Fin (eps ^+ 2 / (4 * k)%:R)),
+      forall eps, 1 < eps -> is_H L 1%:M predict eps Infty
+    & is_level L (0 : 'cV_k) predict 1].
+
+(* Remark 5 is false as printed. For L = (1, 1, 0)^T, F = P = diag(1, 1, 0) and eps = 1,
+   Eq. 12 gives 1/6 and Eq. 13 gives 1/12. *)
+Definition remark5_counterexample : Prop := forall R : realFieldType,
+  let L : 'cV[R]_3 := \col_i (i < 2)%N%:R in
+  let F := diag_mx L^T in
+  [/\ projector F F, span_within L F, is_eq12 L F 1 (Fin (1 / 6%:R))
+    & min_pairs (fun i j => pair_bound L F 1 i j 1) = Fin (1 / 12%:R)].
+
+(* Theorem 3 fails for a single prediction at eps = 0. *)
+Definition theorem3_exception : Prop :=
+  forall (R : realFieldType) m d (L : 'M[R]_(1, m)) (F : 'M_(1, d)) P predict, (0 < m)%N ->
+  is_H L F predict 0 (Fin 0) /\ is_eq12 L P 0 Infty.

@@ -22,6 +22,12 @@ Qed.
 Lemma max0_le b : 0 <= b -> (forall i, C i -> g i <= b) -> \big[Num.max/0]_(i | C i) g i <= b.
 Proof. by move=> b_ge0 le_b; elim/big_rec: _ => // i x Ci le_xb; rewrite le_maxl le_b. Qed.
 
+Lemma max0_attained (top := \big[Num.max/0]_(i | C i) g i) : top = 0 \/ exists2 i, C i & top = g i.
+Proof.
+rewrite /top; elim/big_rec: _ => [|i x Ci IH]; first by left.
+by case: leP => _ //; right; exists i.
+Qed.
+
 End Maximum.
 
 Section Dot.
@@ -74,6 +80,15 @@ Proof. by rewrite /sqnorm dotNr dotC dotNr opprK. Qed.
 Lemma sqnormD u v : sqnorm (u + v) = sqnorm u + dot u v *+ 2 + sqnorm v.
 Proof. by rewrite /sqnorm dotDr !(dotC (u + v)) !dotDr (dotC v u) mulr2n !addrA. Qed.
 
+Lemma sqnormZ a u : sqnorm (a *: u) = a ^+ 2 * sqnorm u.
+Proof. by rewrite /sqnorm dotZr dotC dotZr mulrA. Qed.
+
+Lemma sqnorm_Delta (i j : 'I_n) : i != j -> sqnorm (Delta i j) = 2%:R :> R.
+Proof.
+move=> neq_ij; rewrite /sqnorm dot_Delta !mxE !eqxx (eq_sym j) (negbTE neq_ij) /=.
+by rewrite subr0 sub0r opprK.
+Qed.
+
 (* Summed over a and b, this is 2 x y <= x^2 + y^2 for x = u_a v_b and y = u_b v_a. *)
 Lemma cauchy_schwarz u v : dot u v ^+ 2 <= sqnorm u * sqnorm v.
 Proof.
@@ -98,6 +113,18 @@ Lemma maxnormZ a u : maxnorm (a *: u) = `|a| * maxnorm u.
 Proof.
 rewrite /maxnorm; elim/big_rec2: _ => [|c x y _ ->]; first by rewrite mulr0.
 by rewrite mxE normrM maxr_pmulr.
+Qed.
+
+Lemma maxnormB u v : maxnorm (u - v) <= maxnorm u + maxnorm v.
+Proof.
+apply: maxnorm_le => [|c]; first by rewrite addr_ge0 ?maxnorm_ge0.
+by rewrite !mxE (le_trans (ler_norm_sub _ _)) // ler_add ?maxnorm_ge.
+Qed.
+
+Lemma vertex_in_simplex c : in_simplex (delta_mx c 0 : 'cV[R]_n).
+Proof.
+split=> [y|]; first by rewrite mxE ler0n.
+by rewrite (bigD1 c) //= big1 => [|y /negbTE neq_yc]; rewrite mxE ?neq_yc ?eqxx ?addr0.
 Qed.
 
 (* A mean of the entries is at most the largest. *)
