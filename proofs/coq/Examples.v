@@ -13,7 +13,8 @@ Let L : 'M[R]_k := \matrix_(i, j) (i != j)%:R.
 
 Lemma zero_one_risk q : in_simplex q -> L *m q = const_mx 1 - q.
 Proof.
-case=> _ q_sum; apply/colP => c; rewrite !mxE -[in RHS]q_sum [LHS](bigD1 c) // [in RHS](bigD1 c) //=.
+case=> _ q_sum; apply/colP => c.
+rewrite !mxE -[in RHS]q_sum [LHS](bigD1 c) // [in RHS](bigD1 c) //=.
 rewrite mxE eqxx mul0r add0r addrAC subrr add0r; apply: eq_bigr => y neq_yc.
 by rewrite mxE eq_sym neq_yc mul1r.
 Qed.

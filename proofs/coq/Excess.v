@@ -48,7 +48,8 @@ Proof.
 move=> span_f simplex_q; set best := surrogate_risk L (best_scores q) q.
 have inf : is_inf (fun r => exists2 g, in_span F g & r = surrogate_risk L g q) (Fin best).
   apply: is_inf_attained; first by exists (best_scores q) => //; apply: best_scores_in_span.
-  by move=> _ [g span_g ->] /=; rewrite (surrogate_risk_split span_g) // ler_addr quadratic_excess_ge0.
+  move=> _ [g span_g ->] /=.
+  by rewrite (surrogate_risk_split span_g) // ler_addr quadratic_excess_ge0.
 have -> : quadratic_excess f q = surrogate_risk L f q - best.
   by rewrite (surrogate_risk_split span_f) // addrK.
 by split=> [[_ /(is_inf_unique inf) [<-]] | ->] //; exists best.
@@ -144,7 +145,8 @@ Proof. by move=> R k m L predict f q x picks; apply: task_excessP. Qed.
 Theorem first_maximum_exists_holds : first_maximum_exists.
 Proof.
 move=> R k k_gt0; pose top (f : 'cV[R]_k) := [arg max_(c > Ordinal k_gt0) f c 0%R]%O.
-have le_top (f : 'cV[R]_k) c : f c 0 <= f (top f) 0 by rewrite /top; case: arg_maxP => // c' _; apply.
+have le_top (f : 'cV[R]_k) c : f c 0 <= f (top f) 0.
+  by rewrite /top; case: arg_maxP => // c' _; apply.
 exists (fun f => [arg min_(c < top f | f (top f) 0 <= f c 0) (c : nat)]).
 split=> f c; case: arg_minnP => // first maximal least; first exact: le_trans maximal.
 by rewrite ltnNge ltNge; apply: contra => /(le_trans maximal) /least.

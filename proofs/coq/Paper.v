@@ -6,7 +6,8 @@
 
    Notation: 'I_k is {0, ..., k-1}; 'M_(k, m) holds the k-by-m matrices and 'cV_k the columns,
    whose entry c is [u c 0]; [A *m B] is the product, [A^T] the transpose, [v%:M] is v times the
-   identity, [n%:R] is the natural number n in R, and [x ^+ 2] is a square.
+   identity, [delta_mx i 0] is the basis vector e_i, and [x ^+ 2] is a square. [n%:R] is the
+   natural number n in R, where true counts as 1. [exists2 x, A & B] and [[/\ A, B & C]] say "and".
    [\big[op/z]_(i | C) e] combines z and the values of e at each i that meets C, by op. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 Set Implicit Arguments.
@@ -115,8 +116,8 @@ End Calibration.
 
 (** * The definitions mean what they should, and what they describe exists *)
 
-Definition projector_meaning : Prop := forall R k d (F : 'M_(k, d)) P,
-  @projector R k d F P <->
+Definition projector_meaning : Prop := forall (R : realFieldType) k d (F : 'M[R]_(k, d)) P,
+  projector F P <->
   forall u, in_span F (P *m u) /\ forall f, in_span F f -> dot f (u - P *m u) = 0.
 
 Definition projector_exists : Prop := forall (R : realFieldType) k d (F : 'M[R]_(k, d)),
@@ -125,6 +126,7 @@ Definition projector_exists : Prop := forall (R : realFieldType) k d (F : 'M[R]_
 Definition first_maximum_exists : Prop := forall (R : realFieldType) k, (0 < k)%N ->
   exists predict : 'cV[R]_k -> 'I_k, picks_first_maximum predict.
 
+(* Eq. 6 in closed form. *)
 Definition surrogate_excess_formula : Prop :=
   forall (R : realFieldType) k m d (L : 'M[R]_(k, m)) (F : 'M_(k, d)) P f q x,
   projector F P -> in_span F f -> in_simplex q ->
