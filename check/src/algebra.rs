@@ -121,6 +121,13 @@ impl Fraction {
         Self { numerator: Polynomial::term(vec![number], One::one()), below: vec![] }
     }
 
+    /// Whether it is a polynomial with integer coefficients in whole unknowns, which are the odd ones.
+    pub(super) fn is_whole(&self, work: &Work) -> Checked<bool> {
+        self.numerator.pay(work)?;
+        let mut terms = self.numerator.0.iter();
+        Ok(self.below.is_empty() && terms.all(|(m, c)| c.is_integer() && m.iter().all(u32::is_odd)))
+    }
+
     pub(super) fn copy(&self, work: &Work) -> Checked<Self> {
         work.spend(1 + self.below.len(), 50)?;
         self.numerator.pay(work).map(|()| self.clone())

@@ -94,9 +94,12 @@ fn range(grid: Grid, terms: &Terms, root: Term, ranges: &mut Ranges) -> Checked<
             Head::Apply("max") => rest.cloned().fold(first(), greater),
             Head::Apply("^") => grid.power(&first(), terms.degree(parts))?,
             Head::Apply("root") => grid.root(&first(), terms.degree(parts))?,
-            Head::Apply(function) => elementary::enclose(grid, function, &first())?,
+            Head::Apply(function @ ("exp" | "log" | "sin" | "cos" | "atan")) => {
+                elementary::enclose(grid, function, &first())?
+            }
             Head::Defined(_) => first(),
-            _ => grid.number(&terms.as_number(term).expect("each name has a range"))?,
+            Head::Number(..) => grid.number(&terms.as_number(term).unwrap_or_default())?,
+            _ => return Err(fault!(Malformed: "a box has no `if`, sum or product")),
         };
         ranges.insert(term, range);
     }

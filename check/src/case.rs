@@ -4,11 +4,16 @@
 
 use std::rc::Rc;
 
+use super::truth::truth;
 use super::*;
+
+/// A series with at most this many members is multiplied out.
+const MOST_MEMBERS: u16 = 1000;
 
 pub(super) type Value = Rc<Fraction>;
 
-/// A primitive function. A variable is a function too, of no arguments, with an empty word.
+/// A primitive function, or a kind of series and its summand. A variable is a function too, of no
+/// arguments, with an empty word.
 pub(super) type Function = (&'static str, Option<Term>);
 
 /// A function, some arguments, and its value there.
@@ -88,7 +93,11 @@ impl<'a> Case<'a> {
     }
 
     /// The value in the earliest entry for the function at these arguments.
-    fn look_up(&self, function: Function, arguments: &[Value]) -> Checked<Option<Value>> {
+    pub(super) fn look_up(
+        &self,
+        function: Function,
+        arguments: &[Value],
+    ) -> Checked<Option<Value>> {
         let wanted = (self.key(arguments)?, function, arguments.len());
         for (key, (function, listed, value)) in &self.table {
             let mut is_same = (*key, *function, listed.len()) == wanted;
@@ -107,23 +116,48 @@ impl<'a> Case<'a> {
     }
 
     /// Gives a new unknown to a function at some arguments, which must be in its domain.
-    pub(super) fn declare(&mut self, function: Function, arguments: &[Value]) -> Checked<()> {
+    pub(super) fn declare(
+        &mut self,
+        function: Function,
+        arguments: &[Value],
+        is_whole: bool,
+    ) -> Checked<Value> {
         ensure!(self.look_up(function, arguments)?.is_none(), "the atom or the name is not new");
-        self.unknowns += 1;
-        self.enter((function, arguments.into(), Fraction::unknown(self.unknowns).into()))
+        self.unknowns += 2;
+        let unknown = Value::new(Fraction::unknown(self.unknowns + u32::from(is_whole)));
+        self.enter((function, arguments.into(), unknown.clone())).map(|()| unknown)
     }
 
     /// A value is remembered, since it stays right as the case narrows. The lack of one is not.
-    pub(super) fn value(&mut self, terms: &Terms, root: Term) -> Checked<Option<Value>> {
+    pub(super) fn value(
+        &mut self,
+        terms: &Terms,
+        root: Term,
+        depth: usize,
+    ) -> Checked<Option<Value>> {
+        check_limit(depth, MAX_NESTING, "nesting")?;
         let mut pending = vec![root];
         while let Some(term) = pending.pop() {
-            let (parts, known) = (terms.node(term).1, &self.values);
-            terms.pay(1 + parts.len())?;
-            match parts.iter().map(|part| known.get(part).cloned()).collect::<Option<Vec<_>>>() {
-                _ if known.contains_key(&term) => {}
+            terms.pay(1 + terms.node(term).1.len())?;
+            let parts = match terms.node(term) {
+                _ if self.values.contains_key(&term) => continue,
+                (Head::Apply("if"), parts) => match truth(self, terms, parts[0], depth + 1)? {
+                    Some(yes) => &parts[if yes { 1..2 } else { 2..3 }],
+                    None => return Ok(None),
+                },
+                (Head::Apply("sum" | "product"), parts) => &parts[1..],
+                (_, parts) => parts,
+            };
+            match parts
+                .iter()
+                .map(|part| self.values.get(part).cloned())
+                .collect::<Option<Vec<_>>>()
+            {
                 None => pending.extend([term].iter().chain(parts.iter().rev())),
                 Some(values) => {
-                    let Some(value) = self.compute(terms, term, &values)? else { return Ok(None) };
+                    let Some(value) = self.compute(terms, term, &values, depth)? else {
+                        return Ok(None);
+                    };
                     self.values.insert(term, value);
                 }
             }
@@ -131,11 +165,21 @@ impl<'a> Case<'a> {
         Ok(self.values.get(&root).cloned())
     }
 
-    fn compute(&mut self, terms: &Terms, term: Term, values: &[Value]) -> Checked<Option<Value>> {
+    fn compute(
+        &mut self,
+        terms: &Terms,
+        term: Term,
+        values: &[Value],
+        depth: usize,
+    ) -> Checked<Option<Value>> {
         let (head, parts) = terms.node(term);
         let value = match *head {
             Head::Name(_) => return self.look_up(("", Some(term)), &[]),
-            Head::Defined(_) => return Ok(Some(values[0].clone())),
+            Head::Defined(_) | Head::Apply("if") => return Ok(Some(values[0].clone())),
+            Head::Apply(word @ ("sum" | "product")) => {
+                return self.series(terms, (word, parts[0]), values, depth);
+            }
+            Head::Summand(_) => return Ok(None),
             Head::Number(..) => Fraction::constant(terms.as_number(term).unwrap_or_default()),
             Head::Apply("^") => self.arithmetic().power(&values[0], terms.degree(parts))?,
             Head::Apply(word @ ("+" | "-" | "*" | "/")) => {
@@ -151,6 +195,54 @@ impl<'a> Case<'a> {
             Head::Apply(word) => return self.look_up((word, None), values),
         };
         value.numerator.pay(self.work).map(|()| Some(value.into()))
+    }
+
+    fn series(
+        &mut self,
+        terms: &Terms,
+        (word, summand): (&'static str, Term),
+        values: &[Value],
+        depth: usize,
+    ) -> Checked<Option<Value>> {
+        if !values[0].is_whole(self.work)? || !values[1].is_whole(self.work)? {
+            return Ok(None);
+        }
+        if let Some(value) = self.look_up((word, Some(summand)), values)? {
+            return Ok(Some(value));
+        }
+        let mut total = Fraction::constant(BigInt::from(word == "product").into());
+        let length =
+            Value::new(self.arithmetic().combine(values[1].copy(self.work)?, "-", &values[0])?);
+        if self.signs(&length)? | NEGATIVE == NEGATIVE {
+            return Ok(Some(total.into()));
+        }
+        let last = length
+            .numerator
+            .as_unit()
+            .map_or(length.numerator.is_zero().then_some(0), |n| n.numer().try_into().ok());
+        let Some(last) = last.filter(|&last| last < MOST_MEMBERS) else { return Ok(None) };
+        let (body, names) = terms.summand(summand);
+        for step in 0..=last {
+            terms.pay(names.len())?;
+            let index = self.arithmetic().combine(
+                Fraction::constant(BigInt::from(step).into()),
+                "+",
+                &values[0],
+            )?;
+            let bound = names
+                .iter()
+                .copied()
+                .zip([index.into()].iter().chain(&values[2..]).cloned())
+                .collect();
+            // The body's names are its own, so what is remembered of terms holds on one side only.
+            let outer =
+                (std::mem::replace(&mut self.values, bound), std::mem::take(&mut self.truths));
+            let member = self.value(terms, body, depth + 1)?;
+            (self.values, self.truths) = outer;
+            let Some(member) = member else { return Ok(None) };
+            total = self.arithmetic().combine(total, series::operators(word)[0], &member)?;
+        }
+        Ok(Some(total.into()))
     }
 
     /// The value with another in the place of an unknown. A divisor that becomes 0 is absurd.

@@ -22,6 +22,7 @@ mod polyhedral;
 mod proof;
 mod reader;
 mod rejection;
+mod series;
 mod signs;
 mod span;
 mod spelling;

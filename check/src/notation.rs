@@ -6,6 +6,8 @@ const CONNECTIVES: &[&str] = &["and", "or", "not", "if"];
 const OPERATORS: &[&str] = &["+", "-", "*", "/", "^"];
 /// As a number of arguments: one or more.
 const MANY: usize = usize::MAX;
+/// As a number of arguments: a summand, two ends, and one for each parameter.
+const SERIES: usize = MANY - 1;
 
 /// Each primitive function, and its number of arguments.
 const PRIMITIVES: &[(&str, usize)] =
@@ -28,7 +30,14 @@ const FUNCTIONS: &[(&str, usize, &str)] = &[
     ("cosh", 1, "(/ (+ (exp $0) (exp (* -1 $0))) 2)"),
     ("tanh", 1, "(/ (- (exp (* 2 $0)) 1) (+ (exp (* 2 $0)) 1))"),
     ("tan", 1, "(/ (sin $0) (cos $0))"),
+    ("factorial", 1, "(if (>= $0 0) (product (i) i 1 $0) (/ 1 0))"),
+    ("power", 2, POWER),
+    ("binomial", 2, BINOMIAL),
 ];
+const POWER: &str =
+    "(if (>= $1 0) (product (i x) x 1 $1 $0) (/ 1 (product (i x) x 1 (* -1 $1) $0)))";
+const BINOMIAL: &str = "(if (<= $1 $0) (/ (factorial $0) (factorial $1) (factorial (- $0 $1)))
+    (* 0 (factorial $0) (factorial $1)))";
 
 /// Whether a variable may have this name: one that cannot pass for anything else in a statement.
 pub fn is_name(name: &str) -> bool {
@@ -39,7 +48,7 @@ pub fn is_name(name: &str) -> bool {
 
 /// The same for version 2, whose statements have more words.
 pub fn is_name_in_version_2(name: &str) -> bool {
-    let is_keyword = ["if", "then", "else", "where", "inf"].contains(&name);
+    let is_keyword = ["then", "else", "where", "inf", "for", "in"].contains(&name);
     let step = |depth: usize, c| {
         if c == ']' { depth.checked_sub(1) } else { Some(depth + usize::from(c == '[')) }
     };
@@ -48,7 +57,10 @@ pub fn is_name_in_version_2(name: &str) -> bool {
 }
 
 fn function(word: &str) -> Option<(&'static str, usize, &'static str)> {
-    let primitives = PRIMITIVES.iter().chain(&[("^", 2)]).map(|&(word, count)| (word, count, ""));
+    let primitives = PRIMITIVES
+        .iter()
+        .chain(&[("^", 2), ("if", 3), ("sum", SERIES), ("product", SERIES)])
+        .map(|&(word, count)| (word, count, ""));
     primitives.chain(FUNCTIONS.iter().copied()).find(|known| known.0 == word)
 }
 
@@ -80,7 +92,7 @@ impl<'a> Terms<'a> {
     pub(super) fn check_names(&self, names: &[Term], root: Term) -> Checked<()> {
         let listed = BTreeSet::from_iter(names);
         ensure!(listed.len() == names.len(), Malformed: "expected a new name, found one twice");
-        for term in self.under(root, false)? {
+        for term in self.under(root, true)? {
             let (Head::Name(name), _) = self.node(term) else { continue };
             ensure!(listed.contains(&term), Malformed: "the name {name:.40} is not listed");
         }
@@ -106,13 +118,26 @@ impl<'a> Terms<'a> {
             }
             "(" => {
                 let word = if self.is_plain { reader.one_of(OPERATORS) } else { reader.token() }?;
-                let parts = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
-                self.call(word, parts)
+                let first = match word {
+                    "if" => Some(self.formula(reader, depth + 1)?),
+                    "sum" | "product" => Some(self.read_summand(reader, depth + 1)?),
+                    _ => None,
+                };
+                let rest = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
+                self.call(word, first.into_iter().chain(rest).collect())
             }
             token if token.starts_with(['#', '$']) => self.abbreviated(token),
             token if token.starts_with(char::is_alphabetic) => self.name(token),
             token => Ok(self.number(reader::rational(token, self.work)?)),
         }
+    }
+
+    fn read_summand(&mut self, reader: &mut Reader<'a>, depth: usize) -> Checked<Term> {
+        let names = reader.list(|reader| self.name(reader.token()?))?;
+        ensure!(!names.is_empty(), Malformed: "a series needs an index");
+        let body = self.term(reader, depth)?;
+        self.check_names(&names, body)?;
+        Ok(self.make(Head::Summand([vec![body], names].concat()), vec![]))
     }
 
     fn call(&mut self, word: &str, parts: Vec<Term>) -> Checked<Term> {
@@ -121,6 +146,7 @@ impl<'a> Terms<'a> {
             return Ok(self.apply(operator, &parts));
         }
         let (word, count, body) = function(word).ok_or_else(|| unexpected("a function", word))?;
+        let count = if count == SERIES { 1 + self.written(parts[0]).len() } else { count };
         let fits = parts.len() == count || count == MANY && !parts.is_empty();
         ensure!(fits, Malformed: "`{word}` has the wrong number of arguments");
         let meaning = match word {
@@ -140,7 +166,7 @@ impl<'a> Terms<'a> {
     /// The term or formula of a template, with the given terms for `$0`, `$1` and so on.
     pub(super) fn fill(&mut self, template: &'a str, given: &[Term]) -> Checked<Term> {
         let head = template.split(['(', ' ', ')']).nth(1).unwrap_or_default();
-        let is_formula = CONNECTIVES.contains(&head) || RELATIONS.contains(&head);
+        let is_formula = CONNECTIVES[..3].contains(&head) || RELATIONS.contains(&head);
         let read = if is_formula { Self::formula } else { Self::term };
         let outer = std::mem::replace(&mut self.given, given.to_vec());
         let instance = read(self, &mut Reader::new(template), 0);

@@ -29,7 +29,7 @@ struct Conditions<'a> {
 pub(super) fn forall<'a>(reader: &mut Reader<'a>, work: &'a Work, words: Words) -> Checked<String> {
     let mut terms = Terms::new(true, work);
     let (names, formula) = terms.statement(reader)?;
-    let statement = spelling::spell(&terms, &names, formula)?;
+    let statement = spelling::spell(&terms, &names, &BTreeSet::new(), formula)?;
     let names = names.iter().map(|&name| terms.spelling(name)).collect();
     let mut conditions = Conditions { names, nodes: Vec::new(), words, work };
     let root = conditions.differs(reader, (&terms, formula), true)?;

@@ -20,8 +20,13 @@ enum Binding {
 }
 use Binding::{Comparison, Connective, Power, Product, Sum, Whole};
 
-/// The statement that the formula is true for all real values of the names.
-pub(super) fn spell(terms: &Terms, names: &[Term], root: Term) -> Checked<String> {
+/// The statement that the formula is true for all values of the names, of which some are whole.
+pub(super) fn spell(
+    terms: &Terms,
+    names: &[Term],
+    whole: &BTreeSet<Term>,
+    root: Term,
+) -> Checked<String> {
     let (mut texts, mut named) = (HashMap::<Term, (Binding, String)>::new(), Vec::new());
     let (subterms, mut uses) = (terms.under(root, false)?, HashMap::<Term, usize>::new());
     for &part in subterms.iter().flat_map(|&term| terms.written(term)) {
@@ -40,9 +45,16 @@ pub(super) fn spell(terms: &Terms, names: &[Term], root: Term) -> Checked<String
         })?;
         texts.insert(term, (binding, text));
     }
-    let names = Vec::from_iter(names.iter().map(|&name| terms.spelling(name))).join(", ");
-    let is_closed = names.is_empty() && !terms.is_plain;
-    let opening = if is_closed { names } else { format!("for all real {names}: ") };
+    let [integers, reals] = [true, false].map(|is_whole| {
+        let names = names.iter().filter(|name| whole.contains(name) == is_whole);
+        Vec::from_iter(names.map(|&name| terms.spelling(name))).join(", ")
+    });
+    let opening = match (integers.is_empty(), reals.is_empty()) {
+        (true, true) if !terms.is_plain => String::new(),
+        (true, _) => format!("for all real {reals}: "),
+        (false, true) => format!("for all integers {integers}: "),
+        (false, false) => format!("for all integers {integers} and real {reals}: "),
+    };
     let word = if named.is_empty() { "" } else { " where " };
     Ok(format!("{opening}{}{word}{}", texts[&root].1, named.join(", ")))
 }
@@ -53,6 +65,7 @@ type Part<'a> = &'a mut dyn FnMut(Term, Binding) -> Checked<String>;
 fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
     let (word, parts) = match terms.node(term) {
         (Head::Name(name), _) => return Ok((Whole, name.to_string())),
+        (Head::Summand(_), _) => return Ok((Whole, String::new())),
         (Head::Number(above, below), _) => {
             terms.work.products(4, above.bits() + below.bits(), above.bits() + below.bits())?;
             let text = terms.as_number(term).unwrap_or_default().to_string();
@@ -85,8 +98,14 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
         ("*", &[sign, rest]) if is_minus(sign) => (Product, format!("-{}", part(rest, Power)?)),
         ("+" | "-", _) => (Sum, joined(parts, gap, Sum, Product)?),
         ("*" | "/", _) => (Product, joined(parts, gap, Product, Power)?),
-        ("^" | "pow", _) => (Power, joined(parts, "^", Whole, Whole)?),
+        ("^" | "pow" | "power", _) => (Power, joined(parts, "^", Whole, Whole)?),
         ("root", _) => (Power, joined(parts, "^(1/", Whole, Whole)? + ")"),
+        ("sum" | "product", _) => {
+            let (body, names) = terms.summand(parts[0]);
+            ensure!(names[1..] == parts[3..], Malformed: "a series that is printed must give each parameter its own name");
+            let range = joined(&parts[1..3], "..=", Sum, Sum)?;
+            (Whole, format!("{word}({} in {range})", joined(&[body, names[0]], " for ", Sum, Sum)?))
+        }
         ("pi", _) => (Whole, word.into()),
         ("logsumexp", _) | ("max" | "min", [_]) => {
             (Whole, format!("{word}([{}])", joined(parts, ", ", Sum, Sum)?))

@@ -18,6 +18,9 @@ pub(super) enum Head<'a> {
     Apply(&'static str),
     /// A defined function. The first part is what it means, and the others are its arguments.
     Defined(&'static str),
+    /// The body of a series, then its index and parameters. They are bound, and so are no parts. A
+    /// series applies `sum` or `product` to this, to its ends, and to a term for each parameter.
+    Summand(Vec<Term>),
 }
 
 pub(super) struct Terms<'a> {
@@ -51,9 +54,18 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// The parts without the meaning of a definition.
+    /// The parts without the meaning of a definition, and with the inside of a summand.
     pub(super) fn written(&self, term: Term) -> &[Term] {
-        &self.nodes[term].1[usize::from(matches!(self.nodes[term].0, Head::Defined(_)))..]
+        match self.node(term) {
+            (Head::Defined(_), parts) => &parts[1..],
+            (Head::Summand(inside), _) => inside,
+            (_, parts) => parts,
+        }
+    }
+
+    /// The body of a summand, and its names.
+    pub(super) fn summand(&self, summand: Term) -> (Term, Vec<Term>) {
+        (self.written(summand)[0], self.written(summand)[1..].to_vec())
     }
 
     pub(super) fn spelling(&self, name: Term) -> &'a str {
@@ -97,7 +109,7 @@ impl<'a> Terms<'a> {
         self.work.spend(count, 500)
     }
 
-    /// The root and all that is under it, parts first, with or without the meanings of definitions.
+    /// The root and all that is under it, parts first: as it is meant, or as it is written.
     pub(super) fn under(&self, root: Term, unfolds: bool) -> Checked<Vec<Term>> {
         let (mut pending, mut found) = (BTreeSet::from([root]), Vec::new());
         while let Some(term) = pending.pop_last() {
@@ -109,7 +121,7 @@ impl<'a> Terms<'a> {
         Ok(found.into_iter().rev().collect())
     }
 
-    /// Puts terms in the place of names, all at once. No term binds a name, so none is captured.
+    /// Puts terms in the place of names, all at once. A summand is closed, so none is captured.
     pub(super) fn substitute(&mut self, root: Term, names: &[Term], by: &[Term]) -> Checked<Term> {
         let mut images: HashMap<_, _> = names.iter().copied().zip(by.iter().copied()).collect();
         for term in self.under(root, true)? {

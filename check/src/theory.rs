@@ -18,8 +18,11 @@ const CIRCLE: &str = "(and (= (+ (^ (sin $0) 2) (^ (cos $0) 2)) 1)
     (or (distinct $0 0) (and (= (sin $0) 0) (= (cos $0) 1))))";
 
 pub(super) struct Theory<'a> {
-    terms: Terms<'a>,
-    lemmas: HashMap<usize, Statement>,
+    pub(super) terms: Terms<'a>,
+    /// Each statement, and those of its names that are whole.
+    lemmas: HashMap<usize, (Statement, BTreeSet<Term>)>,
+    /// The item that is being proved by induction, and its measure.
+    induction: Option<(usize, Term)>,
 }
 
 /// What a proof must show. Steps without one keep every point of the case.
@@ -27,7 +30,7 @@ type Goal = Option<Term>;
 
 impl<'a> Theory<'a> {
     pub(super) fn new(work: &'a Work) -> Self {
-        Self { terms: Terms::new(false, work), lemmas: HashMap::new() }
+        Self { terms: Terms::new(false, work), lemmas: HashMap::new(), induction: None }
     }
 
     /// Checks an item, and spells it if it is a theorem.
@@ -38,31 +41,53 @@ impl<'a> Theory<'a> {
         let number = reader.count()?;
         ensure!(!self.lemmas.contains_key(&number), Malformed: "there are two lemmas {number}");
         if kind == "box" {
-            self.lemmas.insert(number, boxes::lemma(&mut self.terms, reader)?);
+            self.lemmas.insert(number, (boxes::lemma(&mut self.terms, reader)?, BTreeSet::new()));
             return Ok(None);
         }
         let start = *reader;
         let (names, formula) = self.terms.statement(reader)?;
+        let mut whole = BTreeSet::new();
         if kind == "algebra" {
             // A formula of version 1 means the same in version 2.
             *reader = start;
             proof::forall(reader, self.terms.work, proof::VERSION_2)?;
         } else {
+            if reader.accept("whole") {
+                whole.extend(reader.list(|reader| self.terms.name(reader.token()?))?);
+            }
+            let is_listed = whole.is_subset(&names.iter().copied().collect());
+            ensure!(is_listed, Malformed: "a whole name is not listed");
             let mut case = Case::new(self.terms.work);
-            names.iter().try_for_each(|&name| case.declare(("", Some(name)), &[]))?;
+            for name in &names {
+                case.declare(("", Some(*name)), &[], whole.contains(name))?;
+            }
+            if reader.accept("induction") {
+                let measure = self.terms.term(reader, 0)?;
+                self.terms.check_names(&names, measure)?;
+                self.whole(&mut case, measure, "the measure")?;
+                self.induction = Some((number, measure));
+                self.lemmas.insert(number, ((names.clone(), formula), whole.clone()));
+            }
             self.prove(reader, &mut case, Some(formula))?;
+            self.induction = None;
         }
-        let printed = (kind == "theorem").then(|| spelling::spell(&self.terms, &names, formula));
-        self.lemmas.insert(number, (names, formula));
+        let printed =
+            (kind == "theorem").then(|| spelling::spell(&self.terms, &names, &whole, formula));
+        self.lemmas.insert(number, ((names, formula), whole));
         printed.transpose()
     }
 
     /// Reads steps up to `done`, or with no goal up to `slope`.
-    fn prove(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
+    pub(super) fn prove(
+        &mut self,
+        reader: &mut Reader<'a>,
+        case: &mut Case,
+        goal: Goal,
+    ) -> Checked<()> {
         let last = if goal.is_some() { "done" } else { "slope" };
         while !reader.accept(last) {
             match reader.token()? {
-                "case" if goal.is_some() => self.split(reader, case, goal),
+                "case" if goal.is_some() => self.case(reader, case, goal),
                 "show" => self.show(reader, case),
                 "use" => self.cite(reader, case),
                 "divisor" => self.divisor(reader, case),
@@ -71,6 +96,9 @@ impl<'a> Theory<'a> {
                 "law" => self.law(reader, case),
                 "rises" => self.rises(reader, case),
                 "pick" => self.pick(reader, case),
+                "gap" => self.gap(reader, case),
+                "let" => self.bind(reader, case, goal),
+                "split" => self.split(reader, case),
                 other => Err(unexpected(&format!("a step or `{last}`"), other)),
             }?;
         }
@@ -79,25 +107,44 @@ impl<'a> Theory<'a> {
         verify!(is_reached, "the goal is not known to be true")
     }
 
-    fn value(&self, case: &mut Case, term: Term, what: &str) -> Checked<Value> {
-        case.value(&self.terms, term)?.ok_or_else(|| fault!(Unjustified: "{what} has no value"))
+    pub(super) fn value(&self, case: &mut Case, term: Term, what: &str) -> Checked<Value> {
+        case.value(&self.terms, term, 0)?.ok_or_else(|| fault!(Unjustified: "{what} has no value"))
     }
 
-    fn values(&self, case: &mut Case, terms: &[Term], what: &str) -> Checked<Vec<Value>> {
+    pub(super) fn whole(&self, case: &mut Case, term: Term, what: &str) -> Checked<()> {
+        verify!(self.value(case, term, what)?.is_whole(self.terms.work)?, "{what} is not whole")
+    }
+
+    pub(super) fn values(
+        &self,
+        case: &mut Case,
+        terms: &[Term],
+        what: &str,
+    ) -> Checked<Vec<Value>> {
         terms.iter().map(|&term| self.value(case, term, what)).collect()
     }
 
-    fn knows(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<bool> {
+    pub(super) fn knows(
+        &mut self,
+        case: &mut Case,
+        template: &'static str,
+        given: &[Term],
+    ) -> Checked<bool> {
         let formula = self.terms.fill(template, given)?;
         Ok(truth(case, &self.terms, formula, 0)? == Some(true))
     }
 
-    fn grant(&mut self, case: &mut Case, template: &'static str, given: &[Term]) -> Checked<()> {
+    pub(super) fn grant(
+        &mut self,
+        case: &mut Case,
+        template: &'static str,
+        given: &[Term],
+    ) -> Checked<()> {
         let formula = self.terms.fill(template, given)?;
         learn(case, &self.terms, formula)
     }
 
-    fn split(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
+    fn case(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
         let comparison = self.terms.formula(reader, 0)?;
         let (relation, parts) = self.terms.applied(comparison);
         ensure!(RELATIONS.contains(&relation), Malformed: "`case` needs a comparison");
@@ -118,11 +165,36 @@ impl<'a> Theory<'a> {
         let number = reader.count()?;
         let given = reader.list(|reader| self.terms.term(reader, 0))?;
         ensure!(self.lemmas.contains_key(&number), "lemma {number} is not proved yet");
-        let (names, formula) = &self.lemmas[&number];
+        let ((names, formula), whole) = self.lemmas[&number].clone();
         ensure!(given.len() == names.len(), Malformed: "lemma {number} needs a term for each name");
         self.values(case, &given, "a given term")?;
-        let formula = self.terms.substitute(*formula, names, &given)?;
+        for (_, &term) in names.iter().zip(&given).filter(|(name, _)| whole.contains(name)) {
+            self.whole(case, term, "a given term")?;
+        }
+        if let Some((_, measure)) = self.induction.filter(|own| own.0 == number) {
+            let lower = self.terms.substitute(measure, &names, &given)?;
+            self.whole(case, lower, "the measure")?;
+            let falls = self.knows(case, "(and (>= $0 0) (< $0 $1))", &[lower, measure])?;
+            ensure!(falls, "the measure is not known to fall, and to stay at least 0");
+        }
+        let formula = self.terms.substitute(formula, &names, &given)?;
         learn(case, &self.terms, formula)
+    }
+
+    fn gap(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
+        let term = self.terms.term(reader, 0)?;
+        self.whole(case, term, "the term of the gap")?;
+        self.grant(case, "(or (<= $0 0) (>= $0 1))", &[term])
+    }
+
+    /// The goal is kept after the name is dropped, so it must hold whatever the name stands for.
+    fn bind(&mut self, reader: &mut Reader<'a>, case: &mut Case, goal: Goal) -> Checked<()> {
+        let (name, term) = (self.terms.name(reader.token()?)?, self.terms.term(reader, 0)?);
+        ensure!(case.look_up(("", Some(name)), &[])?.is_none(), "the name is not new");
+        let in_goal = goal.map_or(Ok(vec![]), |goal| self.terms.under(goal, true))?;
+        ensure!(!in_goal.contains(&name), "the goal has the name");
+        let value = self.value(case, term, "the term that is named")?;
+        case.enter((("", Some(name)), [].into(), value))
     }
 
     fn divisor(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
@@ -134,13 +206,16 @@ impl<'a> Theory<'a> {
     fn atom(&mut self, reader: &mut Reader<'a>, case: &mut Case) -> Checked<()> {
         let term = self.terms.term(reader, 0)?;
         let (word, parts) = self.terms.applied(term);
+        if word == "sum" || word == "product" {
+            return self.series_atom(reader, case, term);
+        }
         let kind = ATOMS.iter().find(|atom| atom.0 == word);
         let (_, domain, facts) = kind.ok_or_else(|| fault!(Malformed: "this is not an atom"))?;
         let (arguments, parts) = (self.values(case, parts, "the argument")?, parts.to_vec());
         ensure!(self.knows(case, domain, &parts)?, "the argument is not known to be in the domain");
-        case.declare((word, None), &arguments)?;
+        case.declare((word, None), &arguments, false)?;
         if word == "sin" {
-            case.declare(("cos", None), &arguments)?;
+            case.declare(("cos", None), &arguments, false)?;
         }
         self.grant(case, facts, &parts)
     }
@@ -203,7 +278,7 @@ impl<'a> Theory<'a> {
         let slope = derivative::of(&mut self.terms, function, name)?;
 
         let mut inner = case.inner()?;
-        inner.declare(("", Some(name)), &[])?;
+        inner.declare(("", Some(name)), &[], false)?;
         self.grant(&mut inner, "(and (<= $0 $2) (<= $2 $1))", &given)?;
         self.prove(reader, &mut inner, None)?;
         self.value(&mut inner, function, "the function, between the ends,")?;

@@ -28,7 +28,8 @@ pub(super) fn truth(case: &mut Case, terms: &Terms, root: Term, depth: usize) ->
             found
         }
         (relation, difference) => {
-            let known = case.value(terms, difference[0])?.map_or(Ok(ANY), |d| case.signs(&d))?;
+            let known =
+                case.value(terms, difference[0], depth)?.map_or(Ok(ANY), |d| case.signs(&d))?;
             let holding = known & signs::of(relation);
             (holding == known || holding == 0).then_some(holding == known)
         }
@@ -63,7 +64,7 @@ pub(super) fn learn(case: &mut Case, terms: &Terms, root: Term) -> Checked<()> {
                 pending.extend(possible.first().filter(|_| possible.len() == 1));
             }
             _ => {
-                let Some(value) = case.value(terms, members[0])? else { continue };
+                let Some(value) = case.value(terms, members[0], 0)? else { continue };
                 case.assume(value, signs::of(word) ^ if is_true { 0 } else { ANY })?;
             }
         }
