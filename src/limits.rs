@@ -49,5 +49,7 @@ pub(crate) const RANKED_ITEMS: Limit =
     Limit::new("the items of a ranking that is listed in full", 9);
 pub(crate) const CLOSED_FORM_ITEMS: Limit =
     Limit::new("the items of a ranking in closed form", 10_000);
+pub(crate) const CLOSED_FORM_ENTRIES: Limit =
+    Limit::new("the labels times the items of a distribution in closed form", 1_000_000);
 pub(crate) const PAIRS: Limit =
     Limit::new("the pairs of predictions left after symmetry", 5_000_000);

@@ -17,6 +17,7 @@ mod pairwise;
 mod precision;
 mod ranking;
 mod regular_tree;
+mod sorting;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,9 @@ pub use precision::{precision_loss, precision_scores};
 #[cfg(feature = "lang")]
 pub(crate) use regular_tree::ClosedForms;
 pub use regular_tree::{tree_blocks, tree_bound, tree_max_distance, tree_mean_distance};
+pub use sorting::{
+    BlockCase, LargestXi, sort_block_case, sort_max_xi, sort_optimum, sort_regret, sort_xi_entry,
+};
 pub(crate) use symmetry::{Permutation, Symmetry};
 pub use tree::{tree_loss, tree_scores};
 pub use zero_one::zero_one_loss;

@@ -76,6 +76,11 @@ impl<'a> Call<'a> {
         about(name, self.get::<Value>(name)?.bits())
     }
 
+    /// A required list of such vectors.
+    pub(super) fn bit_rows(&self, name: &str) -> Result<Vec<Vec<bool>>> {
+        about(name, self.get::<Vec<Value>>(name)?.iter().map(Value::bits).collect())
+    }
+
     /// Every argument given for a parameter that repeats.
     pub(crate) fn each(&self, name: &str) -> impl Iterator<Item = &'a Value> {
         self.arguments.iter().filter(move |(known, _)| *known == name).map(|(_, value)| value)

@@ -25,6 +25,7 @@ mod real;
 mod recent;
 mod record;
 pub(crate) mod setting;
+mod sorting;
 mod spectrum;
 mod table;
 mod trees;

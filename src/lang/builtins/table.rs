@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use super::record::{Builtin, Entry};
 use super::{
     calibration, families, files, formats, formulas, hinges, linalg, lists, margins, metric,
-    numbers, random, real, spectrum, trees,
+    numbers, random, real, sorting, spectrum, trees,
 };
 
 /// Tables with one heading are listed together.
 pub(super) const GROUPS: [(&str, &[&[Builtin]]); 13] = [
-    ("Losses, scores and closed forms", &[families::TABLE]),
+    ("Losses, scores and closed forms", &[families::TABLE, sorting::TABLE]),
     ("Trees", &[trees::TABLE]),
     ("Calibration", &[calibration::TABLE, hinges::TABLE, margins::TABLE]),
     ("Linear algebra", &[linalg::TABLE, spectrum::TABLE]),

@@ -8,6 +8,7 @@ mod matrices;
 mod naive;
 mod precision;
 mod rationals;
+mod sorting;
 mod special;
 mod stopping;
 mod terms;
