@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
+use super::growth::levels_of_map;
 use super::pictures::{level_rule, trade_off_plot};
 use super::results::Depth;
 use crate::calibration::Setting;
 use crate::error::require;
 use crate::loss::{Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
-use crate::plot::{self, Axis, Plot, Scale, Series, Stroke};
+use crate::plot::{self, Plot, Series, Stroke};
 use crate::{Matrix, Rational, Result};
 
 /// The points at which a bound with a fixed v is drawn.
@@ -87,32 +88,6 @@ fn calibration_of_map(r: usize) -> Result<[Vec<Plot>; 2]> {
     Ok([vec![first], vec![whole, detail]])
 }
 
-/// Figure 1c, where the paper has only a lower bound on the upper curve.
-fn levels_of_map(most_items: usize) -> Result<Vec<Plot>> {
-    let mut levels = Vec::new();
-    let mut bounds = Vec::new();
-    for r in 2..=most_items {
-        let setting = Setting::new(&map_loss(r)?, &sort_scores(r)?)?;
-        levels.push((r.into(), setting.level()?.value));
-        bounds.push((r.into(), setting.max_xi(&Rational::ONE)?));
-    }
-    let series = |name, colour, points: Vec<(Rational, Rational)>| {
-        let caption = |(_, value): &(_, Rational)| {
-            if value.is_zero() { String::new() } else { value.to_decimal(3) }
-        };
-        let captions = points.iter().map(caption).collect_vec();
-        Series::line(name, colour, Stroke::Bold, points).with_dots(captions)
-    };
-    Ok(vec![Plot {
-        title: "The level of mAP with sort scores".into(),
-        subtitle: "The largest ξ(1) bounds the level from above (Remark 4)".into(),
-        x: Axis::new("items r", Scale::Counting),
-        y: Axis::new("excess task risk", Scale::Linear),
-        series: vec![series("max ξ(1)", 1, bounds), series("level η, exact", 0, levels)],
-        rules: Vec::new(),
-    }])
-}
-
 fn tree_trade_off() -> Result<Vec<Plot>> {
     let tree = Tree::regular(&[3; 4], &vec![Rational::new(1, 4); 4])?;
     let loss = tree_loss(&tree)?;
@@ -134,7 +109,8 @@ fn tree_trade_off() -> Result<Vec<Plot>> {
 
 /// Figure 1 of Struminsky et al. 2018 from exact values, and their trade-off on a tree.
 ///
-/// Figures 1a and 1b rank `items` items, from 3 to 6. Figure 1c goes up to two more.
+/// Figures 1a and 1b rank `items` items, from 3 to 6. Figure 1c has the level itself for up to
+/// two more, and bounds on it up to 1000 items.
 pub fn figures(items: usize) -> Result<Vec<Figure>> {
     require!((3..=6).contains(&items), "the figures rank 3 to 6 items, not {items}");
     let [consistent, sorting] = calibration_of_map(items)?;

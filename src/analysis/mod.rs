@@ -37,6 +37,8 @@ mod effort;
 mod entries;
 #[cfg(feature = "plots")]
 mod figures;
+#[cfg(feature = "plots")]
+mod growth;
 mod json;
 #[cfg(feature = "plots")]
 mod pictures;

@@ -12,7 +12,7 @@ pub(super) struct Arguments {
     /// The folder to write the SVG files in
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The items to rank in Figures 1a and 1b; Figure 1c goes up to two more
+    /// The items to rank in Figures 1a and 1b; Figure 1c has exact levels for up to two more
     #[arg(long, value_name = "R", default_value_t = 5, value_parser = clap::value_parser!(u8).range(3..=6))]
     items: u8,
 }

@@ -18,7 +18,7 @@ pub(crate) struct Plot {
 pub(crate) struct Axis {
     pub(crate) label: &'static str,
     pub(crate) scale: Scale,
-    /// Where a linear axis ends, if it is to show less than everything.
+    /// Where a linear or logarithmic axis ends, if not at a round value past all that is drawn.
     pub(crate) end: Option<f64>,
 }
 

@@ -81,7 +81,10 @@ impl Axis {
         Ok(match self.scale {
             Scale::Linear => 0.0..self.end.unwrap_or(if high > 0.0 { high * 1.1 } else { 1.0 }),
             Scale::Counting => low - 0.4..high + 0.4,
-            Scale::Logarithmic => (low.log10() - 0.05).floor()..(high.log10() + 0.15).ceil(),
+            Scale::Logarithmic => {
+                let end = self.end.map_or((high.log10() + 0.15).ceil(), f64::log10);
+                (low.log10() - 0.05).floor()..end
+            }
         })
     }
 

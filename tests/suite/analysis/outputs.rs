@@ -68,5 +68,9 @@ fn the_figures_show_the_exact_levels() {
     for value in ["17593/258024", "17593/136368"] {
         assert!(levels.contains(&format!("\n{}\n", q(value).to_decimal(3))), "{value}");
     }
+    for at_a_thousand in ["\n0.253\n", "\n0.853\n", "\n1000\n"] {
+        assert!(levels.contains(at_a_thousand), "{at_a_thousand}");
+    }
+    assert!(levels.contains("The lower bound equals the level"));
     assert!(folder.read("out/tree-trade-off.svg").contains("depth 4: 81 blocks"));
 }
