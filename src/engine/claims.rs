@@ -10,7 +10,7 @@ use super::core::{Engine, without_panic};
 use super::schedule;
 use crate::error::require;
 use crate::lang::syntax::{Diagnostic, Located, Source};
-use crate::lang::verify::{Claim, Conclusion, Ruling, claims_in, conclude};
+use crate::lang::verify::{Claim, Conclusion, Progress, Ruling, claims_in, conclude};
 use crate::prove::Export;
 use crate::report::{Finding, Report, Verification};
 use crate::{Error, control};
@@ -98,13 +98,14 @@ impl Engine {
         let control = self.control.under_current();
         let mut arrived = BTreeMap::new();
         let mut delivered = 0;
-        let verify = |index: usize| without_panic(|| self.decide(&claims[index]));
+        let progress = claims.iter().map(|_| Progress::default()).collect_vec();
+        let verify = |index: usize| without_panic(|| self.decide(&claims[index], &progress[index]));
         schedule::share_out(&control, claims.len(), verify, |index, result, time| {
             let claim = claims[index].clone();
             let result = result.or_else(|error| match error.cause() {
                 Error::Stopped(stop) => Ok(Report::new(
                     &claim,
-                    Conclusion::undecided(stop.to_string()),
+                    Conclusion::stopped(stop.to_string(), &progress[index]),
                     Export::default(),
                 )),
                 _ => Err(error),
@@ -120,13 +121,16 @@ impl Engine {
     }
 
     pub(crate) fn report(&self, claim: &Claim) -> Located<Report> {
-        self.run(|| self.decide(claim))
+        self.run(|| self.decide(claim, &Progress::default()))
     }
 
-    fn decide(&self, claim: &Claim) -> Located<Report> {
-        let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted))?;
+    fn decide(&self, claim: &Claim, progress: &Progress) -> Located<Report> {
+        let conclusion = conclude(claim, &self.environment(claim.folder(), self.wanted), progress)?;
         let export = match (&conclusion.outcome, &conclusion.proof) {
             (Ruling::Proved, Some(proof)) => proof.export(self.wanted.certificates)?,
+            (Ruling::Refuted(found), Some(proof)) if found.by_proof => {
+                proof.export(self.wanted.certificates)?
+            }
             _ => Export::default(),
         };
         Ok(Report::new(claim, conclusion, export))

@@ -8,6 +8,7 @@
 //! | [`arithmetic`] | The operators and comparisons on values |
 //! | [`builtins`] | One record for each built-in function |
 //! | [`eval`] | From an expression to its value |
+//! | [`translate`] | From a claim about every n to propositions for the prover |
 //! | [`verify`] | From a claim to its verdict |
 
 pub(crate) mod arithmetic;
@@ -15,6 +16,7 @@ pub(crate) mod builtins;
 pub(crate) mod eval;
 pub(crate) mod limits;
 pub(crate) mod syntax;
+pub(crate) mod translate;
 pub(crate) mod value;
 pub(crate) mod verify;
 

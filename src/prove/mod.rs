@@ -42,4 +42,4 @@ pub(crate) use point::Point;
 pub(crate) use probe::Approach;
 pub use proof::ProofStep;
 pub(crate) use proof::{Export, Proof};
-pub(crate) use symbols::Primitive;
+pub(crate) use symbols::{Primitive, spelt};

@@ -102,19 +102,7 @@ impl Symbols {
     }
 
     pub(super) fn add_variable(&mut self, name: &str) -> Result<RationalFunction> {
-        let spell = |letter: char| match letter.is_ascii_alphanumeric() || "_[]".contains(letter) {
-            true => letter.to_string(),
-            false => greek(letter).unwrap_or_else(|| format!("u{:x}", u32::from(letter))),
-        };
-        let mut spelt = String::from_iter(name.chars().map(spell));
-        if !spelt.starts_with(|first: char| first.is_ascii_alphabetic()) {
-            spelt.insert(0, 'v');
-        }
-        while !check::is_name_in_version_2(&spelt)
-            || (0..self.len()).any(|at| self.name(at) == Some(&spelt))
-        {
-            spelt.push('_');
-        }
+        let spelt = spelt(name, |spelt| (0..self.len()).any(|at| self.name(at) == Some(spelt)));
         self.add(name, Symbol::Variable(spelt))
     }
 
@@ -177,6 +165,22 @@ impl Symbols {
             }
         }
     }
+}
+
+/// A variable's name as certificates allow it, and unlike any that is taken.
+pub(crate) fn spelt(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let spell = |letter: char| match letter.is_ascii_alphanumeric() || "_[]".contains(letter) {
+        true => letter.to_string(),
+        false => greek(letter).unwrap_or_else(|| format!("u{:x}", u32::from(letter))),
+    };
+    let mut spelt = String::from_iter(name.chars().map(spell));
+    if !spelt.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        spelt.insert(0, 'v');
+    }
+    while !check::is_name_in_version_2(&spelt) || is_taken(&spelt) {
+        spelt.push('_');
+    }
+    spelt
 }
 
 /// The name of a Greek letter, since a certificate is ASCII.

@@ -9,7 +9,7 @@ use crate::prove::Standstill;
 /// The conditions that a text report lists. Those before them are left out.
 const CONDITIONS: usize = 12;
 
-/// Where the proof of a claim with `forall` stopped.
+/// Where the proof of a claim with `forall` or an endless `for` stopped.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Impasse {

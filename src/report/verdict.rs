@@ -1,6 +1,7 @@
 //! What became of one claim.
 
 use std::fmt;
+use std::ops::Not;
 
 use serde::{Serialize, Serializer};
 
@@ -20,7 +21,8 @@ const LIST_ROOM: usize = 400;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It holds for all real values of its `forall` variables, in each enumerated case.
+    /// It holds for all real values of its `forall` variables and all integers of an endless `for`,
+    /// in each enumerated case.
     Proved,
     /// It holds exactly in each enumerated case. Nothing is said of other cases.
     Verified,
@@ -62,6 +64,14 @@ pub struct Counterexample {
     pub left: Option<Value>,
     /// The right side.
     pub right: Option<Value>,
+    /// Whether some earlier case of an endless `for` is not known to hold. [`Report::searched`] says
+    /// which are.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub may_follow_others: bool,
+    /// Whether the case is too far out to evaluate, and a proof shows that it fails. There are then no
+    /// sides.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub by_proof: bool,
     /// The first entry at which the sides differ, if they are lists.
     #[serde(skip)]
     entry: Vec<usize>,
@@ -78,7 +88,8 @@ fn as_object<S: Serializer>(
 }
 
 impl Counterexample {
-    fn new(Refutation { case, root, check, line, blame }: Refutation) -> Self {
+    fn new(found: Refutation) -> Self {
+        let Refutation { case, root, check, line, blame, may_follow_others, by_proof } = found;
         let named = |bindings: Bindings| {
             bindings.into_iter().map(|(name, value)| (name, Value::new(value))).collect()
         };
@@ -93,6 +104,8 @@ impl Counterexample {
             with,
             left,
             right,
+            may_follow_others,
+            by_proof,
             entry: blame.entry,
         }
     }
@@ -117,6 +130,9 @@ impl Counterexample {
                 lines.push(format!("entry {:?}: {left} against {right}", self.entry));
             }
         }
+        if self.by_proof {
+            lines.push("a proof shows that this case fails: it is too far out to evaluate".into());
+        }
         lines
     }
 }
@@ -127,6 +143,9 @@ pub struct Report {
     verdict: Verdict,
     expects_refutation: bool,
     cases: usize,
+    /// Such as "every n >= 2".
+    reach: Option<String>,
+    searched: Option<String>,
     counterexample: Option<Box<Counterexample>>,
     reason: Option<String>,
     impasse: Option<Box<Impasse>>,
@@ -139,8 +158,9 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(claim: &Claim, conclusion: Conclusion, proof: Export) -> Self {
-        let Conclusion { outcome, cases, warnings, floats, obstacle, certificates, .. } =
-            conclusion;
+        let Conclusion {
+            outcome, cases, searched, warnings, floats, obstacle, certificates, ..
+        } = conclusion;
         let (verdict, counterexample, reason, impasse) = match outcome {
             Ruling::Proved => (Verdict::Proved, None, None, None),
             Ruling::Verified => (Verdict::Verified, None, None, None),
@@ -156,6 +176,8 @@ impl Report {
             verdict,
             expects_refutation,
             cases,
+            reach: reach(claim).filter(|_| verdict == Verdict::Proved),
+            searched,
             counterexample,
             reason,
             impasse,
@@ -172,9 +194,25 @@ impl Report {
         self.verdict
     }
 
-    /// The number of enumerated cases that were checked.
+    /// The number of enumerated cases that were checked. With an endless `for`, it is that of the
+    /// listed cases if the claim is proved, and otherwise that of the values that were tried in turn.
     pub fn cases(&self) -> usize {
         self.cases
+    }
+
+    /// The cases of an endless `for` that are known to hold, such as `every n up to 20000`. It is
+    /// given if the claim is undecided, or if its counterexample may not be the first.
+    pub fn searched(&self) -> Option<&str> {
+        self.searched.as_deref()
+    }
+
+    /// What the verdict covers, in a few words.
+    pub(super) fn extent(&self) -> String {
+        match &self.reach {
+            Some(reach) if self.cases > 1 => format!("{reach}, {}", counted(self.cases, "case")),
+            Some(reach) => reach.clone(),
+            None => counted(self.cases, "case"),
+        }
     }
 
     /// Whether the claim holds, or is refuted if it says `expect refuted`.
@@ -196,7 +234,7 @@ impl Report {
         self.reason.as_deref()
     }
 
-    /// Where the proof stopped, if the claim has a `forall` and is undecided.
+    /// Where the proof stopped, if the claim has a `forall` or an endless `for` and is undecided.
     pub fn impasse(&self) -> Option<&Impasse> {
         self.impasse.as_deref()
     }
@@ -212,7 +250,8 @@ impl Report {
     }
 
     /// The certificate of the whole claim, if it is proved and the engine makes
-    /// [certificates](crate::Engine::with_certificates). It has a statement for each listed case.
+    /// [certificates](crate::Engine::with_certificates). It has a statement for each listed case. For a
+    /// counterexample that is shown [by a proof](Counterexample::by_proof), it is that of the failure.
     pub fn proof(&self) -> Option<&Certificate> {
         self.proof.certificate.as_ref()
     }
@@ -244,10 +283,21 @@ impl Report {
     /// What there is to say beyond the verdict.
     pub(super) fn grounds(&self) -> Vec<String> {
         match (&self.counterexample, &self.reason) {
+            (Some(counterexample), _) if counterexample.may_follow_others => {
+                let known =
+                    self.searched.as_ref().map(|cases| format!("; the claim holds for {cases}"));
+                let remark =
+                    format!("it need not be the first that fails{}", known.unwrap_or_default());
+                [counterexample.lines(), vec![remark]].concat()
+            }
             (Some(counterexample), _) => counterexample.lines(),
             (_, Some(reason)) => {
                 let details = self.impasse.iter().flat_map(|impasse| impasse.lines());
-                [reason.clone()].into_iter().chain(details).collect()
+                let searched = self
+                    .searched
+                    .iter()
+                    .map(|cases| format!("it holds for {cases}, which says nothing of the rest"));
+                [reason.clone()].into_iter().chain(details).chain(searched).collect()
             }
             _ if self.expects_refutation => {
                 vec!["a refutation was expected, but the claim holds".into()]
@@ -257,13 +307,20 @@ impl Report {
     }
 }
 
+/// The values of a claim's endless variables, if it has any.
+pub(super) fn reach(claim: &Claim) -> Option<String> {
+    let ranges = claim.endless_variables().map(|(name, start)| format!("{name} >= {start}"));
+    let ranges: Vec<_> = ranges.collect();
+    (!ranges.is_empty()).then(|| format!("every {}", ranges.join(", ")))
+}
+
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.verdict, counted(self.cases, "case"))?;
+        write!(f, "{} ({})", self.verdict, self.extent())?;
         let mut lines = self.grounds().into_iter().chain(self.floats.remarks());
         lines.try_for_each(|line| write!(f, "\n  {}", one_line(&line)))
     }

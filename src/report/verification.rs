@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::impasse::Impasse;
 use super::line::{TextLine, Tone};
-use super::verdict::{Counterexample, Report, Verdict, counted};
+use super::verdict::{Counterexample, Report, Verdict, counted, reach};
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::syntax::Diagnostic;
 use crate::lang::verify::Claim;
@@ -99,7 +99,7 @@ impl Finding {
         lines.into_iter().map(|line| TextLine::plain(format_args!("      {line}")))
     }
 
-    fn headline(&self, name_width: usize) -> TextLine {
+    fn headline(&self, &Listing { name_width, cases_width, .. }: &Listing) -> TextLine {
         let tone = match self.category() {
             _ if self.passed() => Tone::Good,
             Category::Undecided => Tone::Doubtful,
@@ -108,17 +108,22 @@ impl Finding {
         let cases = match (self.category(), &self.result) {
             (Category::RefutedAsExpected, _) => "as expected".to_owned(),
             (Category::Undecided, _) | (_, Err(_)) => String::new(),
-            (_, Ok(report)) => counted(report.cases(), "case"),
+            (_, Ok(report)) => report.extent(),
         };
         let checked = self.floats().filter(|floats| floats.values > 0);
         let error =
             checked.map(|floats| format!("f64 {}", rough(floats.worst_error))).unwrap_or_default();
         let name = self.claim.name();
         let title = self.claim.title().unwrap_or("");
-        let rest = format!("  {name:name_width$}  {cases:>11}  {error:9}  {title}");
-        TextLine::plain("  ")
-            .then(tone, format_args!("{:9}", self.verdict()))
-            .then(Tone::Plain, rest.trim_end())
+        let rest = format!("  {name:name_width$}  {cases:>cases_width$}  {error:9}  {title}");
+        let line = TextLine::plain("  ").then(tone, format_args!("{:9}", self.verdict()));
+        match self.claim.coq_theorems() {
+            [] => line.then(Tone::Plain, rest.trim_end()),
+            theorems => line
+                .then(Tone::Plain, rest)
+                .then(Tone::Plain, if title.is_empty() { "" } else { "  " })
+                .then(Tone::Faint, format_args!("[Coq: {}]", theorems.join(", "))),
+        }
     }
 }
 
@@ -134,6 +139,8 @@ impl Serialize for Finding {
             file: &'a str,
             title: Option<&'a str>,
             source: Option<&'a str>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            coq: &'a [String],
             floats: Option<&'a FloatSummary>,
             seconds: f64,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,6 +149,8 @@ impl Serialize for Finding {
             reason: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
             impasse: Option<&'a Impasse>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            searched: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
             error: Option<&'a Diagnostic>,
         }
@@ -155,11 +164,13 @@ impl Serialize for Finding {
             file: self.claim.file(),
             title: self.claim.title(),
             source: self.claim.citation(),
+            coq: self.claim.coq_theorems(),
             floats: self.floats(),
             seconds: self.time.as_millis() as f64 / 1000.0,
             counterexample: report.and_then(Report::counterexample),
             reason: report.and_then(Report::reason),
             impasse: report.and_then(Report::impasse),
+            searched: report.and_then(Report::searched),
             error: self.result.as_ref().err(),
         };
         fields.serialize(serializer)
@@ -169,13 +180,18 @@ impl Serialize for Finding {
 /// Lays findings out one by one, under the names of their files.
 pub(crate) struct Listing {
     name_width: usize,
+    cases_width: usize,
     file: Option<String>,
 }
 
 impl Listing {
     pub(crate) fn new<'a>(claims: impl IntoIterator<Item = &'a Claim>) -> Self {
-        let widths = claims.into_iter().map(|claim| claim.name().chars().count());
-        Self { name_width: widths.max().unwrap_or(0).min(40), file: None }
+        let (mut name_width, mut cases_width) = (0, 11);
+        for claim in claims {
+            name_width = claim.name().chars().count().clamp(name_width, 40);
+            cases_width = reach(claim).map_or(0, |it| it.chars().count()).clamp(cases_width, 14);
+        }
+        Self { name_width, cases_width, file: None }
     }
 
     pub(crate) fn lines(&mut self, finding: &Finding) -> Vec<TextLine> {
@@ -185,7 +201,7 @@ impl Listing {
             lines.extend(self.file.replace(file.to_owned()).map(|_| TextLine::default()));
             lines.push(TextLine::new(Tone::Strong, file));
         }
-        lines.push(finding.headline(self.name_width));
+        lines.push(finding.headline(self));
         if finding.category() != Category::RefutedAsExpected {
             lines.extend(finding.grounds());
         }
@@ -214,6 +230,12 @@ impl Verification {
             counted(self.findings.len(), "claim")
         )));
         lines.extend(self.float_totals());
+        if self.findings.iter().any(|finding| !finding.claim.coq_theorems().is_empty()) {
+            lines.push(TextLine::plain(
+                "Coq: the general theorems that are named are not checked by this command. \
+                 Those of the built-in claims are in proofs/coq.",
+            ));
+        }
         lines
     }
 

@@ -37,7 +37,7 @@ const MODULES: &[&str] = &[
     "cli",
 ];
 const LANGUAGE: &[&str] =
-    &["limits", "syntax", "value", "arithmetic", "builtins", "eval", "verify"];
+    &["limits", "syntax", "value", "arithmetic", "builtins", "eval", "translate", "verify"];
 
 /// Such as `["lang", "syntax", "ast"]`. The crate's root is empty.
 type ModulePath = Vec<String>;

@@ -24,6 +24,8 @@ pub(crate) struct Arithmetic {
     /// How floats fare beside the exact values.
     pub(crate) floats: RefCell<FloatSummary>,
     steps: Cell<u64>,
+    /// The steps that a search has left, if this evaluation is a part of one.
+    allowance: Cell<Option<u64>>,
 }
 
 impl Arithmetic {
@@ -31,7 +33,27 @@ impl Arithmetic {
     pub(crate) fn spend(&self, steps: u64) -> Result<()> {
         self.steps.set(self.steps.get().saturating_add(steps));
         limits::STEPS.check(self.steps.get())?;
+        self.exert(|| steps)?;
         control::poll()
+    }
+
+    /// Starts to count anew, with a lower limit that also weighs the size of the operands.
+    pub(crate) fn allow(&self, steps: u64) {
+        self.steps.set(0);
+        self.allowance.set(Some(steps));
+    }
+
+    /// What is left of that.
+    pub(crate) fn allowance(&self) -> u64 {
+        self.allowance.get().unwrap_or(u64::MAX)
+    }
+
+    /// Counts steps against the allowance alone, if there is one.
+    pub(crate) fn exert(&self, steps: impl FnOnce() -> u64) -> Result<()> {
+        let Some(allowance) = self.allowance.get() else { return Ok(()) };
+        let left = allowance.saturating_sub(steps());
+        self.allowance.set(Some(left));
+        if left == 0 { Err(Error::Limit(limits::STEPS)) } else { Ok(()) }
     }
 
     /// A comparison that a built-in function makes on its way.
@@ -46,6 +68,7 @@ impl Arithmetic {
         relation: Relation,
         right: &Number,
     ) -> Result<bool> {
+        self.exert(|| left.effort() + right.effort())?;
         let truth = self.decide_scalars(&left.exact, relation, &right.exact)?;
         self.floats.borrow_mut().compare(left, relation, right, truth);
         Ok(truth)

@@ -105,6 +105,7 @@ impl Arithmetic {
 
     fn on_numbers(&self, a: &Number, operator: Operator, b: &Number) -> Result<Number> {
         self.spend(0)?;
+        self.exert(|| a.effort() + b.effort())?;
         if let Some([a, b]) = self.as_symbols(a, b)? {
             return self.on_numbers(&a, operator, &b);
         }

@@ -20,7 +20,7 @@ const LARGE_ARGUMENTS: usize = 3;
 impl<'a> Evaluator<'a> {
     /// What a call of this name runs. A variable hides a function only if it holds one, so that
     /// `let rank = rank(A)` leaves `rank` to be called again.
-    pub(super) fn callee(&self, name: &Name) -> Located<Callee<'a>> {
+    pub(crate) fn callee(&self, name: &Name) -> Located<Callee<'a>> {
         let local = self.local(&name.text);
         let callee = match local {
             Some(Value::Function(held)) => function_named(self.root, held),
@@ -89,13 +89,15 @@ impl<'a> Evaluator<'a> {
         self.in_frame(Some(name), variables, |this| run(this, &function.body))
     }
 
-    pub(super) fn call_built_in(
+    pub(crate) fn call_built_in(
         &mut self,
         entry: &Entry,
         arguments: &[(&str, Value)],
     ) -> Located<Value> {
+        self.arithmetic().exert(|| arguments.iter().map(|(_, value)| value.effort()).sum())?;
         let value = self.with_call(arguments, |call| entry.run(call))?.within_limits()?;
         self.arithmetic().spend(value.steps())?;
+        self.arithmetic().exert(|| value.effort())?;
         Ok(value)
     }
 

@@ -59,19 +59,22 @@ fn check_use(module: &Module, Use { lemma, values }: &Use) -> Located<()> {
         return Err(Diagnostic::invalid(lemma.span, format!("unknown claim `{name:.80}`"))
             .with_help(suggestion(name, all.map(|known| known.name.text.as_str()))));
     };
-    let (mut listed, mut real) = (Vec::new(), Vec::new());
+    let (mut listed, mut general) = (Vec::new(), Vec::new());
     for clause in &file.statements[index].clauses {
         match clause {
+            Clause::Step(Step::For(pattern, _)) if clause.endless_start().is_some() => {
+                general.extend(names_in(pattern));
+            }
             Clause::Step(Step::For(pattern, _)) => listed.extend(names_in(pattern)),
-            Clause::Forall(unknown) => real.push(&unknown.name),
+            Clause::Forall(unknown) => general.push(&unknown.name),
             _ => {}
         }
     }
-    if real.is_empty() {
+    if general.is_empty() {
         let message = format!("`{name}` has no `forall`, so it is never proved and cannot be used");
         return Err(Diagnostic::invalid(lemma.span, message));
     }
-    let known = || listed.iter().chain(&real).map(|variable| variable.text.as_str());
+    let known = || listed.iter().chain(&general).map(|variable| variable.text.as_str());
     let given = || values.iter().map(|(variable, _)| variable);
     if let Some(stray) = given().find(|given| !known().contains(given.text.as_str())) {
         let message = format!("`{name}` has no variable `{:.80}`", stray.text);
@@ -81,7 +84,7 @@ fn check_use(module: &Module, Use { lemma, values }: &Use) -> Located<()> {
     if let Some(twice) = given().duplicates_by(|given| &given.text).next() {
         return Err(defined_twice(twice));
     }
-    if let Some(missing) = real.iter().find(|real| given().all(|given| given.text != real.text)) {
+    if let Some(missing) = general.iter().find(|it| given().all(|given| given.text != it.text)) {
         let message = format!("`{name}` needs a value for `{}`", missing.text);
         return Err(Diagnostic::invalid(lemma.span, message));
     }

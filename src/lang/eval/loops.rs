@@ -33,10 +33,17 @@ impl Sequence {
 }
 
 impl<'a> Evaluator<'a> {
-    fn range_end(&mut self, end: Option<&'a Expr>, range: Span) -> Located<Rational> {
+    pub(crate) fn range_end(&mut self, end: Option<&'a Expr>, range: Span) -> Located<Rational> {
         let open = || Diagnostic::invalid(range, "only a range in an index may leave out an end");
         let end = end.ok_or_else(open)?;
-        let value: Rational = self.evaluate_as(end)?;
+        let value = self.evaluate(end)?;
+        if matches!(&value, Value::Number(number) if number.exact.is_positive_infinity()) {
+            let help = "only a claim's own `for` clause can be endless, and it must spell out \
+                        the word, as in `for n in 1..inf`";
+            return Err(Diagnostic::invalid(end.span, "this range must end at an integer")
+                .with_help(help.to_owned()));
+        }
+        let value: Rational = value.to().at(end.span)?;
         if !value.is_integer() {
             return Err(Value::from(value).mismatch("an integer")).at(end.span);
         }

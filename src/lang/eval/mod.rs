@@ -19,5 +19,6 @@ pub(crate) use expression::Expression;
 pub(super) use files::read_module;
 pub(super) use judge::{Blame, Judgement};
 pub(super) use lemmas::{file_of_lemma, standard_library};
-pub(super) use scope::names_in;
+pub(super) use loops::Sequence;
+pub(super) use scope::{Callee, names_in};
 pub(crate) use stability::FloatCall;

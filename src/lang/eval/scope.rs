@@ -10,13 +10,13 @@ use crate::lang::syntax::{
 };
 
 #[derive(Clone, Copy)]
-pub(super) enum Callee<'a> {
+pub(crate) enum Callee<'a> {
     Defined(&'a str, &'a Function),
     BuiltIn(&'static Entry),
 }
 
 impl<'a> Callee<'a> {
-    pub(super) fn name(self) -> &'a str {
+    pub(crate) fn name(self) -> &'a str {
         match self {
             Self::Defined(name, _) => name,
             Self::BuiltIn(entry) => entry.name(),
@@ -24,7 +24,7 @@ impl<'a> Callee<'a> {
     }
 
     /// The parameter that each argument is for.
-    pub(super) fn arrange(self, arguments: &[Argument]) -> Located<Vec<&'a str>> {
+    pub(crate) fn arrange(self, arguments: &[Argument]) -> Located<Vec<&'a str>> {
         match self {
             Self::Defined(name, function) => Signature::of(name, function).arrange(arguments),
             Self::BuiltIn(entry) => entry.arrange(arguments),

@@ -87,6 +87,26 @@ pub(crate) enum Clause {
     Check(Expr),
 }
 
+impl Clause {
+    /// Of its expression, or of the name that it is about.
+    pub(crate) fn span(&self) -> Span {
+        match self {
+            Self::Step(Step::For(_, part) | Step::Let(_, part) | Step::Where(part))
+            | Self::Assume(part)
+            | Self::Check(part) => part.span,
+            Self::Forall(unknown) => unknown.name.span,
+            Self::Use(using) => using.lemma.span,
+        }
+    }
+
+    /// The `a` of `for n in a..inf`.
+    pub(crate) fn endless_start(&self) -> Option<&Expr> {
+        let Self::Step(Step::For(_, over)) = self else { return None };
+        let ExprKind::Range { start, end: Some(end), .. } = &over.kind else { return None };
+        start.as_deref().filter(|_| matches!(end.kind, ExprKind::Literal(Literal::Infinity)))
+    }
+}
+
 /// Another claim, and values for its variables.
 #[derive(Debug)]
 pub(crate) struct Use {
@@ -108,6 +128,8 @@ pub(crate) struct Statement {
     pub(crate) name: Name,
     pub(crate) title: Option<String>,
     pub(crate) citation: Option<String>,
+    /// The theorems that its `coq` clauses name.
+    pub(crate) coq: Vec<String>,
     pub(crate) expects_refutation: bool,
     /// Each is in the scope of those before it, and the last is a check.
     pub(crate) clauses: Vec<Clause>,

@@ -11,9 +11,9 @@ use super::parser::Parser;
 use super::source::Source;
 use crate::number::Relation;
 
-const OPENING_WORDS: [&str; 13] = [
+const OPENING_WORDS: [&str; 14] = [
     "fn", "const", "claim", "source", "expect", "for", "let", "where", "forall", "assume", "check",
-    "import", "use",
+    "import", "use", "coq",
 ];
 
 pub(crate) fn parse_file(source: Source) -> Located<Module> {
@@ -105,6 +105,7 @@ impl Parser<'_> {
     fn statement(&mut self) -> Located<Statement> {
         let (name, title) = (self.name()?, self.text());
         let (mut citations, mut expects_refutation, mut clauses) = (Vec::new(), false, Vec::new());
+        let mut coq = Vec::new();
         loop {
             if matches!(self.peek().text, "for" | "let" | "where") {
                 clauses.extend(self.steps()?.into_iter().map(Clause::Step));
@@ -122,6 +123,8 @@ impl Parser<'_> {
                 clauses.push(Clause::Use(self.using()?));
             } else if self.eat("source") {
                 citations.push(self.text().ok_or_else(|| self.expected("a string"))?);
+            } else if self.eat("coq") {
+                coq.push(self.text().ok_or_else(|| self.expected("a theorem's name in quotes"))?);
             } else if self.eat("expect") {
                 self.expect("refuted")?;
                 expects_refutation = true;
@@ -137,7 +140,7 @@ impl Parser<'_> {
             return Err(Diagnostic::invalid(name.span, message));
         }
         let citation = (!citations.is_empty()).then(|| citations.join("; "));
-        Ok(Statement { name, title, citation, expects_refutation, clauses })
+        Ok(Statement { name, title, citation, coq, expects_refutation, clauses })
     }
 
     /// `name(x = 1, y = 2)`.

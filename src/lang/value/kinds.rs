@@ -125,6 +125,22 @@ impl Value {
         }
     }
 
+    /// Roughly the steps that a function of it takes, for a search that must know when to stop.
+    pub(crate) fn effort(&self) -> u64 {
+        match self {
+            Self::Number(number) => number.effort(),
+            Self::List(list) if self.shape_rank() == 1 => {
+                list.items.iter().map(Self::effort).fold(list.size, u64::saturating_add)
+            }
+            Self::List(list) => 4 * list.size * list.size.isqrt(),
+            Self::Matrix(matrix) => {
+                let entries = (matrix.rows() * matrix.cols()) as u64;
+                4 * entries * entries.isqrt()
+            }
+            _ => self.size(),
+        }
+    }
+
     pub(crate) fn holds_function(&self) -> bool {
         match self {
             Self::List(list) => list.items.iter().any(Self::holds_function),

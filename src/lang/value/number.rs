@@ -251,6 +251,17 @@ impl Number {
         }
     }
 
+    /// Roughly the steps that an operation on it takes beyond those on a small rational.
+    pub(crate) fn effort(&self) -> u64 {
+        match &self.exact {
+            Scalar::Rational(value) => {
+                let words = value.bits() / 64;
+                words * (2 + words.isqrt() / 2)
+            }
+            _ => 50 * self.size(64),
+        }
+    }
+
     pub(crate) fn is_symbolic(&self) -> bool {
         let is_symbolic = |scalar: &Scalar| matches!(scalar, Scalar::Symbolic(_));
         match &self.exact {

@@ -1,12 +1,12 @@
 //! A claim that has been read.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::lang::eval::{file_of_lemma, read_module, standard_library};
-use crate::lang::syntax::{Located, Module, Source, Statement};
+use crate::lang::eval::{file_of_lemma, names_in, read_module, standard_library};
+use crate::lang::syntax::{Clause, Located, Module, Source, Statement, Step};
 use crate::prove::Theorem;
 
 /// A claim's theorems, each by the route to its first `forall`.
@@ -52,6 +52,38 @@ impl Claim {
         Ok(Self { module, index, lemmas: self.lemmas.clone() })
     }
 
+    pub(super) fn has_forall(&self) -> bool {
+        self.statement().clauses.iter().any(|clause| matches!(clause, Clause::Forall(_)))
+    }
+
+    /// The variable of each endless `for`, with its start as it was written.
+    pub(crate) fn endless_variables(&self) -> impl Iterator<Item = (&str, String)> {
+        self.statement().clauses.iter().filter_map(|clause| {
+            let Clause::Step(Step::For(pattern, _)) = clause else { return None };
+            let start = self.module.source.quote(clause.endless_start()?.span);
+            Some((names_in(pattern).first().map_or("_", |name| &name.text), start))
+        })
+    }
+
+    /// Whether it has an endless `for`, or rests on a lemma that has one.
+    pub(super) fn is_about_all_integers(&self) -> Located<bool> {
+        let mut seen = HashSet::new();
+        let mut pending = vec![self.clone()];
+        while let Some(claim) = pending.pop() {
+            for clause in &claim.statement().clauses {
+                if clause.endless_start().is_some() {
+                    return Ok(true);
+                }
+                let Clause::Use(using) = clause else { continue };
+                let lemma = claim.lemma(&using.lemma.text)?;
+                if seen.insert((Arc::as_ptr(&lemma.module), lemma.index)) {
+                    pending.push(lemma);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     pub(super) fn is_standard(&self) -> Located<bool> {
         Ok(Arc::ptr_eq(&self.module, standard_library()?))
     }
@@ -86,6 +118,11 @@ impl Claim {
     /// What its `source` clauses say.
     pub fn citation(&self) -> Option<&str> {
         self.statement().citation.as_deref()
+    }
+
+    /// The Coq theorems that its `coq` clauses name. Verifying the claim does not check them.
+    pub fn coq_theorems(&self) -> &[String] {
+        &self.statement().coq
     }
 
     /// Whether it says `expect refuted`.

@@ -1,24 +1,22 @@
 //! What a walk through a claim's cases comes to.
-//!
-//! Whatever was found on symbols is tried again on plain numbers, wherever it can be. The two ways
-//! of evaluating share little, so that if they disagree, we have a bug and say so.
 
 use super::claim::{Claim, Lemma};
-use super::replay::Replay;
-use super::ruling::{Impasse, Refutation, Ruling, halted};
-use super::trials::{self, Trial};
-use super::walk::{Evidence, Halt, Walk};
-use crate::Error;
+use super::confirm::{confirm, spot_check};
+use super::endless::{self, Decision, Progress};
+use super::ruling::{Ruling, halted};
+use super::walk::{Evidence, Walk};
 use crate::certificate::Certificate;
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::builtins::Environment;
-use crate::lang::syntax::{Clause, Diagnostic, Located, Span, Statement};
-use crate::prove::{Point, Proof};
+use crate::lang::syntax::{Clause, Diagnostic, Located, Statement};
+use crate::prove::Proof;
 
 /// The outcome, and what was gathered on the way.
 pub(crate) struct Conclusion {
     pub(crate) outcome: Ruling,
     pub(crate) cases: usize,
+    /// The cases of an endless `for` that hold, in words, where the verdict does not say that.
+    pub(crate) searched: Option<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) floats: FloatSummary,
     pub(crate) proof: Option<Proof>,
@@ -29,10 +27,16 @@ pub(crate) struct Conclusion {
 }
 
 impl Conclusion {
-    pub(crate) fn undecided(reason: String) -> Self {
+    /// For a claim whose work was cut short.
+    pub(crate) fn stopped(reason: String, progress: &Progress) -> Self {
+        Self { searched: progress.get(), ..Self::bare(Ruling::undecided(reason)) }
+    }
+
+    fn bare(outcome: Ruling) -> Self {
         Self {
-            outcome: Ruling::undecided(reason),
+            outcome,
             cases: 0,
+            searched: None,
             warnings: Vec::new(),
             floats: FloatSummary::default(),
             proof: None,
@@ -42,13 +46,25 @@ impl Conclusion {
     }
 }
 
-pub(crate) fn conclude(claim: &Claim, environment: &Environment) -> Located<Conclusion> {
+pub(crate) fn conclude(
+    claim: &Claim,
+    environment: &Environment,
+    progress: &Progress,
+) -> Located<Conclusion> {
+    if claim.is_about_all_integers()? {
+        let Decision { outcome, cases, searched, warnings, proofs } =
+            endless::decide(claim, environment, prove_lemma, progress)?;
+        let proof = environment.arithmetic.explorer.take().proof.filter(|_| !proofs.is_empty());
+        let proof = proof.map(|proof| Proof { inductions: proofs, ..proof });
+        return Ok(Conclusion { cases, searched, warnings, proof, ..Conclusion::bare(outcome) });
+    }
     let mut walk = Walk::new(claim, environment, None);
     let outcome = rule(&mut walk)?;
     let explorer = environment.arithmetic.explorer.take();
     Ok(Conclusion {
         cases: walk.finished_cases() + usize::from(matches!(outcome, Ruling::Refuted(_))),
         outcome,
+        searched: None,
         warnings: environment.take_warnings(),
         floats: environment.arithmetic.floats.take(),
         proof: explorer.proof,
@@ -71,7 +87,11 @@ fn prove_lemma(claim: &Claim, environment: &Environment, route: &[usize]) -> Loc
     let environment = environment.in_folder(claim.folder(), || environment.fresh());
     let mut walk = Walk::new(claim, &environment, None);
     walk.as_lemma = Some((route, Default::default()));
-    Ok(match rule(&mut walk)? {
+    let outcome = match claim.is_about_all_integers()? {
+        true => endless::decide(claim, &environment, prove_lemma, &Progress::default())?.outcome,
+        false => rule(&mut walk)?,
+    };
+    Ok(match outcome {
         Ruling::Proved => Lemma::Proved(walk.as_lemma.unwrap_or_default().1.into()),
         Ruling::Verified => Lemma::Unproved("only verified".into()),
         Ruling::Refuted(_) => Lemma::Unproved("refuted".into()),
@@ -79,44 +99,11 @@ fn prove_lemma(claim: &Claim, environment: &Environment, route: &[usize]) -> Loc
     })
 }
 
-fn bug(walk: &Walk, message: String) -> Diagnostic {
-    Diagnostic::from(Error::Bug(message)).at(walk.claim.statement().name.span)
-}
-
-/// Evaluates the claim at a few of the points that its proof covers.
-fn spot_check(walk: &Walk) -> Located<()> {
-    for (route, point) in &walk.samples {
-        let trial = Trial::new(walk, Replay::new(route, point, 0));
-        if trial.needs_rationals() {
-            continue;
-        }
-        let finding = match trial.ending {
-            Some(Ok(Ruling::Refuted(found))) => format!("`{}` is false", found.check),
-            Some(Err(error)) => match error.cause() {
-                Error::Bug(_) | Error::Stopped(_) => return Err(error),
-                Error::Limit(_) => continue,
-                cause => cause.to_string(),
-            },
-            _ => continue,
-        };
-        let point = itertools::join(point, ", ");
-        return Err(bug(
-            walk,
-            format!("the claim has a proof, yet at the point ({point}): {finding}"),
-        ));
-    }
-    Ok(())
-}
-
 /// The outcome when no check has failed. A claim that says nothing does not pass.
 fn completed(walk: &Walk) -> Located<Ruling> {
     let Statement { name, clauses, .. } = walk.claim.statement();
     for (&(index, _), (evidence, place)) in &walk.assumptions {
-        let span = match &clauses[index] {
-            Clause::Forall(unknown) => unknown.name.span,
-            Clause::Assume(condition) => condition.span,
-            _ => unreachable!("only these clauses assume"),
-        };
+        let span = clauses[index].span();
         match evidence {
             Evidence::None => {
                 return Err(Diagnostic::invalid(span, "the assumptions contradict each other")
@@ -151,128 +138,5 @@ fn completed(walk: &Walk) -> Located<Ruling> {
             Evidence::Seen => {}
         }
     }
-    let is_symbolic = clauses.iter().any(|clause| matches!(clause, Clause::Forall(_)));
-    Ok(if is_symbolic { Ruling::Proved } else { Ruling::Verified })
-}
-
-/// The outcome of a walk that halted on symbols. A counterexample or an error counts once plain
-/// evaluation at a rational point shows it too.
-fn confirm(walk: &Walk, halt: Halt) -> Located<Ruling> {
-    let is_certain = match &halt {
-        Halt::Fails(_) => {
-            walk.explorer().leave_unrefuted();
-            true
-        }
-        Halt::Error(error) if matches!(error.cause(), Error::Bug(_) | Error::Stopped(_)) => {
-            return halted(walk, halt);
-        }
-        // Other errors may only say that a function takes no symbols.
-        Halt::Error(error) => matches!(error.cause(), Error::DivisionByZero | Error::NoSolution),
-    };
-    let region = walk.explorer().region.clone();
-    let mut meets_irrationals = false;
-    if let Some(point) = region.rational_point() {
-        let trial = Trial::new(walk, Replay::new(&walk.route, &point, 0));
-        if trial.ending.is_none() && is_certain {
-            let point = itertools::join(point, ", ");
-            return Err(bug(walk, format!("the claim holds at its counterexample ({point})")));
-        }
-        meets_irrationals = is_certain && trial.needs_rationals();
-        if let Some(fault) = trial.fault().filter(|_| !meets_irrationals) {
-            return fault;
-        }
-    }
-    if !meets_irrationals && let Some(fault) = trials::sample(walk) {
-        return fault;
-    }
-    // Nothing can be evaluated at an irrational point, nor can a matrix of irrationals be inverted.
-    // There the prover has the last word.
-    let is_irrational = |point: &&Point| meets_irrationals || !matches!(point, Point::Rational(_));
-    let irrational = region.witness.as_ref().filter(is_irrational);
-    let error = match (halt, irrational) {
-        (Halt::Fails(blame), Some(point)) => {
-            let found = Refutation::new(walk, *blame).at_root(region.describe(point));
-            return Ok(Ruling::Refuted(found.into()));
-        }
-        (Halt::Fails(blame), None) => {
-            let reason = "neither a proof nor a counterexample was found".into();
-            return stopped(walk, reason, blame.span);
-        }
-        (Halt::Error(error), _) => error,
-    };
-    let span = error.span_in(&walk.claim.module.source).unwrap_or(walk.claim.statement().name.span);
-    match (error.cause(), irrational) {
-        (Error::DivisionByZero, Some(point)) => {
-            halted(walk, Halt::Error(error.with_note(format!("at {}", region.describe(point)))))
-        }
-        (Error::Limit(_), _) => halted(walk, Halt::Error(error)),
-        (Error::Undecided(reason), _) => stopped(walk, reason.clone(), span),
-        (cause, _) => {
-            let (line, _) = walk.claim.module.source.position(span);
-            let reason = format!(
-                "line {line} cannot be evaluated on symbols ({cause}), and no counterexample was found"
-            );
-            stopped(walk, reason, span)
-        }
-    }
-}
-
-/// Says where the proof stopped, unless the search for the closest sides finds a fault after all.
-fn stopped(walk: &Walk, reason: String, span: Span) -> Located<Ruling> {
-    let mut standstill = walk.explorer().standstill();
-    if standstill.goal.is_none() {
-        match trials::approach(walk) {
-            Ok(closest) => standstill.closest = closest,
-            Err(fault) => return fault,
-        }
-    }
-    let impasse = Impasse::new(walk.claim, span, standstill);
-    Ok(Ruling::Undecided(format!("{reason}{}", walk.place()), Some(impasse.into())))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::lang::builtins::Wanted;
-    use crate::lang::syntax::Source;
-    use crate::lang::verify::claim::claims_in;
-
-    /// Calls `test` on the walk of a claim, after it has run.
-    fn after_walk(text: &str, test: impl FnOnce(Walk, Result<(), Halt>)) {
-        let claim = claims_in("test", Source::new("test", text)).unwrap().remove(0);
-        let environment = Environment::new(Path::new(""), &Arc::default(), Wanted::default());
-        let mut walk = Walk::new(&claim, &environment, None);
-        let ending = walk.run();
-        test(walk, ending);
-    }
-
-    fn is_bug<T>(result: Located<T>) -> bool {
-        result.is_err_and(|error| matches!(error.cause(), Error::Bug(_)))
-    }
-
-    #[test]
-    fn a_proof_that_fails_on_plain_numbers_is_a_bug() {
-        for check in ["x != 7", "1 / (x - 7) != 0"] {
-            after_walk(&format!("claim c forall x check x^2 >= 0 check {check}"), |mut walk, _| {
-                walk.samples = vec![(Vec::new(), vec![6.into()])];
-                assert!(spot_check(&walk).is_ok());
-                walk.samples.push((Vec::new(), vec![7.into()]));
-                assert!(is_bug(spot_check(&walk)));
-            });
-        }
-        after_walk("claim c forall x check abs(x) >= x", |walk, _| {
-            assert_eq!(walk.samples.len(), 2)
-        });
-    }
-
-    #[test]
-    fn a_counterexample_that_holds_on_plain_numbers_is_a_bug() {
-        after_walk("claim c forall x check x != 7", |walk, ending| {
-            walk.explorer().region.witness = Some(Point::Rational(vec![6.into()]));
-            assert!(is_bug(confirm(&walk, ending.err().unwrap())));
-        });
-    }
+    Ok(if walk.claim.has_forall() { Ruling::Proved } else { Ruling::Verified })
 }

@@ -28,18 +28,28 @@ pub(crate) struct Refutation {
     pub(crate) check: String,
     pub(crate) line: usize,
     pub(crate) blame: Blame,
+    /// Whether some earlier case of an endless `for` is not known to hold.
+    pub(crate) may_follow_others: bool,
+    /// Whether a proof shows that the case fails, and it was not evaluated.
+    pub(crate) by_proof: bool,
 }
 
 impl Refutation {
     pub(super) fn new(walk: &Walk, blame: Blame) -> Self {
-        let source = &walk.claim.module.source;
+        Self::of(walk.claim, walk.case.clone(), blame)
+    }
+
+    pub(super) fn of(claim: &Claim, case: Bindings, blame: Blame) -> Self {
+        let source = &claim.module.source;
         let check = source.quote(blame.span);
         Self {
-            case: walk.case.clone(),
+            case,
             root: None,
             check,
             line: source.position(blame.span).0,
             blame,
+            may_follow_others: false,
+            by_proof: false,
         }
     }
 

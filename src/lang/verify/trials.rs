@@ -27,6 +27,7 @@ impl Trial {
     pub(super) fn new(walk: &Walk, choices: Replay) -> Self {
         let environment = walk.evaluator.environment.fresh();
         let mut plain = Walk::new(walk.claim, &environment, Some(choices));
+        plain.endless.offsets = walk.endless.offsets;
         let ending = plain.run().err().map(|halt| halted(&plain, halt));
         Self { ending, closest: plain.replay.and_then(|replay| replay.closest) }
     }

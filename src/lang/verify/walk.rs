@@ -7,7 +7,7 @@ use super::claim::{Claim, Theorems};
 use super::replay::Replay;
 use super::uses::{self, Prover};
 use crate::lang::builtins::Environment;
-use crate::lang::eval::{Bindings, Blame, Evaluator, Judgement, list_bindings};
+use crate::lang::eval::{Bindings, Blame, Evaluator, Judgement, Sequence, list_bindings};
 use crate::lang::limits::VALUE_SIZE;
 use crate::lang::syntax::{
     At, Clause, Diagnostic, Expr, ExprKind, Located, Pattern, Step, Unknown, Use,
@@ -42,6 +42,17 @@ impl From<Diagnostic> for Halt {
 
 type Flow = Result<(), Halt>;
 
+/// A walk takes one value from each endless `for`.
+#[derive(Default)]
+pub(super) struct Endless<'a> {
+    /// How far each value lies past the start of its range.
+    pub(super) offsets: &'a [Rational],
+    /// The starts that the first endless range has had.
+    pub(super) starts: Vec<Rational>,
+    /// Whether a check of plain numbers was undecided. The walk goes on past it.
+    pub(super) has_doubt: bool,
+}
+
 pub(super) struct Walk<'a> {
     pub(super) evaluator: Evaluator<'a>,
     pub(super) claim: &'a Claim,
@@ -67,6 +78,7 @@ pub(super) struct Walk<'a> {
     pub(super) prover: Option<Prover>,
     /// In the proof of a lemma: the start of the routes that are wanted, and the theorems so far.
     pub(super) as_lemma: Option<(&'a [usize], Theorems)>,
+    pub(super) endless: Endless<'a>,
 }
 
 impl<'a> Walk<'a> {
@@ -90,6 +102,7 @@ impl<'a> Walk<'a> {
             points_seen: 0,
             prover: None,
             as_lemma: None,
+            endless: Endless::default(),
         }
     }
 
@@ -192,7 +205,12 @@ impl<'a> Walk<'a> {
         for (index, clause) in self.claim.statement().clauses.iter().enumerate().skip(start) {
             return match clause {
                 Clause::Check(check) => {
-                    self.in_part(|walk| walk.check(index, check))?;
+                    match self.in_part(|walk| walk.check(index, check)) {
+                        Err(Halt::Error(error)) if self.passes_over(&error) => {
+                            self.endless.has_doubt = true;
+                        }
+                        flow => flow?,
+                    }
                     continue;
                 }
                 Clause::Step(Step::Let(pattern, value)) => self.explore(
@@ -224,6 +242,12 @@ impl<'a> Walk<'a> {
             self.symbolic_cases.insert(self.route.clone());
         }
         self.end_path()
+    }
+
+    /// A search goes on past a check that it cannot decide, since a later one may fail.
+    fn passes_over(&self, error: &Diagnostic) -> bool {
+        let is_search = !self.endless.offsets.is_empty();
+        is_search && !self.is_symbolic && matches!(error.cause(), Error::Undecided(_))
     }
 
     fn use_lemma(&mut self, index: usize, using: &'a Use) -> Flow {
@@ -310,9 +334,24 @@ impl<'a> Walk<'a> {
         let replayed = self.replay.as_ref().map(|replay| &replay.route[..]);
         let route = replayed.or(self.as_lemma.as_ref().map(|(route, _)| *route));
         let pinned = route.and_then(|route| route.get(self.route.len()).copied());
+        let clauses = &self.claim.statement().clauses;
+        let endless = clauses[index].endless_start().map(|start| {
+            let ordinal = clauses[..index].iter().filter_map(Clause::endless_start).count();
+            (start, ordinal, &self.endless.offsets[ordinal])
+        });
         self.explore(
-            |evaluator| evaluator.sequence(over),
+            |evaluator| match endless {
+                Some((start, _, offset)) => {
+                    let start = evaluator.range_end(Some(start), over.span)? + offset;
+                    Ok(Sequence::Range { start, length: 1 })
+                }
+                None => evaluator.sequence(over),
+            },
             |walk, sequence| {
+                if let (Some((_, 0, offset)), Sequence::Range { start, .. }) = (endless, &sequence)
+                {
+                    walk.endless.starts.push(start - offset);
+                }
                 let outer_product = walk.evaluator.begin_loop(sequence.length(), over.span)?;
                 let positions =
                     pinned.map_or(0..sequence.length(), |pin| pin..sequence.length().min(pin + 1));

@@ -1,0 +1,210 @@
+//! Looks for the first counterexample, value by value.
+//!
+//! With several endless variables it goes by *shells*: the first value of each, then the rest of the
+//! first two values of each, and so on. Its budgets are in steps, so its result is the same each time.
+
+use std::sync::{Mutex, PoisonError};
+
+use itertools::Itertools;
+
+use super::estimates::{Estimate, Estimates};
+use super::trier::{Outcome, Trier};
+use crate::lang::builtins::Environment;
+use crate::lang::syntax::Located;
+use crate::lang::translate::Goal;
+use crate::lang::verify::claim::Claim;
+use crate::lang::verify::ruling::Refutation;
+use crate::{Error, Rational, control};
+
+/// The values that are tried before any proof, and their steps.
+const FIRST_VALUES: usize = 12;
+const FIRST_STEPS: u64 = 1_000_000;
+/// The values at which a claim with `forall` is proved on its own, before a proof for all and in all.
+const FIRST_PROOFS: usize = 4;
+const PROOFS: usize = 16;
+/// The random points of a value that is not proved.
+const SAMPLES: u64 = 3;
+
+const STEPS: u64 = 15_000_000;
+const INTERVAL_STEPS: u64 = 5_000_000;
+/// For evaluating a case that intervals have shown to fail.
+const CONFIRMING_STEPS: u64 = 300_000_000;
+
+pub(super) type Found = Option<Box<Refutation>>;
+
+/// How far the search had come when it was stopped.
+#[derive(Default)]
+pub(crate) struct Progress(Mutex<Option<String>>);
+
+impl Progress {
+    pub(super) fn set(&self, searched: Option<String>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = searched;
+    }
+
+    pub(crate) fn get(&self) -> Option<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub(super) claim: &'a Claim,
+    pub(super) trier: Trier<'a>,
+    /// The offsets to try next, or `None` at the end of a claim that has no endless `for`.
+    next: Option<Vec<usize>>,
+    /// The values so far.
+    pub(super) tried: usize,
+    /// The shells that are known to hold, from the first on.
+    pub(super) shells: usize,
+    /// Whether all that was tried is known to hold.
+    pub(super) is_unbroken: bool,
+}
+
+/// The offsets that follow these: the next with the same largest one, or else the first of a new shell.
+fn successor(offsets: &[usize]) -> Option<Vec<usize>> {
+    let shell = *offsets.iter().max()?;
+    let mut next = offsets.to_vec();
+    let grown = offsets.iter().rposition(|&offset| offset < shell);
+    next[grown.map_or(0, |at| at + 1)..].fill(0);
+    grown.inspect(|&at| next[at] += 1);
+    if !next.contains(&shell) || grown.is_none() {
+        *next.last_mut()? = shell + usize::from(grown.is_none());
+    }
+    Some(next)
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(claim: &'a Claim, environment: &Environment) -> Self {
+        Self {
+            claim,
+            trier: Trier::new(claim, environment),
+            next: Some(vec![0; claim.endless_variables().count()]),
+            tried: 0,
+            shells: 0,
+            is_unbroken: true,
+        }
+    }
+
+    /// The cases that are known to hold, in words.
+    pub(super) fn searched(&self) -> Option<String> {
+        let names = self.claim.endless_variables().map(|(name, _)| name).collect_vec();
+        let last = Rational::from(self.shells.checked_sub(1)?);
+        let values =
+            if last.is_zero() { "value".into() } else { format!("{} values", self.shells) };
+        Some(match (&names[..], &self.trier.starts[..]) {
+            ([], _) => return None,
+            ([name], [start]) => format!("every {name} up to {}", start + last),
+            ([name], _) => format!("the first {values} of {name}"),
+            _ => format!("the first {values} of each of {}", names.join(", ")),
+        })
+    }
+
+    fn offsets(&self) -> Option<Vec<Rational>> {
+        Some(self.next.as_ref()?.iter().map(|&offset| offset.into()).collect())
+    }
+
+    fn advance(&mut self, holds: bool) {
+        self.tried += 1;
+        self.is_unbroken &= holds;
+        self.next = self.next.as_deref().and_then(successor);
+        if self.is_unbroken {
+            self.shells = self.next.iter().flatten().copied().max().unwrap_or(1);
+        }
+    }
+
+    /// Tries the first few values, as an ordinary claim would be.
+    pub(super) fn begin(&mut self) -> Located<Found> {
+        let is_endless = self.claim.endless_variables().next().is_some();
+        self.trier.allowance = if is_endless { FIRST_STEPS } else { u64::MAX };
+        let values = if self.claim.has_forall() { FIRST_PROOFS } else { FIRST_VALUES };
+        while let Some(offsets) = self.offsets().filter(|_| self.tried < values && self.is_unbroken)
+        {
+            match self.trier.exactly(&offsets)? {
+                Outcome::Fails(found) => return Ok(Some(self.at_fault(found))),
+                Outcome::TooLarge => break,
+                outcome => self.advance(matches!(outcome, Outcome::Holds)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn at_fault(&mut self, found: Box<Refutation>) -> Box<Refutation> {
+        self.tried += 1;
+        found
+    }
+
+    /// Goes on until the steps run out. With `goals`, which must say all that the claim does, only the
+    /// values that intervals cannot confirm are evaluated.
+    pub(super) fn go_on(&mut self, goals: Option<&[Goal]>) -> Located<Found> {
+        self.trier.allowance = STEPS;
+        let mut estimates = Estimates::new(INTERVAL_STEPS);
+        let goals = goals.filter(|_| !self.claim.has_forall());
+        while let Some(offsets) = self.offsets().filter(|_| !estimates.is_spent()) {
+            control::poll()?;
+            let outcome = match goals.map(|goals| estimates.of_claim(goals, &offsets)) {
+                Some(Estimate::Vacuous | Estimate::Holds) if !self.lacks_evidence() => {
+                    Outcome::Holds
+                }
+                Some(Estimate::Fails) => self.confirm(&offsets)?,
+                _ if self.claim.has_forall() => self.on_reals(&offsets)?,
+                _ => self.trier.exactly(&offsets)?,
+            };
+            match outcome {
+                Outcome::Fails(found) => return Ok(Some(self.at_fault(found))),
+                Outcome::TooLarge => break,
+                outcome => self.advance(matches!(outcome, Outcome::Holds)),
+            }
+        }
+        Ok(control::poll().map(|()| None)?)
+    }
+
+    /// Whether some check has never applied, and the evaluator has steps to find where it does.
+    fn lacks_evidence(&self) -> bool {
+        self.trier.is_unseen.contains(&true) && self.trier.allowance > STEPS / 2
+    }
+
+    fn confirm(&mut self, offsets: &[Rational]) -> Located<Outcome> {
+        self.trier.allowance = CONFIRMING_STEPS;
+        match self.trier.exactly(offsets)? {
+            Outcome::Holds => {
+                let offsets = offsets.iter().join(", ");
+                let message =
+                    format!("intervals refute a case that holds, at the offsets {offsets}");
+                Err(Error::Bug(message).into())
+            }
+            Outcome::Unknown => Ok(Outcome::TooLarge),
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// A proof for this value alone while those succeed, and after that some random points.
+    fn on_reals(&mut self, offsets: &[Rational]) -> Located<Outcome> {
+        if self.is_unbroken && self.tried < PROOFS {
+            match self.trier.exactly(offsets)? {
+                Outcome::TooLarge => {}
+                outcome => return Ok(outcome),
+            }
+        }
+        for sample in 0..SAMPLES {
+            match self.trier.at_random(offsets, self.tried as u64 * SAMPLES + sample)? {
+                Outcome::Unknown => {}
+                outcome => return Ok(outcome),
+            }
+        }
+        Ok(Outcome::Unknown)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shells_hold_each_point_once_and_in_order() {
+        for dimensions in 1..=3 {
+            let visited = std::iter::successors(Some(vec![0; dimensions]), |it| successor(it));
+            let cube = (0..dimensions).map(|_| 0..4).multi_cartesian_product();
+            let expected = cube.sorted_by_key(|point| point.iter().copied().max()).collect_vec();
+            assert_eq!(visited.take(expected.len()).collect_vec(), expected);
+        }
+    }
+}
