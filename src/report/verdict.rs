@@ -13,9 +13,13 @@ use crate::lang::eval::{Bindings, list_bindings};
 use crate::lang::verify::{Claim, Conclusion, Refutation, Ruling};
 use crate::prove::{Export, ProofStep};
 use crate::text::one_line;
+use crate::{Rational, Real, lang};
 
-/// The characters of a list that a text report shows. Numbers are shown whole.
+/// The characters of a list that a text report shows. Numbers are shown whole,
+/// except the long ones of a claim about every n, which can have thousands of digits.
 const LIST_ROOM: usize = 400;
+const LONG_BITS: u64 = 600;
+const ROUNDED_DIGITS: usize = 20;
 
 /// The answer to a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,7 +114,8 @@ impl Counterexample {
         }
     }
 
-    fn lines(&self) -> Vec<String> {
+    /// With `rounds`, a long number is shown to a few digits.
+    fn lines(&self, rounds: bool) -> Vec<String> {
         let listed = |label: &str, bindings: &[(String, Value)]| {
             let named = bindings.iter().map(|(name, value)| (name.as_str(), &value.exact));
             (!bindings.is_empty()).then(|| format!("{label}  {}", list_bindings(named)))
@@ -121,8 +126,10 @@ impl Counterexample {
         lines.extend(listed("with:", &self.with));
         if let (Some(left), Some(right)) = (&self.left, &self.right) {
             let sides = [&left.exact, &right.exact];
-            let [left, right] =
-                sides.map(|side| side.excerpt(side.length().map_or(usize::MAX, |_| LIST_ROOM)));
+            let [left, right] = sides.map(|side| match rounded(side).filter(|_| rounds) {
+                Some(rounded) => rounded,
+                None => side.excerpt(side.length().map_or(usize::MAX, |_| LIST_ROOM)),
+            });
             lines.extend([format!("left:  {left}"), format!("right: {right}")]);
             if !self.entry.is_empty() {
                 let [left, right] = sides
@@ -135,6 +142,12 @@ impl Counterexample {
         }
         lines
     }
+}
+
+/// The first digits of a fraction that is too long to read.
+fn rounded(number: &lang::value::Value) -> Option<String> {
+    let long = number.to::<Rational>().ok().filter(|number| number.bits() > LONG_BITS)?;
+    Some(format!("about {}", Real::from(long).to_decimal(ROUNDED_DIGITS).ok()?))
 }
 
 /// A verdict and its grounds. It displays with the counterexample, if there is one.
@@ -176,7 +189,7 @@ impl Report {
             verdict,
             expects_refutation,
             cases,
-            reach: reach(claim).filter(|_| verdict == Verdict::Proved),
+            reach: reach(claim),
             searched,
             counterexample,
             reason,
@@ -208,7 +221,7 @@ impl Report {
 
     /// What the verdict covers, in a few words.
     pub(super) fn extent(&self) -> String {
-        match &self.reach {
+        match self.reach.as_ref().filter(|_| self.verdict == Verdict::Proved) {
             Some(reach) if self.cases > 1 => format!("{reach}, {}", counted(self.cases, "case")),
             Some(reach) => reach.clone(),
             None => counted(self.cases, "case"),
@@ -288,9 +301,9 @@ impl Report {
                     self.searched.as_ref().map(|cases| format!("; the claim holds for {cases}"));
                 let remark =
                     format!("it need not be the first that fails{}", known.unwrap_or_default());
-                [counterexample.lines(), vec![remark]].concat()
+                [counterexample.lines(true), vec![remark]].concat()
             }
-            (Some(counterexample), _) => counterexample.lines(),
+            (Some(counterexample), _) => counterexample.lines(self.reach.is_some()),
             (_, Some(reason)) => {
                 let details = self.impasse.iter().flat_map(|impasse| impasse.lines());
                 let searched = self

@@ -5,7 +5,9 @@
 //! gives the same one; and where the evaluator gives an error, some proposition is not true.
 
 mod calls;
+mod checks;
 mod clauses;
+mod context;
 mod goal;
 mod lemmas;
 mod loops;

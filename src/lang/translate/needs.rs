@@ -3,11 +3,14 @@
 //! The evaluator computes a `let`, an argument or an item of a list whether or not it is used, and
 //! an error there is the claim's. So each part that may lack a value is noted as a *need*. Where a
 //! branch or the body of a loop ends, the needs that its result does not always read are added to it.
+//!
+//! In a certificate one true member makes an `or` true, even if an earlier one has no truth value. So
+//! `and` and `or` count as reading nothing, and nor does a hypothesis.
 
 use std::collections::HashSet;
 use std::mem;
 
-use super::partial::{Partial, conjunction, indicator, unsupported};
+use super::partial::{Partial, constant_truth, indicator, unsupported};
 use super::translator::{Need, Translator};
 use crate::lang::syntax::Located;
 use crate::number::Relation;
@@ -32,7 +35,7 @@ impl Read {
         is_new
     }
 
-    pub(super) fn add_truth(&mut self, assertion: &Assertion) -> bool {
+    fn add_truth(&mut self, assertion: &Assertion) -> bool {
         let is_new = self.truths.insert(assertion.clone());
         match assertion {
             _ if !is_new => {}
@@ -41,7 +44,7 @@ impl Read {
                 self.add_number(right);
             }
             Assertion::Not(inner) => _ = self.add_truth(inner),
-            Assertion::All(members) | Assertion::Any(members) => _ = self.add_truth(&members[0]),
+            Assertion::All(_) | Assertion::Any(_) => {}
             Assertion::If(members) => _ = self.add_truth(&members[0]),
         }
         is_new
@@ -102,18 +105,15 @@ impl<'a> Translator<'a> {
         }
         let (unread, was_needy) = self.take_needs(read)?;
         self.needs = outer;
-        let guarded = if unread.is_empty() {
-            result
-        } else if result.is_truth() {
-            let members = unread.iter().map(has_value).chain([result.assertion()?]);
-            self.built_truth(conjunction(members.collect()), true)?
-        } else {
-            let mut total = result.quantity()?;
-            for need in unread {
-                total = self.built(total + Quantity::from(0) * need, true)?;
-            }
-            Partial::Number(total)
-        };
+        let mut guarded = result;
+        for need in unread {
+            guarded = if guarded.is_truth() {
+                let members = [has_value(&need), guarded.assertion()?, constant_truth(false)];
+                self.built_truth(Assertion::If(members.into()), true)?
+            } else {
+                Partial::Number(self.built(guarded.quantity()? + Quantity::from(0) * need, true)?)
+            };
+        }
         Ok((guarded, !was_needy))
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Translator<'a> {
         products.try_fold(first, |total, product| self.built(total + product, true))
     }
 
-    fn compare(
+    pub(super) fn compare(
         &mut self,
         left: &Partial<'a>,
         relation: Relation,

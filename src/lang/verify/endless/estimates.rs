@@ -86,10 +86,12 @@ impl Points<'_> {
             }
         }
         let Some((extent, _)) = extents.get(index) else {
-            return match estimator.truth(&self.goal.proposition.goal, at).flatten() {
-                Some(true) => Estimate::Holds,
-                Some(false) => Estimate::Fails,
-                None => Estimate::Close,
+            return match estimator.truth(&self.goal.proposition.goal, at) {
+                Some(Some(true)) => Estimate::Holds,
+                Some(Some(false)) => Estimate::Fails,
+                // Such a goal compares numbers with themselves.
+                Some(None) if self.goal.purpose == Purpose::Value => Estimate::Holds,
+                Some(None) | None => Estimate::Close,
             };
         };
         let Some([mut value, last]) = self.ends(estimator, at, extent) else {
