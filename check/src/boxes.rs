@@ -28,7 +28,7 @@ pub(super) fn lemma<'a>(terms: &mut Terms<'a>, reader: &mut Reader<'a>) -> Check
     Positive { grid: Grid(bits as u64, work), terms, term, slopes }.tree(reader, &mut sides, 0)?;
     let inside = terms.apply("and", &bounds);
     let members = [terms.apply("not", &[inside]), terms.fill("(> $0 0)", &[term])?];
-    Ok((names, terms.apply("or", &members)))
+    Ok(Statement { names, whole: BTreeSet::new(), formula: terms.apply("or", &members) })
 }
 
 struct Positive<'a> {

@@ -4,13 +4,12 @@
 
 use std::rc::Rc;
 
-use super::truth::truth;
 use super::*;
 
-/// A series with at most this many members is multiplied out.
-const MOST_MEMBERS: u16 = 1000;
-
 pub(super) type Value = Rc<Fraction>;
+
+/// `None` if it is not known.
+pub(super) type Known<T> = Checked<Option<T>>;
 
 /// A primitive function, or a kind of series and its summand. A variable is a function too, of no
 /// arguments, with an empty word.
@@ -25,12 +24,12 @@ pub(super) struct Case<'a> {
     facts: Vec<(u64, Value, Signs)>,
     table: Vec<(u64, Entry)>,
     divisors: Rc<Vec<Polynomial>>,
-    values: HashMap<Term, Value>,
+    pub(super) values: HashMap<Term, Value>,
     pub(super) truths: HashMap<Term, bool>,
     pub(super) is_absurd: bool,
     unknowns: u32,
     depth: usize,
-    work: &'a Work<'a>,
+    pub(super) work: &'a Work<'a>,
 }
 
 impl<'a> Case<'a> {
@@ -47,7 +46,7 @@ impl<'a> Case<'a> {
         Ok(Self { depth: self.depth + 1, ..self.clone() })
     }
 
-    fn arithmetic(&self) -> Divisors<'_> {
+    pub(super) fn arithmetic(&self) -> Divisors<'_> {
         Divisors(&self.divisors, self.work)
     }
 
@@ -81,7 +80,7 @@ impl<'a> Case<'a> {
     }
 
     /// The reciprocal of a value, if it is known not to be 0, or the caller knows that.
-    fn invert(&mut self, value: &Value, is_safe: bool) -> Checked<Option<Value>> {
+    pub(super) fn invert(&mut self, value: &Value, is_safe: bool) -> Known<Value> {
         let (mut rest, mut below) = self.arithmetic().factor(value.copy(self.work)?.numerator)?;
         if rest.degree() > 0 && (is_safe || self.signs(value)? & ZERO == 0) {
             check_limit(self.divisors.len() + 1, MAX_DIVISORS, "divisors")?;
@@ -93,11 +92,7 @@ impl<'a> Case<'a> {
     }
 
     /// The value in the earliest entry for the function at these arguments.
-    pub(super) fn look_up(
-        &self,
-        function: Function,
-        arguments: &[Value],
-    ) -> Checked<Option<Value>> {
+    pub(super) fn look_up(&self, function: Function, arguments: &[Value]) -> Known<Value> {
         let wanted = (self.key(arguments)?, function, arguments.len());
         for (key, (function, listed, value)) in &self.table {
             let mut is_same = (*key, *function, listed.len()) == wanted;
@@ -116,133 +111,11 @@ impl<'a> Case<'a> {
     }
 
     /// Gives a new unknown to a function at some arguments, which must be in its domain.
-    pub(super) fn declare(
-        &mut self,
-        function: Function,
-        arguments: &[Value],
-        is_whole: bool,
-    ) -> Checked<Value> {
-        ensure!(self.look_up(function, arguments)?.is_none(), "the atom or the name is not new");
+    pub(super) fn declare(&mut self, of: Function, at: &[Value], is_whole: bool) -> Checked<Value> {
+        ensure!(self.look_up(of, at)?.is_none(), "the atom or the name is not new");
         self.unknowns += 2;
         let unknown = Value::new(Fraction::unknown(self.unknowns + u32::from(is_whole)));
-        self.enter((function, arguments.into(), unknown.clone())).map(|()| unknown)
-    }
-
-    /// A value is remembered, since it stays right as the case narrows. The lack of one is not.
-    pub(super) fn value(
-        &mut self,
-        terms: &Terms,
-        root: Term,
-        depth: usize,
-    ) -> Checked<Option<Value>> {
-        check_limit(depth, MAX_NESTING, "nesting")?;
-        let mut pending = vec![root];
-        while let Some(term) = pending.pop() {
-            terms.pay(1 + terms.node(term).1.len())?;
-            let parts = match terms.node(term) {
-                _ if self.values.contains_key(&term) => continue,
-                (Head::Apply("if"), parts) => match truth(self, terms, parts[0], depth + 1)? {
-                    Some(yes) => &parts[if yes { 1..2 } else { 2..3 }],
-                    None => return Ok(None),
-                },
-                (Head::Apply("sum" | "product"), parts) => &parts[1..],
-                (_, parts) => parts,
-            };
-            match parts
-                .iter()
-                .map(|part| self.values.get(part).cloned())
-                .collect::<Option<Vec<_>>>()
-            {
-                None => pending.extend([term].iter().chain(parts.iter().rev())),
-                Some(values) => {
-                    let Some(value) = self.compute(terms, term, &values, depth)? else {
-                        return Ok(None);
-                    };
-                    self.values.insert(term, value);
-                }
-            }
-        }
-        Ok(self.values.get(&root).cloned())
-    }
-
-    fn compute(
-        &mut self,
-        terms: &Terms,
-        term: Term,
-        values: &[Value],
-        depth: usize,
-    ) -> Checked<Option<Value>> {
-        let (head, parts) = terms.node(term);
-        let value = match *head {
-            Head::Name(_) => return self.look_up(("", Some(term)), &[]),
-            Head::Defined(_) | Head::Apply("if") => return Ok(Some(values[0].clone())),
-            Head::Apply(word @ ("sum" | "product")) => {
-                return self.series(terms, (word, parts[0]), values, depth);
-            }
-            Head::Summand(_) => return Ok(None),
-            Head::Number(..) => Fraction::constant(terms.as_number(term).unwrap_or_default()),
-            Head::Apply("^") => self.arithmetic().power(&values[0], terms.degree(parts))?,
-            Head::Apply(word @ ("+" | "-" | "*" | "/")) => {
-                let mut result = values[0].copy(self.work)?;
-                let operator = if word == "/" { "*" } else { word };
-                for next in values[1..].iter().cloned() {
-                    let next = if word == "/" { self.invert(&next, false)? } else { Some(next) };
-                    let Some(next) = next else { return Ok(None) };
-                    result = self.arithmetic().combine(result, operator, &next)?;
-                }
-                result
-            }
-            Head::Apply(word) => return self.look_up((word, None), values),
-        };
-        value.numerator.pay(self.work).map(|()| Some(value.into()))
-    }
-
-    fn series(
-        &mut self,
-        terms: &Terms,
-        (word, summand): (&'static str, Term),
-        values: &[Value],
-        depth: usize,
-    ) -> Checked<Option<Value>> {
-        if !values[0].is_whole(self.work)? || !values[1].is_whole(self.work)? {
-            return Ok(None);
-        }
-        if let Some(value) = self.look_up((word, Some(summand)), values)? {
-            return Ok(Some(value));
-        }
-        let mut total = Fraction::constant(BigInt::from(word == "product").into());
-        let length =
-            Value::new(self.arithmetic().combine(values[1].copy(self.work)?, "-", &values[0])?);
-        if self.signs(&length)? | NEGATIVE == NEGATIVE {
-            return Ok(Some(total.into()));
-        }
-        let last = length
-            .numerator
-            .as_unit()
-            .map_or(length.numerator.is_zero().then_some(0), |n| n.numer().try_into().ok());
-        let Some(last) = last.filter(|&last| last < MOST_MEMBERS) else { return Ok(None) };
-        let (body, names) = terms.summand(summand);
-        for step in 0..=last {
-            terms.pay(names.len())?;
-            let index = self.arithmetic().combine(
-                Fraction::constant(BigInt::from(step).into()),
-                "+",
-                &values[0],
-            )?;
-            let bound = names
-                .iter()
-                .copied()
-                .zip([index.into()].iter().chain(&values[2..]).cloned())
-                .collect();
-            // The body's names are its own, so what is remembered of terms holds on one side only.
-            let outer =
-                (std::mem::replace(&mut self.values, bound), std::mem::take(&mut self.truths));
-            let member = self.value(terms, body, depth + 1)?;
-            (self.values, self.truths) = outer;
-            let Some(member) = member else { return Ok(None) };
-            total = self.arithmetic().combine(total, series::operators(word)[0], &member)?;
-        }
-        Ok(Some(total.into()))
+        self.enter((of, at.into(), unknown.clone())).map(|()| unknown)
     }
 
     /// The value with another in the place of an unknown. A divisor that becomes 0 is absurd.

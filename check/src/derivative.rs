@@ -41,7 +41,7 @@ pub(super) fn of(terms: &mut Terms, root: Term, name: Term) -> Checked<Term> {
             Head::Apply(word) if parts.len() == 1 && word != "+" => {
                 slope = terms.fill(rule(word)?, &[term, left, slope])?;
             }
-            Head::Apply(word) => {
+            Head::Apply(word) | Head::Series(word, _) => {
                 for &right in &parts[1..] {
                     let joined = terms.apply(word, &[left, right]);
                     slope = terms.fill(rule(word)?, &[joined, left, slope, right, of(right)])?;

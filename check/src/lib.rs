@@ -11,6 +11,7 @@ mod case;
 mod curve;
 mod derivative;
 mod elementary;
+mod evaluation;
 mod family;
 mod fingerprint;
 mod interval;
@@ -29,7 +30,6 @@ mod spelling;
 mod sturm;
 mod term;
 mod theory;
-mod truth;
 mod work;
 
 // Every module starts from these.
@@ -38,6 +38,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use algebra::{Divisors, Fraction, Polynomial};
+use case::{Known, Value};
 use limits::*;
 use matrix::{Matrix, check_size};
 #[doc(hidden)]
@@ -51,6 +52,7 @@ use rejection::{Checked, check_limit, ensure, fault, verify};
 pub use rejection::{Fault, Rejection};
 use signs::{ANY, NEGATIVE, POSITIVE, RELATIONS, Signs, ZERO, sign};
 use term::{Head, Statement, Term, Terms};
+use theory::Theory;
 use work::{Work, same};
 
 /// Checks a certificate, and returns the statements that it establishes, one to a line.
@@ -117,15 +119,16 @@ fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
 
 fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     let kinds = [theory::ITEMS, OF_VERSION_2].concat();
-    let (mut theory, mut printed) = (theory::Theory::new(work), Vec::new());
-    while printed.is_empty() || !reader.is_next("end") {
+    let (mut theory, mut printed) = (Theory::new(reader, work), Vec::new());
+    while printed.is_empty() || !theory.reader.is_next("end") {
+        let reader = &mut *theory.reader;
         let old = OF_VERSION_1.iter().find(|kind| !kinds.contains(kind) && reader.is_next(kind));
         ensure!(old.is_none(), Malformed: "expected version 1 for this statement");
         match reader.one_of(&kinds)? {
             "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
             "curve" => printed.push(curve::quadratic(reader, work)?),
             "polyhedral" => printed.push(polyhedral::polyhedral(reader, work)?),
-            kind => printed.extend(theory.item(kind, reader)?),
+            kind => printed.extend(theory.item(kind)?),
         }
     }
     Ok(printed.join("\n"))

@@ -6,8 +6,6 @@ const CONNECTIVES: &[&str] = &["and", "or", "not", "if"];
 const OPERATORS: &[&str] = &["+", "-", "*", "/", "^"];
 /// As a number of arguments: one or more.
 const MANY: usize = usize::MAX;
-/// As a number of arguments: a summand, two ends, and one for each parameter.
-const SERIES: usize = MANY - 1;
 
 /// Each primitive function, and its number of arguments.
 const PRIMITIVES: &[(&str, usize)] =
@@ -48,7 +46,8 @@ pub fn is_name(name: &str) -> bool {
 
 /// The same for version 2, whose statements have more words.
 pub fn is_name_in_version_2(name: &str) -> bool {
-    let is_keyword = ["then", "else", "where", "inf", "for", "in"].contains(&name);
+    let is_keyword =
+        ["then", "else", "where", "inf", "sum", "product", "for", "in"].contains(&name);
     let step = |depth: usize, c| {
         if c == ']' { depth.checked_sub(1) } else { Some(depth + usize::from(c == '[')) }
     };
@@ -57,10 +56,7 @@ pub fn is_name_in_version_2(name: &str) -> bool {
 }
 
 fn function(word: &str) -> Option<(&'static str, usize, &'static str)> {
-    let primitives = PRIMITIVES
-        .iter()
-        .chain(&[("^", 2), ("if", 3), ("sum", SERIES), ("product", SERIES)])
-        .map(|&(word, count)| (word, count, ""));
+    let primitives = PRIMITIVES.iter().chain(&[("^", 2), ("if", 3)]).map(|&(f, n)| (f, n, ""));
     primitives.chain(FUNCTIONS.iter().copied()).find(|known| known.0 == word)
 }
 
@@ -99,12 +95,21 @@ impl<'a> Terms<'a> {
         Ok(())
     }
 
-    /// Reads `({NAME}) FORMULA`.
+    fn names(&mut self, reader: &mut Reader<'a>) -> Checked<Vec<Term>> {
+        reader.list(|reader| self.name(reader.token()?))
+    }
+
+    /// Reads `({NAME}) FORMULA [whole ({NAME})]`.
     pub(super) fn statement(&mut self, reader: &mut Reader<'a>) -> Checked<Statement> {
-        let names = reader.list(|reader| self.name(reader.token()?))?;
+        let names = self.names(reader)?;
         check_limit(if self.is_plain { names.len() } else { 0 }, MAX_VARIABLES, "variables")?;
         let formula = self.formula(reader, 0)?;
-        self.check_names(&names, formula).map(|()| (names, formula))
+        self.check_names(&names, formula)?;
+        let has_whole = !self.is_plain && reader.accept("whole");
+        let whole = BTreeSet::from_iter(if has_whole { self.names(reader)? } else { vec![] });
+        let is_listed = whole.is_subset(&names.iter().copied().collect());
+        ensure!(is_listed, Malformed: "a whole name is not listed");
+        Ok(Statement { names, whole, formula })
     }
 
     pub(super) fn term(&mut self, reader: &mut Reader<'a>, depth: usize) -> Checked<Term> {
@@ -118,13 +123,13 @@ impl<'a> Terms<'a> {
             }
             "(" => {
                 let word = if self.is_plain { reader.one_of(OPERATORS) } else { reader.token() }?;
-                let first = match word {
-                    "if" => Some(self.formula(reader, depth + 1)?),
-                    "sum" | "product" => Some(self.read_summand(reader, depth + 1)?),
-                    _ => None,
-                };
-                let rest = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
-                self.call(word, first.into_iter().chain(rest).collect())
+                if let Some(kind) = ["sum", "product"].into_iter().find(|&kind| kind == word) {
+                    return self.series(kind, reader, depth + 1);
+                }
+                let condition =
+                    (word == "if").then(|| self.formula(reader, depth + 1)).transpose()?;
+                let parts = reader.rest_of_list(|reader| self.term(reader, depth + 1))?;
+                self.call(word, condition.into_iter().chain(parts).collect())
             }
             token if token.starts_with(['#', '$']) => self.abbreviated(token),
             token if token.starts_with(char::is_alphabetic) => self.name(token),
@@ -132,12 +137,14 @@ impl<'a> Terms<'a> {
         }
     }
 
-    fn read_summand(&mut self, reader: &mut Reader<'a>, depth: usize) -> Checked<Term> {
-        let names = reader.list(|reader| self.name(reader.token()?))?;
+    fn series(&mut self, word: &'static str, text: &mut Reader<'a>, depth: usize) -> Checked<Term> {
+        let (names, body) = (self.names(text)?, self.term(text, depth)?);
         ensure!(!names.is_empty(), Malformed: "a series needs an index");
-        let body = self.term(reader, depth)?;
         self.check_names(&names, body)?;
-        Ok(self.make(Head::Summand([vec![body], names].concat()), vec![]))
+        let parts = text.rest_of_list(|reader| self.term(reader, depth))?;
+        ensure!(parts.len() == names.len() + 1, Malformed: "`{word}` has the wrong number of arguments");
+        let summand = self.apply("summand", &[vec![body], names].concat());
+        Ok(self.make(Head::Series(word, summand), parts))
     }
 
     fn call(&mut self, word: &str, parts: Vec<Term>) -> Checked<Term> {
@@ -146,7 +153,6 @@ impl<'a> Terms<'a> {
             return Ok(self.apply(operator, &parts));
         }
         let (word, count, body) = function(word).ok_or_else(|| unexpected("a function", word))?;
-        let count = if count == SERIES { 1 + self.written(parts[0]).len() } else { count };
         let fits = parts.len() == count || count == MANY && !parts.is_empty();
         ensure!(fits, Malformed: "`{word}` has the wrong number of arguments");
         let meaning = match word {

@@ -28,17 +28,17 @@ struct Conditions<'a> {
 
 pub(super) fn forall<'a>(reader: &mut Reader<'a>, work: &'a Work, words: Words) -> Checked<String> {
     let mut terms = Terms::new(true, work);
-    let (names, formula) = terms.statement(reader)?;
-    let statement = spelling::spell(&terms, &names, &BTreeSet::new(), formula)?;
-    let names = names.iter().map(|&name| terms.spelling(name)).collect();
+    let statement = terms.statement(reader)?;
+    let printed = spelling::spell(&terms, &statement)?;
+    let names = statement.names.iter().map(|&name| terms.spelling(name)).collect();
     let mut conditions = Conditions { names, nodes: Vec::new(), words, work };
-    let root = conditions.differs(reader, (&terms, formula), true)?;
+    let root = conditions.differs(reader, (&terms, statement.formula), true)?;
     conditions.refute(reader, &Held::new(), (root, &conditions.nodes[root]), 0)?;
     // The `end` after a proof of version 1 is that of the certificate.
     if words == VERSION_2 {
         reader.expect("qed")?;
     }
-    Ok(statement)
+    Ok(printed)
 }
 
 /// A term or a formula without abbreviations, which is thus only as deep as it was written.

@@ -20,16 +20,11 @@ enum Binding {
 }
 use Binding::{Comparison, Connective, Power, Product, Sum, Whole};
 
-/// The statement that the formula is true for all values of the names, of which some are whole.
-pub(super) fn spell(
-    terms: &Terms,
-    names: &[Term],
-    whole: &BTreeSet<Term>,
-    root: Term,
-) -> Checked<String> {
+pub(super) fn spell(terms: &Terms, statement: &Statement) -> Checked<String> {
+    let &Statement { ref names, ref whole, formula: root } = statement;
     let (mut texts, mut named) = (HashMap::<Term, (Binding, String)>::new(), Vec::new());
     let (subterms, mut uses) = (terms.under(root, false)?, HashMap::<Term, usize>::new());
-    for &part in subterms.iter().flat_map(|&term| terms.written(term)) {
+    for part in subterms.iter().flat_map(|&term| terms.written(term)) {
         *uses.entry(part).or_default() += 1;
     }
     for &term in &subterms {
@@ -65,7 +60,6 @@ type Part<'a> = &'a mut dyn FnMut(Term, Binding) -> Checked<String>;
 fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
     let (word, parts) = match terms.node(term) {
         (Head::Name(name), _) => return Ok((Whole, name.to_string())),
-        (Head::Summand(_), _) => return Ok((Whole, String::new())),
         (Head::Number(above, below), _) => {
             terms.work.products(4, above.bits() + below.bits(), above.bits() + below.bits())?;
             let text = terms.as_number(term).unwrap_or_default().to_string();
@@ -73,8 +67,11 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
             return Ok((if terms.is_plain && text.contains('-') { Sum } else { binding }, text));
         }
         (Head::Apply(word), sides) if RELATIONS.contains(word) => (*word, terms.written(sides[0])),
-        (Head::Apply(word) | Head::Defined(word), _) => (*word, terms.written(term)),
+        (Head::Apply(word) | Head::Defined(word) | Head::Series(word, _), _) => {
+            (*word, terms.written(term))
+        }
     };
+    let parts = &parts[..];
     let mut joined = |parts: &[Term], gap: &str, first, others| {
         let least = |at| if at == 0 { first } else { others };
         let texts = parts.iter().enumerate().map(|(at, &term)| part(term, least(at)));
@@ -84,7 +81,7 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
     let is_minus = |term| !terms.is_plain && terms.as_number(term).is_some_and(|n| (-n).is_one());
     Ok(match (word, parts) {
         ("and" | "or", []) => (Connective, (word == "and").to_string()),
-        ("or", &[premise, then]) if terms.applied(premise).0 == "not" => {
+        ("or", &[premise, then]) if *terms.node(premise).0 == Head::Apply("not") => {
             let members = [terms.node(premise).1[0], then];
             (Connective, joined(&members, " implies ", Comparison, Comparison)?)
         }
@@ -101,10 +98,11 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
         ("^" | "pow" | "power", _) => (Power, joined(parts, "^", Whole, Whole)?),
         ("root", _) => (Power, joined(parts, "^(1/", Whole, Whole)? + ")"),
         ("sum" | "product", _) => {
-            let (body, names) = terms.summand(parts[0]);
-            ensure!(names[1..] == parts[3..], Malformed: "a series that is printed must give each parameter its own name");
+            let names = &terms.node(terms.function(term).1.expect("it is a series")).1[1..];
+            ensure!(names[1..] == parts[3..], Malformed: "a printed series renames a parameter");
+            let (body, index) = (joined(&parts[..1], "", Sum, Sum)?, terms.spelling(names[0]));
             let range = joined(&parts[1..3], "..=", Sum, Sum)?;
-            (Whole, format!("{word}({} in {range})", joined(&[body, names[0]], " for ", Sum, Sum)?))
+            (Whole, format!("{word}({body} for {index} in {range})"))
         }
         ("pi", _) => (Whole, word.into()),
         ("logsumexp", _) | ("max" | "min", [_]) => {

@@ -5,8 +5,13 @@ use super::*;
 /// The place of a term or a formula. Its parts have earlier places.
 pub(super) type Term = usize;
 
-/// Names, and a formula that is true for all their real values.
-pub(super) type Statement = (Vec<Term>, Term);
+/// A formula that is true for all integer values of the whole names, and real values of the others.
+#[derive(Clone)]
+pub(super) struct Statement {
+    pub(super) names: Vec<Term>,
+    pub(super) whole: BTreeSet<Term>,
+    pub(super) formula: Term,
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Head<'a> {
@@ -18,9 +23,9 @@ pub(super) enum Head<'a> {
     Apply(&'static str),
     /// A defined function. The first part is what it means, and the others are its arguments.
     Defined(&'static str),
-    /// The body of a series, then its index and parameters. They are bound, and so are no parts. A
-    /// series applies `sum` or `product` to this, to its ends, and to a term for each parameter.
-    Summand(Vec<Term>),
+    /// `sum` or `product`, and a summand: a node whose parts are a body, the index and the
+    /// parameters. The series' own parts are its ends, and a term for each parameter.
+    Series(&'static str, Term),
 }
 
 pub(super) struct Terms<'a> {
@@ -46,26 +51,29 @@ impl<'a> Terms<'a> {
     }
 
     /// What is applied, and to what, once definitions are unfolded. A number or a name has no word.
-    pub(super) fn applied(&self, term: Term) -> (&'static str, &[Term]) {
+    pub(super) fn applied(&self, term: Term) -> (&'static str, Vec<Term>) {
         match self.node(term) {
-            (Head::Apply(word), parts) => (word, parts),
+            (Head::Apply(word) | Head::Series(word, _), parts) => (word, parts.to_vec()),
             (Head::Defined(_), parts) => self.applied(parts[0]),
-            _ => ("", &[]),
+            _ => ("", vec![]),
         }
     }
 
-    /// The parts without the meaning of a definition, and with the inside of a summand.
-    pub(super) fn written(&self, term: Term) -> &[Term] {
+    pub(super) fn function(&self, term: Term) -> case::Function {
+        match *self.node(term).0 {
+            Head::Name(_) => ("", Some(term)),
+            Head::Series(word, summand) => (word, Some(summand)),
+            _ => (self.applied(term).0, None),
+        }
+    }
+
+    /// The parts without the meaning of a definition, and after the body of a series.
+    pub(super) fn written(&self, term: Term) -> Vec<Term> {
         match self.node(term) {
-            (Head::Defined(_), parts) => &parts[1..],
-            (Head::Summand(inside), _) => inside,
-            (_, parts) => parts,
+            (Head::Defined(_), parts) => parts[1..].to_vec(),
+            (Head::Series(_, summand), parts) => [&self.node(*summand).1[..1], parts].concat(),
+            (_, parts) => parts.to_vec(),
         }
-    }
-
-    /// The body of a summand, and its names.
-    pub(super) fn summand(&self, summand: Term) -> (Term, Vec<Term>) {
-        (self.written(summand)[0], self.written(summand)[1..].to_vec())
     }
 
     pub(super) fn spelling(&self, name: Term) -> &'a str {
@@ -79,8 +87,7 @@ impl<'a> Terms<'a> {
 
     /// The second part of a power or a root.
     pub(super) fn degree(&self, parts: &[Term]) -> usize {
-        let degree = self.as_number(parts[1]).and_then(|n| n.numer().try_into().ok());
-        degree.expect("it was read as a count")
+        count(&self.as_number(parts[1]).unwrap_or_default())
     }
 
     pub(super) fn make(&mut self, head: Head<'a>, parts: Vec<Term>) -> Term {
@@ -113,7 +120,7 @@ impl<'a> Terms<'a> {
     pub(super) fn under(&self, root: Term, unfolds: bool) -> Checked<Vec<Term>> {
         let (mut pending, mut found) = (BTreeSet::from([root]), Vec::new());
         while let Some(term) = pending.pop_last() {
-            let parts = if unfolds { self.node(term).1 } else { self.written(term) };
+            let parts = if unfolds { self.node(term).1.to_vec() } else { self.written(term) };
             self.pay(1 + parts.len())?;
             pending.extend(parts);
             found.push(term);
@@ -132,4 +139,16 @@ impl<'a> Terms<'a> {
         }
         Ok(images[&root])
     }
+
+    /// The member of a series at an index.
+    pub(super) fn member(&mut self, series: Term, index: Term) -> Checked<Term> {
+        let (_, summand) = self.applied(self.function(series).1.expect("it is a series"));
+        let given = [&[index], &self.node(series).1[2..]].concat();
+        self.pay(given.len())?;
+        self.substitute(summand[0], &summand[1..], &given)
+    }
+}
+
+pub(super) fn count(number: &Number) -> usize {
+    number.numer().try_into().expect("it was seen to be a small count")
 }
