@@ -44,12 +44,14 @@ fn without_implies(formula: &str) -> String {
 
 /// Has the solvers confirm a statement of the checker: a value exactly, a formula on a grid.
 fn confirm(statement: &str) {
-    let text = match statement.strip_prefix("for all real ").and_then(|rest| rest.split_once(": "))
-    {
+    let text = match statement.strip_prefix("for all ").and_then(|rest| rest.split_once(": ")) {
         None => format!("claim c check {}", statement.replace(" = ", " == ")),
-        Some((names, formula)) => {
-            let loops =
-                names.split(", ").map(|name| format!("for {name} in [n / 6 for n in -18..=18]\n"));
+        Some((groups, formula)) => {
+            let loops = groups.split(" and ").flat_map(|group| {
+                let (kind, names) = group.split_once(' ').unwrap();
+                let grid = if kind == "real" { "[n / 6 for n in -18..=18]" } else { "-6..=12" };
+                names.split(", ").map(move |name| format!("for {name} in {grid}\n"))
+            });
             format!("claim c {} check {}", String::from_iter(loops), without_implies(formula))
         }
     };
