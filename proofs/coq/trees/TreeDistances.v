@@ -1,6 +1,6 @@
 (* Distances in a tree: within a block, between blocks, and their largest and mean values. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper PaperTrees Vectors TreeBlocks.
+From Calibrex Require Import Paper Vectors TreeBlocks.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -168,19 +168,12 @@ by rewrite divr_ge0 ?mulr_ge0 ?ler0n // subr_ge0 ler_nat.
 Qed.
 End Distances.
 
-Theorem tree_block_count_holds : tree_block_count.
-Proof. by move=> d s0 d_gt0; apply: card_blocks. Qed.
-
-Theorem tree_largest_distance_holds : tree_largest_distance.
+Theorem tree_closed_forms_holds : tree_closed_forms.
 Proof.
-move=> R d alpha s0 i tree s0D branches.
+move=> R d alpha s0 i tree s0D /=; split=> [||branches].
+- exact: card_blocks (children_gt0 tree) _ s0D.
+- exact: mean_in_block.
 have [j near farthest] := farthest_in_block tree i s0D branches.
 apply/le_anti; rewrite -{2}farthest max0_ge // andbT.
 by apply: max0_le => [|y]; [apply: max_distance_ge0 tree _ | apply: within_block].
 Qed.
-
-Theorem tree_average_distance_holds : tree_average_distance.
-Proof. by move=> R d alpha s0 i tree; apply: mean_in_block. Qed.
-
-Theorem tree_mean_at_least_half_holds : tree_mean_at_least_half.
-Proof. by move=> R d alpha s0 tree; apply: half_max_le_mean. Qed.

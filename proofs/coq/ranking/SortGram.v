@@ -3,7 +3,7 @@
    Renaming the items shows that it has one value on its diagonal and one elsewhere. Every row of
    F_sort holds 1, 1/2, ..., 1/r, which gives its trace and the sum of its entries, and so both. *)
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Calibrex Require Import PaperRanking Tables Rankings.
+From Calibrex Require Import Paper Tables Rankings.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.

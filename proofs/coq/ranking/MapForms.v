@@ -3,7 +3,7 @@
    Both count each pair of relevant items once, with 1 over the later of its two positions. The
    first form finds the pair at its later item, the second at its item of larger number. *)
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Calibrex Require Import PaperRanking Rankings.
+From Calibrex Require Import Paper Rankings.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import GRing.Theory Num.Theory.
@@ -40,7 +40,7 @@ End Forms.
 
 Theorem eq15_holds : eq15.
 Proof.
-move=> R r sigma y ranks; congr (1 - _).
+move=> R r sigma y ranks _; congr (1 - _).
 rewrite sum_item_pairs (@pair_sum_by_key _ _ (position sigma)); first last.
 - by apply: (can_in_inj (g := index^~ sigma)) => p; rewrite mem_items; apply: item_at_position.
 - by move=> p q; rewrite /pair_score maxnC /= (mulrC (relevance R y p)).

@@ -1,6 +1,6 @@
 (* The order on numbers with +oo: minima, infima, suprema and quotients. *)
 From mathcomp Require Import all_ssreflect all_algebra.
-From Calibrex Require Import Paper.
+From Calibrex Require Import Paper Sanity.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.

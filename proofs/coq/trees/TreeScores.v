@@ -1,6 +1,6 @@
 (* The block scores of a tree: their span, and its projector, which averages over each block. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper PaperTrees Vectors Projector TreeBlocks.
+From Calibrex Require Import Paper Sanity Vectors Projector TreeBlocks.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.

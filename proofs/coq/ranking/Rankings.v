@@ -1,6 +1,6 @@
 (* The lists of rankings, labellings and pairs of items: what they hold, and sums over them. *)
 From mathcomp Require Import all_ssreflect all_algebra zify.
-From Calibrex Require Import PaperRanking.
+From Calibrex Require Import Paper Sanity.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import GRing.Theory.
@@ -223,3 +223,9 @@ Lemma sum_squared_item_scores r sigma :
 Proof. exact: (sum_positions (fun i => (1 / i%:R) ^+ 2)). Qed.
 
 End Scores.
+
+Theorem rankings_meaning_holds : rankings_meaning.
+Proof. by split; [apply: mem_rankings | apply: rankings_uniq | apply: size_rankings]. Qed.
+
+Theorem labellings_meaning_holds : labellings_meaning.
+Proof. by split; [apply: mem_labellings | apply/filter_uniq/words_uniq]. Qed.

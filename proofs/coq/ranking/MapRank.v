@@ -5,7 +5,7 @@
    relevant item add up to r - H1, which is not 0 for r >= 2. That gives 1, then each 1/sigma(p),
    and the labellings with two relevant items give each 1/max(sigma(p), sigma(q)). *)
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Calibrex Require Import Paper PaperRanking Tables Rankings Harmonic MapRelations.
+From Calibrex Require Import Paper Tables Rankings Harmonic MapRelations.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -110,12 +110,6 @@ apply/matrixP => i j; rewrite !mxE.
 move: (tnth _ i) (tnth _ j) (mem_tnth_in_tuple i) (mem_tnth_in_tuple j) => sigma y.
 rewrite !inE => /eqP -> /eqP ->.
 by rewrite /ranking_loss /relevant_count !big_seq1 /pair_score /relevance /= !divr1 !mulr1 subrr.
-Qed.
-
-Theorem map_scores_span_loss_holds : map_scores_span_loss.
-Proof.
-move=> R r r_ge2; split; apply/span_within_submx; last exact: scores_within_loss.
-exact/loss_within_scores/ltnW.
 Qed.
 
 Theorem map_loss_rank_holds : map_loss_rank.

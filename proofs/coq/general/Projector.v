@@ -1,21 +1,32 @@
 (* Orthogonal projectors on the column span of a matrix of any rank. *)
 From mathcomp Require Import all_ssreflect all_algebra.
-From Calibrex Require Import Paper Vectors.
+From Calibrex Require Import Paper Sanity Vectors.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope ring_scope.
 
-Lemma span_withinP (R : realFieldType) k m d (L : 'M[R]_(k, m)) (F : 'M[R]_(k, d)) :
-  span_within L F <-> exists G, L = F *m G.
+Section Spans.
+Variables (R : realFieldType) (k m d : nat) (L : 'M[R]_(k, m)) (F : 'M[R]_(k, d)).
+
+(* MathComp compares the spans of rows, hence the transposes. *)
+Lemma span_within_submx : reflect (span_within L F) (L^T <= F^T)%MS.
 Proof.
-split=> [within | [G ->] f [theta ->]]; last by exists (G *m theta); rewrite mulmxA.
-have /submxP [G defL] : (L^T <= F^T)%MS.
-  apply/row_subP => y; rewrite -tr_col.
-  have [|theta ->] := within (col y L); first by exists (delta_mx y 0); rewrite colE.
-  by rewrite trmx_mul submxMl.
-by exists G^T; rewrite -[L]trmxK defL trmx_mul trmxK.
+apply: (iffP idP) => [/submxP [D defL] _ [theta ->] | within].
+  by exists (D^T *m theta); rewrite -[L]trmxK defL trmx_mul trmxK mulmxA.
+apply/row_subP => y; rewrite -tr_col.
+have [|theta ->] := within (col y L); first by exists (delta_mx y 0); rewrite colE.
+by rewrite trmx_mul submxMl.
 Qed.
+
+Lemma span_withinP : span_within L F <-> exists G, L = F *m G.
+Proof.
+split=> [/span_within_submx /submxP [G defL] | [G ->] f [theta ->]].
+  by exists G^T; rewrite -[L]trmxK defL trmx_mul trmxK.
+by exists (G *m theta); rewrite mulmxA.
+Qed.
+
+End Spans.
 
 Section OneProjector.
 Variables (R : realFieldType) (k d : nat) (F : 'M[R]_(k, d)) (P : 'M[R]_k).

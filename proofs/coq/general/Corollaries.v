@@ -10,7 +10,9 @@ Local Open Scope ring_scope.
 Lemma common_v_bound (R : realFieldType) k m d (L : 'M[R]_(k, m)) (F : 'M_(k, d)) P predict eps v :
   projector F P -> picks_maximum predict -> (1 < k)%N \/ 0 < eps -> 0 <= v ->
   H_at_least L F predict eps (min_pairs (fun i j => pair_bound L P eps i j v)).
-Proof. by move=> projP picks proper v_ge0; apply: remark6_holds. Qed.
+Proof.
+by move=> projP picks proper v_ge0; case: (remark6_holds L projP picks proper (fun _ _ _ => v_ge0)).
+Qed.
 
 Section Level.
 Variables (R : realFieldType) (k m d : nat) (L : 'M[R]_(k, m)) (F : 'M[R]_(k, d)) (P : 'M[R]_k).
@@ -76,9 +78,9 @@ End Consistent.
 
 Theorem theorem7_holds : theorem7.
 Proof.
-move=> R k m d L F P predict eps projP picks within eps_gt0.
-rewrite -(eq_min_pairs (fun i j _ => consistent_pair_bound projP within i j (ltW eps_gt0))).
-exact: common_v_bound projP picks (or_intror eps_gt0) ler01.
+move=> R k m d L F P predict eps projP picks within eps_ge0 proper /=.
+rewrite -(eq_min_pairs (fun i j _ => consistent_pair_bound projP within i j eps_ge0)).
+by split=> //; apply: common_v_bound projP picks proper ler01.
 Qed.
 
 Theorem remark5_holds : remark5.

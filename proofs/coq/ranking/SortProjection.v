@@ -4,7 +4,7 @@
    the eigenvalue C - B, and P_sort Delta = F_sort u / (C - B). By the rearrangement inequality,
    |u| is largest for a ranking and its reverse. *)
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Calibrex Require Import Paper PaperRanking Vectors Projector.
+From Calibrex Require Import Paper Vectors Projector.
 From Calibrex Require Import Tables Rankings SortGram Rearrangement.
 Set Implicit Arguments.
 Unset Strict Implicit.
@@ -109,18 +109,17 @@ Qed.
 
 End Projection.
 
-Theorem sort_projection_formula_holds : sort_projection_formula.
-Proof. exact: sqnorm_sort_projection. Qed.
-
-Theorem sort_projection_maximum_holds : sort_projection_maximum.
+Theorem sort_projection_holds : sort_projection.
 Proof.
-move=> R r P r_ge2 projP length longest.
+move=> R r P r_ge2 F projP length longest.
 have -> : longest = (2 * r`!)%:R * (farthest R r / (gram_C R r - gram_B R r)).
   rewrite natrM natr_fact ?(ltnW r_ge2) // natr_fact_pred // gram_gap // /longest /farthest.
   move: (r - 2)`!%:R (gram_gap_factors R r_ge2) => f /andP [f_neq0 gap_neq0].
   by field; rewrite f_neq0 gap_neq0 -mulrSr pnatr_eq0.
-split=> [i j|].
-  rewrite /length sqnorm_sort_projection // ler_wpmul2l ?ler0n //.
+split=> [i j | i j |].
+- rewrite sqnorm_sort_projection // /score_distance big_tnth; congr (_ / _).
+  by apply: eq_bigr => p _; rewrite !mxE !(tnth_nth [::]).
+- rewrite /length sqnorm_sort_projection // ler_wpmul2l ?ler0n //.
   by rewrite ler_pmul2r ?invr_gt0 ?gram_gap_gt0 // score_distance_le ?mem_nth.
 have identity : positions r \in rankings r by rewrite mem_rankings.
 have row_of sigma : sigma \in rankings r ->

@@ -1,6 +1,6 @@
 (* The supremum over v in Eq. 12 exists in every ordered field: it is +oo or is attained. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper Vectors Extended.
+From Calibrex Require Import Paper Sanity Vectors Extended.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -131,6 +131,20 @@ have [/pair_sup_attained [w _ sup] | /pair_sup_infinite sup] :=
 Qed.
 
 End PairSupremum.
+
+Lemma eq12_ge0 (R : realFieldType) k m (L : 'M[R]_(k, m)) P eps b :
+  is_eq12 L P eps b -> Fin 0 <=e b.
+Proof.
+case=> s sups ->; apply: le_min_pairs => i j /sups [upper _]; apply: ext_le_trans (upper _ ler01).
+rewrite /pair_bound /ext_div; case: ifP => _; last by case: ifP => /=.
+by rewrite /= divr_ge0 ?sqr_ge0 // mulr_ge0 ?ler0n ?sqnorm_ge0.
+Qed.
+
+Lemma eq12_le_pair (R : realFieldType) k m (L : 'M[R]_(k, m)) P eps b c i j :
+  is_eq12 L P eps b -> i != j -> (forall v, 0 <= v -> pair_bound L P eps i j v <=e c) -> b <=e c.
+Proof.
+by case=> s sups -> neq_ij /(sups i j neq_ij).2; apply/ext_le_trans/min_pairs_le.
+Qed.
 
 Theorem eq12_exists_holds : eq12_exists.
 Proof.

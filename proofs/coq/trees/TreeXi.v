@@ -1,6 +1,6 @@
 (* The term xi_ij(v) of Theorem 3, for the tree loss with block scores. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper PaperTrees Vectors Projector TreeBlocks TreeDistances TreeScores.
+From Calibrex Require Import Paper Vectors Projector TreeBlocks TreeDistances TreeScores.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -70,6 +70,12 @@ case: ifP => [near_y|_]; last by rewrite subrr normr0.
 by rewrite subrr subr0 distance_in_range ?near_range ?(same_block near).
 Qed.
 
+Lemma xi_within_ge i j v : j \in block s0 i -> v * L i j <= xi L P i j v.
+Proof.
+move=> near; apply: le_trans (maxnorm_ge _ j).
+by rewrite gapE /gap !projected_loss near block_refl tree_loss_diag subrr !subr0 ler_norm.
+Qed.
+
 (* Across blocks there are two kinds of label: in one of the two blocks, at a distance x from its
    leaf, or in neither. *)
 Lemma xi_across i j v bound : j \notin block s0 i ->
@@ -101,10 +107,11 @@ Hypotheses (far : j \notin block s0 i) (apart : 0 < L i j).
 Let v := (L i j - rhobar) / (L i j - eta / 2%:R).
 Let eta_le : eta <= L i j := across_blocks_ge tree s0D far.
 
-Let divisor_gt0 : 0 < L i j - eta / 2%:R.
+Lemma best_v_divisor_gt0 : 0 < L i j - eta / 2%:R.
 Proof.
 by rewrite subr_gt0 ltr_pdivr_mulr ?ltr0n // mulr_natr mulr2n -[eta]add0r ltr_le_add.
 Qed.
+Let divisor_gt0 := best_v_divisor_gt0.
 
 Lemma best_v_ge0 : 0 <= v.
 Proof. by rewrite divr_ge0 ?(ltW divisor_gt0) // subr_ge0 (le_trans (mean_le_max tree s0)). Qed.
@@ -129,8 +136,32 @@ rewrite normrM normfV (gtr0_norm divisor_gt0) mulrAC [X in _ <= X]mulrAC.
 rewrite ler_pmul2r ?invr_gt0 // mulrC distrC.
 by rewrite ler_pmul ?subr_ge0 ?distance_to_middle // ler_sub ?mean_le_max.
 Qed.
+
+(* No other v has a larger margin: the label i rules out those above it, and the label farthest
+   from i in its block those below. *)
+Lemma best_v_margin eps w : branches_at d s0 -> 0 <= eps <= L i j ->
+  eps * w - xi L P i j w <= v * (eps - eta / 2%:R).
+Proof.
+move=> branches /andP [eps_ge0 reachable].
+have vE : rhobar = L i j - v * (L i j - eta / 2%:R) by rewrite divfK ?gt_eqF // subKr.
+have xi_ge y : `|gap i j w y| <= xi L P i j w by rewrite -gapE maxnorm_ge.
+rewrite ler_subl_addl -ler_subl_addr; have [above | /ltW below] := leP v w.
+  have /ler_normlP [+ _] := xi_ge i; apply: le_trans.
+  rewrite gap_near ?block_refl // tree_loss_diag vE -subr_ge0.
+  have : 0 <= (w - v) * (L i j - eps) by rewrite mulr_ge0 ?subr_ge0.
+  by congr (0 <= _); move: v (L i j) => x rho; field.
+have [y near farthest] := farthest_in_block tree i s0D branches.
+have /ler_normlP [_] := xi_ge y; apply: le_trans; rewrite gap_near // farthest vE -subr_ge0.
+have : 0 <= (v - w) * (eps + (L i j - eta)).
+  by apply: mulr_ge0; rewrite ?subr_ge0 // addr_ge0 ?subr_ge0.
+by congr (0 <= _); move: v (L i j) => x rho; field.
+Qed.
 End BestV.
 End Xi.
 
-Theorem tree_best_v_holds : tree_best_v.
-Proof. by move=> R d alpha s0 P i j tree s0D projP; apply: xi_at_best_v. Qed.
+Theorem tree_xi_holds : tree_xi.
+Proof.
+move=> R d alpha s0 P i j tree s0D projP /= far apart.
+split; [| exact: best_v_ge0 | exact: xi_at_best_v].
+by rewrite -subr_gt0 best_v_divisor_gt0.
+Qed.

@@ -1,6 +1,6 @@
 (* The two excess risks of Eq. 6 in closed form, and the feasible points of Definition 1. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper Vectors Projector Extended.
+From Calibrex Require Import Paper Sanity Vectors Projector Extended.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -137,7 +137,7 @@ Qed.
 End Feasible.
 
 Theorem surrogate_excess_formula_holds : surrogate_excess_formula.
-Proof. by move=> R k m d L F P f q x projP; apply: surrogate_excessP. Qed.
+Proof. by move=> R k m d L F P f q x _ projP; apply: surrogate_excessP. Qed.
 
 Theorem task_excess_formula_holds : task_excess_formula.
 Proof. by move=> R k m L predict f q x picks; apply: task_excessP. Qed.

@@ -1,7 +1,7 @@
 (* Eq. 14 and the level of the tree loss with block scores, from Theorem 3. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper PaperTrees Vectors Projector Extended Excess Supremum Theorem3.
-From Calibrex Require Import TreeBlocks TreeDistances TreeScores TreeXi.
+From Calibrex Require Import Paper Sanity Vectors Projector Extended Excess Supremum Theorem3.
+From Calibrex Require Import Corollaries TreeBlocks TreeDistances TreeScores TreeXi.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -42,13 +42,6 @@ case: ifPn denominator => [_|/margins [v v_ge0 le_margin]] denominator.
 apply: ext_le_trans (upper _ v_ge0).
 rewrite /pair_bound denominator ext_divE ?lt0r_neq0 ?four_b_gt0 //=.
 by rewrite ler_wpmul2r ?invr_ge0 ?ler0n // -{1}(max_r margin_ge0) truncated_square_mono.
-Qed.
-
-Lemma eq12_ge0 eps b : is_eq12 L P eps b -> Fin 0 <=e b.
-Proof.
-case=> s sups ->; apply: le_min_pairs => i j /sups [upper _]; apply: ext_le_trans (upper _ ler01).
-rewrite /pair_bound /ext_div; case: ifP => _; last by case: ifP => /=.
-by rewrite /= divr_ge0 ?sqr_ge0 // mulr_ge0 ?ler0n ?sqnorm_ge0.
 Qed.
 
 (* The labels of a block all have the same best scores, and whatever these predict is at least
@@ -139,27 +132,78 @@ have := slope_le distance; have := xi_at_best_v tree s0D projP far apart.
 move: (_ / (L i j - _)) => v xi_v le_v; exists v; first exact: le_trans le_v.
 by rewrite xi_v (mulrC eps) -[v * eta / _]mulrA -mulrBr ler_wpmul2r.
 Qed.
+
+(* Up to eta, Eq. 12 has the term 0 at two leaves that are eta apart. Beyond, its term at two
+   leaves of neighbouring blocks is Eq. 14. *)
+Lemma eq12_le_tree_bound P eps b : projector F P -> is_eq12 L P eps b -> (0 < s0)%N ->
+  branches_at d s0.-1 -> eps <= tree_max_distance d alpha s0.-1 ->
+  b <=e Fin (tree_bound d alpha s0 eps).
+Proof.
+move=> projP eq12 s0_gt0 neighbours; have inner : (s0.-1 < size d)%N by rewrite prednK.
+pose i : 'I_(leaves d) := Ordinal (leaves_below_gt0 d_gt0 0).
+have [j near] := exists_parted d_gt0 i inner (neighbours inner); rewrite prednK // => far.
+have differ s y : y \notin block s i -> i != y by apply: contraNneq => <-; apply: block_refl.
+have nearE : tree_max_distance d alpha s0.-1 = eta + a.
+  by rewrite {1}/tree_max_distance big_ltn // prednK // addrC.
+have rhoE : L i j = eta + a.
+  by apply/le_anti; rewrite across_blocks // -nearE within_block // ltnW.
+rewrite nearE -rhoE /tree_bound => reachable; case: ltP => [past | before]; last first.
+  have [y differs wide] : exists2 y, i != y & forall v, 0 <= v -> v * eta <= xi L P i y v.
+    have [y inside farthest] := farthest_in_block tree i s0D branches.
+    have [same | differs] := eqVneq i y.
+      exists j => [|v _]; first exact: differ far.
+      by rewrite -farthest same tree_loss_diag mulr0 maxnorm_ge0.
+    by exists y => // v _; rewrite -farthest (xi_within_ge tree s0D projP).
+  apply: (eq12_le_pair eq12 differs) => v v_ge0; rewrite /pair_bound max_l; last first.
+    by rewrite subr_le0 (le_trans _ (wide v v_ge0)) // mulrC ler_wpmul2l.
+  by rewrite expr0n ext_div_le ?mulr0 // mulr_ge0 ?ler0n ?sqnorm_ge0.
+have apart : 0 < L i j by rewrite (lt_le_trans (le_lt_trans eta_ge0 past)).
+have range : 0 <= eps <= L i j by rewrite reachable (le_trans eta_ge0) ?ltW.
+apply: (eq12_le_pair eq12 (differ _ _ far)) => v _.
+rewrite /pair_bound (projected_difference d_gt0 s0D projP) (negbTE far).
+rewrite ext_divE ?lt0r_neq0 ?four_b_gt0 // coefficientE [_ / four_b * _]mulrAC -exprMn /=.
+rewrite ler_wpmul2r ?invr_ge0 ?ler0n //.
+have := best_v_margin tree s0D projP far apart v branches range.
+rewrite rhoE !(addrAC eta a) half_eta => /truncated_square_mono /le_trans; apply.
+by rewrite -/slope; case: (leP 0 (slope * _)); rewrite // expr0n sqr_ge0.
+Qed.
 End Eq14.
 End Bounds.
 
-Theorem tree_coefficient_at_most_holds : tree_coefficient_at_most.
-Proof. by move=> R d alpha s0 [tree _ branches divisor_gt0]; apply: coefficient_le. Qed.
-
-Theorem eq14_below_eq12_holds : eq14_below_eq12.
+Theorem tree_mean_at_least_half_holds : tree_mean_at_least_half.
 Proof.
-by move=> R d alpha s0 P eps b [tree /andP [_ s0D] branches divisor_gt0]; apply: tree_bound_le_eq12.
+move=> R d alpha s0 tree _ branches; split; first exact: half_max_le_mean.
+by case=> _ _ _; apply: coefficient_le.
+Qed.
+
+Theorem eq14_applies_to_paper_holds : eq14_applies_to_paper.
+Proof.
+move=> R d alpha s0 sizes branching positive range; have /andP [s0_gt0 s0D] := range.
+have tree : is_tree d alpha.
+  by split=> //; [apply: sub_all branching => n /ltnW | apply: sub_all positive => a /ltW].
+split=> //; first exact: (all_nthP 0%N branching).
+rewrite ltr_paddl ?divr_ge0 ?ler0n ?(max_distance_ge0 tree) //.
+by apply: (all_nthP 0 positive); rewrite sizes prednK.
+Qed.
+
+Theorem eq14_and_eq12_holds : eq14_and_eq12.
+Proof.
+move=> R d alpha s0 P eps b [tree /andP [s0_gt0 s0D] branches divisor_gt0] projP eq12.
+have below := tree_bound_le_eq12 tree s0D branches divisor_gt0 projP eq12.
+split=> // neighbours reachable; apply: ext_le_anti below _.
+by apply: (eq12_le_tree_bound _ _ _ projP).
 Qed.
 
 Theorem eq14_holds : eq14.
 Proof.
 move=> R d alpha s0 predict eps applies picks; have [tree _ _ _] := applies.
 have [past|before] := boolP (tree_max_distance d alpha s0 < eps).
-  by apply: (H_from_eq12 tree picks past) => P b; apply: eq14_below_eq12_holds.
+  by apply: (H_from_eq12 tree picks past) => P b projP /(eq14_and_eq12_holds applies projP) [].
 have [P projP] := has_projector (tree_scores R d s0).
 by rewrite /tree_bound (negbTE before); apply: (H_at_least0 projP picks).
 Qed.
 
-Theorem tree_eq13_holds : tree_eq13.
+Theorem tree_simple_bound_holds : tree_simple_bound.
 Proof.
 move=> R d alpha s0 predict eps tree s0D picks.
 have [_|] := leP (eps - tree_max_distance d alpha s0) 0; last first.
@@ -172,15 +216,15 @@ Theorem tree_level_holds : tree_level.
 Proof.
 move=> R d alpha s0 predict tree s0D branches picks.
 have [P projP] := has_projector (tree_scores R d s0).
-split=> [|eps [_ greatest]]; first exact: (H_at_level tree s0D projP).
-rewrite leNgt; apply/negP => past; have /greatest := H_from_v_one tree s0D picks past.
-by rewrite /= leNgt divr_gt0 ?(four_b_gt0 tree) // exprn_gt0 // subr_gt0.
+split; first exact: (H_at_level tree s0D projP).
+apply: H_zero_le => eps past; eexists; last exact: (H_from_v_one tree s0D picks past).
+by rewrite divr_gt0 ?(four_b_gt0 tree) // exprn_gt0 // subr_gt0.
 Qed.
 
 (* Whatever zero scores predict, the label may be the leaf that is farthest from it. *)
 Theorem tree_feasible_holds : tree_feasible.
 Proof.
-move=> R d alpha s0 predict eps tree branches picks reachable.
+move=> R d alpha s0 predict eps tree _ branches picks reachable.
 have [P projP] := has_projector (tree_scores R d s0).
 have [y _ farthest] := farthest_in_block tree (predict 0) (leq0n _) branches.
 eexists; apply/(feasible_excessP _ projP picks); exists 0, (delta_mx y 0), y; split=> //.

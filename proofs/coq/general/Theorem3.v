@@ -79,7 +79,9 @@ Qed.
 
 Theorem remark6_holds : remark6.
 Proof.
-move=> R k m d L F P predict eps v projP picks proper v_ge0.
-move=> x /(feasible_pair projP picks proper) [i [j [neq_ij le_x]]].
-exact: ext_le_trans (min_pairs_le _ neq_ij) (le_x _ (v_ge0 i j neq_ij)).
+move=> R k m d L F P predict eps v projP picks proper v_ge0; split=> [x | _ [s sups ->]].
+  move=> /(feasible_pair projP picks proper) [i [j [neq_ij le_x]]].
+  exact: ext_le_trans (min_pairs_le _ neq_ij) (le_x _ (v_ge0 i j neq_ij)).
+apply: le_min_pairs => i j neq_ij.
+exact: ext_le_trans (min_pairs_le _ neq_ij) ((sups i j neq_ij).1 _ (v_ge0 i j neq_ij)).
 Qed.

@@ -6,7 +6,7 @@
    number a, and swapping the second and third shows that all other c(p, q) equal one number b.
    Every ranking then gives a H1 + b (r - H1), which is 0 along exactly one line of (a, b). *)
 From mathcomp Require Import all_ssreflect all_algebra ring zify.
-From Calibrex Require Import PaperRanking Tables Rankings Harmonic.
+From Calibrex Require Import Paper Tables Rankings Harmonic.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.

@@ -1,6 +1,7 @@
 (* Examples: the hypotheses can be met, and those that the paper lacks are needed. *)
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From Calibrex Require Import Paper Vectors Projector Extended Excess Theorem3 Supremum Corollaries.
+From Calibrex Require Import Paper Sanity Vectors Projector Extended Excess.
+From Calibrex Require Import Theorem3 Supremum Corollaries.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.
@@ -9,14 +10,14 @@ Local Open Scope ring_scope.
 Section ZeroOne.
 Variables (R : realFieldType) (k : nat) (predict : 'cV[R]_k -> 'I_k).
 Hypotheses (k_gt1 : (1 < k)%N) (picks : picks_maximum predict).
-Let L : 'M[R]_k := \matrix_(i, j) (i != j)%:R.
+Local Notation L := (zero_one_loss R k).
 
 Lemma zero_one_risk q : in_simplex q -> L *m q = const_mx 1 - q.
 Proof.
 case=> _ q_sum; apply/colP => c.
 rewrite !mxE -[in RHS]q_sum [LHS](bigD1 c) // [in RHS](bigD1 c) //=.
 rewrite mxE eqxx mul0r add0r addrAC subrr add0r; apply: eq_bigr => y neq_yc.
-by rewrite mxE eq_sym neq_yc mul1r.
+by rewrite mxE val_eqE eq_sym neq_yc mul1r.
 Qed.
 
 Lemma zero_one_gap q i j : in_simplex q -> (L *m q) i 0 - (L *m q) j 0 = q j 0 - q i 0.
@@ -92,20 +93,21 @@ have projP : projector (0 : 'cV[R]_k) 0.
   by split; rewrite ?trmx0 ?mul0mx //; exists 0; rewrite mul0mx.
 have [j differs] := another_ordinal (predict 0) k_gt1.
 apply: (H_zero projP picks (j := j) (vertex_in_simplex R j)).
-rewrite /best_scores !mul0mx oppr0 -colE !mxE differs eqxx.
+rewrite /best_scores !mul0mx oppr0 -colE !mxE !val_eqE differs eqxx.
 by rewrite subr0.
 Qed.
 
 End ZeroOne.
 
-Theorem example_zero_one_holds : example_zero_one.
+Theorem zero_one_calibration_holds : zero_one_calibration.
 Proof.
-move=> R k predict k_gt1 picks; split=> [eps range | eps |].
-- apply: is_inf_attained; first exact: zero_one_attained.
-  by case/andP: range => eps_ge0 _; apply: zero_one_lower.
-- exact: zero_one_infeasible.
-- exact: zero_score_level.
+move=> R k predict eps k_gt1 picks eps_ge0.
+case: leP => [eps_le1|]; last exact: zero_one_infeasible.
+by apply: is_inf_attained; [apply: zero_one_attained; rewrite ?eps_ge0 | apply: zero_one_lower].
 Qed.
+
+Theorem example_level_holds : example_level.
+Proof. exact: zero_score_level. Qed.
 
 Section Remark5.
 Variable R : realFieldType.

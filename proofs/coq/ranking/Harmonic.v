@@ -1,6 +1,6 @@
 (* The harmonic number H1. *)
 From mathcomp Require Import all_ssreflect all_algebra.
-From Calibrex Require Import PaperRanking.
+From Calibrex Require Import Paper.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import Order.TTheory GRing.Theory Num.Theory.

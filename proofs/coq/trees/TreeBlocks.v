@@ -1,6 +1,6 @@
 (* The shape of a tree: ancestors, and the sizes and the number of its blocks. *)
 From mathcomp Require Import all_ssreflect zify.
-From Calibrex Require Import PaperTrees.
+From Calibrex Require Import Paper.
 Set Implicit Arguments.
 Unset Strict Implicit.
 
@@ -48,10 +48,6 @@ Lemma same_ancestor_above s t (x y : nat) : s <= t -> t <= D ->
 Proof.
 by move=> st tD; rewrite /ancestor (leaves_below_split st tD) mulnC !divnMA => ->.
 Qed.
-
-Lemma other_ancestor_below s t (x y : nat) : s <= t -> t <= D ->
-  ancestor d s x != ancestor d s y -> ancestor d t x != ancestor d t y.
-Proof. by move=> st tD; apply: contra_neq; apply: same_ancestor_above. Qed.
 
 Lemma in_block s i j : (j \in block s i) = (ancestor d s j == ancestor d s i).
 Proof. by rewrite inE. Qed.

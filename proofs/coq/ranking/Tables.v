@@ -1,6 +1,6 @@
 (* Matrices whose rows and columns are named by the members of two lists. *)
 From mathcomp Require Import all_ssreflect all_algebra.
-From Calibrex Require Import Paper PaperRanking Projector.
+From Calibrex Require Import Paper.
 Set Implicit Arguments.
 Unset Strict Implicit.
 Import GRing.Theory.
@@ -12,10 +12,6 @@ Implicit Types A B C : eqType.
 
 Lemma mem_tnth_in_tuple A (s : seq A) i : tnth (in_tuple s) i \in s.
 Proof. exact: (mem_tnth i (in_tuple s)). Qed.
-
-Lemma eq_table A B (rows : seq A) (cols : seq B) (f g : A -> B -> R) :
-  {in rows & cols, f =2 g} -> table rows cols f = table rows cols g.
-Proof. by move=> fg; apply/matrixP => i j; rewrite !mxE fg ?mem_tnth_in_tuple. Qed.
 
 Lemma trmx_table A B (rows : seq A) (cols : seq B) (f : A -> B -> R) :
   (table rows cols f)^T = table cols rows (fun b a => f a b).
@@ -61,14 +57,6 @@ apply/rowP => j; rewrite !mxE [RHS]big_tnth.
 by apply: eq_bigr => k _; rewrite !mxE.
 Qed.
 
-(* MathComp compares the spans of rows, hence the transposes. *)
-Lemma span_within_submx k m d (L : 'M[R]_(k, m)) (F : 'M[R]_(k, d)) :
-  reflect (span_within L F) (L^T <= F^T)%MS.
-Proof.
-apply: (iffP submxP) => [[D defL] | /span_withinP [G ->]]; last by exists G^T; rewrite trmx_mul.
-by apply/span_withinP; exists D^T; rewrite -[L]trmxK defL trmx_mul trmxK.
-Qed.
-
 Section Span.
 Variables (A : eqType) (rows : seq A) (n : nat) (M : 'M[R]_(size rows, n)).
 
@@ -111,18 +99,5 @@ End Span.
 Lemma spans_column A B (rows : seq A) (cols : seq B) f b :
   b \in cols -> spans (table rows cols f) (f^~ b).
 Proof. by move: b; apply/spans_tableP. Qed.
-
-(* The entries of a matrix, row by row. MathComp's matrices do not compute; rewriting with
-   entries_table turns those of a table into lists that do. *)
-Definition entries m n (M : 'M[R]_(m, n)) : seq (seq R) :=
-  [seq [seq M i j | j <- enum 'I_n] | i <- enum 'I_m].
-
-Lemma entries_table (A B : Type) (rows : seq A) (cols : seq B) f :
-  entries (table rows cols f) = [seq [seq f a b | b <- cols] | a <- rows].
-Proof.
-rewrite -[rows in RHS](map_tnth_enum (in_tuple rows)) -map_comp; apply: eq_map => i /=.
-rewrite -[cols in RHS](map_tnth_enum (in_tuple cols)) -map_comp; apply: eq_map => j /=.
-by rewrite mxE.
-Qed.
 
 End Tables.
