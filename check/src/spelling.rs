@@ -101,6 +101,10 @@ fn layout(terms: &Terms, term: Term, part: Part) -> Checked<(Binding, String)> {
             let names = &terms.node(terms.function(term).1.expect("it is a series")).1[1..];
             ensure!(names[1..] == parts[3..], Malformed: "a printed series renames a parameter");
             let (body, index) = (joined(&parts[..1], "", Sum, Sum)?, terms.spelling(names[0]));
+            // Or else the one variable `x[i]` would read as a different one for each i.
+            let hides = |&name: &Term| terms.spelling(name).split(['[', ']']).any(|s| s == index);
+            terms.work.spend(names.iter().map(|&name| terms.spelling(name).len()).sum(), 20)?;
+            ensure!(!names[1..].iter().any(hides), Malformed: "a parameter's name holds the index");
             let range = joined(&parts[1..3], "..=", Sum, Sum)?;
             (Whole, format!("{word}({body} for {index} in {range})"))
         }

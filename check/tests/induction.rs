@@ -378,6 +378,8 @@ fn statements_are_printed_in_the_notation_of_claims() {
     for term in ["(sum (i x) x 1 2 n)", "(sum (i n x) x 1 2 x n)", "(sum (i) (sum (j x) x 1 2 i) 1 2)"] {
         assert_eq!(printed("(n x)", term, "").unwrap_err().fault, Fault::Malformed, "{term}");
     }
+    let items = "theorem 0 (x[0]) (= (sum (i x[0]) x[0] 1 2 x[0]) (* 2 x[0])) done";
+    twins(Fault::Malformed, items, &[["x[0]", "x[i]", "holds the index"]]);
 }
 
 /// Runs on the stack of a test's thread, which is smaller than the command's.
