@@ -7,6 +7,7 @@ mod certificates;
 mod core;
 mod files;
 mod hinge;
+mod induction;
 mod language;
 mod manual;
 mod optimize;

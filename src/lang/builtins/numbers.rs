@@ -50,7 +50,7 @@ pub(super) const TABLE: &[Builtin] = &[
         |call| Ok(Rational::integer(call.get::<Rational>("x")?.denom()).into()),
     ),
     builtin("factorial(n)", "n!", "factorial(5) == 120", |call| {
-        Ok(factorial(call.get("n")?)?.into())
+        Ok(factorial(call, call.get("n")?)?.into())
     }),
     builtin(
         "binomial(n, k)",
@@ -89,15 +89,16 @@ fn each(call: &Call, function: impl Fn(&Number) -> Result<Number>) -> Result<Val
     call.get::<Value>("x")?.map_numbers(&function)
 }
 
-fn factorial(n: usize) -> Result<Rational> {
+fn factorial(call: &Call, n: usize) -> Result<Rational> {
     FACTORIAL.check(n)?;
+    call.arithmetic().exert(|| 2 * n as u64)?;
     Ok((1..=n).map(Rational::from).product())
 }
 
 fn binomial(call: &Call) -> Result<Value> {
     let (n, k): (usize, usize) = (call.get("n")?, call.get("k")?);
     let Some(rest) = n.checked_sub(k) else { return Ok(0.into()) };
-    let below = factorial(k.min(rest))?;
+    let below = factorial(call, k.min(rest))?;
     Ok(((k.max(rest) + 1..=n).map(Rational::from).product::<Rational>() / below).into())
 }
 

@@ -71,7 +71,9 @@ fn check_use(module: &Module, Use { lemma, values }: &Use) -> Located<()> {
         }
     }
     if general.is_empty() {
-        let message = format!("`{name}` has no `forall`, so it is never proved and cannot be used");
+        let message = format!(
+            "`{name}` has no `forall` and no endless `for`, so it is never proved and cannot be used"
+        );
         return Err(Diagnostic::invalid(lemma.span, message));
     }
     let known = || listed.iter().chain(&general).map(|variable| variable.text.as_str());

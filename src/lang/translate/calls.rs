@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::partial::{Partial, Scope, indicator, unsupported};
 use super::translator::Translator;
-use crate::Result;
 use crate::lang::builtins::Entry;
 use crate::lang::eval::Callee;
 use crate::lang::syntax::{Argument, Diagnostic, Located, Name, Operator};
 use crate::lang::value::Value;
 use crate::number::{Function, Relation};
 use crate::prove::induction::{Assertion, Fold, Form, Quantity};
+use crate::{Error, Result};
 
 /// The value of each argument, under the name of its parameter.
 type Arguments<'a> = Vec<(&'a str, Partial<'a>)>;
@@ -50,15 +50,22 @@ impl<'a> Translator<'a> {
     /// Runs `work` in the scope of a function's body.
     pub(super) fn in_function<T>(
         &mut self,
-        name: &str,
+        name: &'a str,
         variables: Arguments<'a>,
         work: impl FnOnce(&mut Self, &Scope<'a>) -> Located<T>,
     ) -> Located<T> {
         let scope = Scope { module: self.root.home_of(name), variables };
-        // An error in another file loses its place, and so gets that of the call.
-        self.deeper(|this| work(this, &scope)).map_err(|error| {
-            let is_foreign = !ptr::eq(scope.module, self.root);
-            if is_foreign { Diagnostic::from(error.cause().clone()) } else { error }
+        let is_recursive = self.functions.contains(&name);
+        self.functions.push(name);
+        let result = self.deeper(|this| work(this, &scope));
+        self.functions.pop();
+        // An error that loses its place gets that of the call.
+        result.map_err(|error| match error.cause() {
+            Error::Limit(_) if is_recursive => {
+                unsupported(&format!("`{name}`, which calls itself without a fixed end")).into()
+            }
+            cause if !ptr::eq(scope.module, self.root) => Diagnostic::from(cause.clone()),
+            _ => error,
         })
     }
 

@@ -10,7 +10,7 @@ use crate::lang::syntax::Located;
 use crate::number::Relation;
 use crate::prove::induction::{Assertion, Fold, Proposition, Quantity};
 
-const GOALS: Limit = Limit::new("the checks times the listed cases in such a proof", 2000);
+const GOALS: Limit = Limit::new("the checks times the listed cases in a proof about every n", 2000);
 
 /// A loop in each pass of which the rest of the claim is stated.
 #[derive(Clone, Copy)]

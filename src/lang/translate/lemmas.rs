@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::goal::{Goal, Hint, Purpose, Translation};
 use super::needs::{Read, has_value};
-use super::partial::{Partial, Scope, conjunction};
+use super::partial::{Partial, Scope, conjunction, constant_truth};
 use super::translator::Translator;
 use crate::Error;
 use crate::lang::eval::file_of_lemma;
@@ -58,9 +58,18 @@ impl<'a> Translator<'a> {
         });
         let cases = cases.inspect_err(|error| self.mistaken(error))?;
         self.state_premises(name, &lemma, &cases)?;
-        let name = &using.lemma;
-        let hint = |(goal, values)| Hint::Lemma { name, lemma: Rc::clone(&lemma), goal, values };
+        let hint = |(goal, values)| Hint::Lemma {
+            name: &using.lemma,
+            lemma: Rc::clone(&lemma),
+            goal,
+            values,
+        };
         self.hints.extend(cases.into_iter().map(hint));
+        if self.context.variables.is_empty() {
+            // No goal may follow, and the lemma must be proved all the same.
+            let doubt = format!("`{name}` cannot be used");
+            self.state(constant_truth(true), Purpose::Premise(doubt))?;
+        }
         Ok(())
     }
 
@@ -111,7 +120,10 @@ impl<'a> Translator<'a> {
             }
         }
         match goal.proposition.context.variables.iter().find(|it| !values.contains_key(&it.name)) {
-            Some(missing) => Err(format!("`{}` needs a `for` clause and a value", missing.name)),
+            Some(missing) => Err(format!(
+                "`{}` needs a value, which only the variable of a clause can have",
+                missing.name
+            )),
             None => Ok(values),
         }
     }

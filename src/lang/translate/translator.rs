@@ -18,9 +18,10 @@ use crate::prove::induction::{Assertion, Context, Form, Name, Quantity, Variable
 use crate::prove::spelt;
 use crate::{Error, Limit, Rational, Result, control};
 
-const NODES: Limit = Limit::new("the parts of a formula in a proof about all integers", 5000);
-const DEPTH: Limit = Limit::new("the depth of such a formula", 200);
-const STEPS: Limit = Limit::new("the steps of writing a claim as such formulas", 30_000_000);
+const NODES: Limit = Limit::new("the parts of a formula in a proof about every n", 5000);
+const DEPTH: Limit = Limit::new("the depth of a formula in a proof about every n", 200);
+const STEPS: Limit =
+    Limit::new("the steps of writing a claim about every n as formulas", 30_000_000);
 
 /// An expression costs about as much as counting this many nodes.
 const EXPRESSION_STEPS: usize = 50;
@@ -55,6 +56,8 @@ pub(super) struct Translator<'a> {
     pub(super) mistake: Option<Diagnostic>,
     /// Of the clause that is being translated.
     pub(super) span: Span,
+    /// The functions whose bodies are being translated.
+    pub(super) functions: Vec<&'a str>,
     depth: usize,
     nesting: usize,
     steps: usize,
@@ -73,6 +76,7 @@ impl<'a> Translator<'a> {
             translation: Translation::default(),
             mistake: None,
             span: Span::default(),
+            functions: Vec::new(),
             depth: 0,
             nesting: 0,
             steps: 0,
@@ -86,9 +90,7 @@ impl<'a> Translator<'a> {
 
     /// Runs a call or the rest of a chain, which the nesting of the text does not bound.
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Located<T>) -> Located<T> {
-        if DEPTH.check(self.depth).is_err() {
-            return Err(unsupported("recursion on a variable, or so long a chain").into());
-        }
+        DEPTH.check(self.depth)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;

@@ -205,7 +205,13 @@ impl<'a> Walk<'a> {
         for (index, clause) in self.claim.statement().clauses.iter().enumerate().skip(start) {
             return match clause {
                 Clause::Check(check) => {
-                    match self.in_part(|walk| walk.check(index, check)) {
+                    let reach = self.witnessed(Evidence::Seen);
+                    let flow = self.in_part(|walk| walk.check(index, check));
+                    if flow.is_err() {
+                        // It has no verdict here, but it says something.
+                        self.checks[index] = self.checks[index].max(reach);
+                    }
+                    match flow {
                         Err(Halt::Error(error)) if self.passes_over(&error) => {
                             self.endless.has_doubt = true;
                         }

@@ -12,7 +12,7 @@ const INTRODUCTION: &str = "# Limits
 A request past a limit is refused with an error that names it: `Error::Limit` in the library, and exit
 status 2 from the command. The limits bound sizes and not time, so give long work a `--timeout`. Those on
 steps and on vertices are met only by running. A proof that needs too many splits or too long a search is
-`undecided`.
+`undecided`, and so is a claim about every n that passes a limit on its formulas or at a large n.
 
 Each limit bounds one value, and not all that are held at once. Where the system refuses memory, the command
 ends with status 2 as well.

@@ -58,17 +58,19 @@ fn rule(search: &mut Search, environment: &Environment, prover: Prover) -> Locat
         }
         proofs => proofs,
     };
-    if proofs.is_ok() {
+    search.has_proof = proofs.is_ok();
+    if search.has_proof {
         spot_check(search, &translation)?;
     }
-    if proofs.is_err() || search.trier.is_unseen.contains(&true) {
-        let goals = translation.obstacle.is_none().then_some(&translation.goals[..]);
+    if !search.is_over() {
+        let is_estimated = translation.obstacle.is_none() && !search.has_proof;
+        let goals = is_estimated.then_some(&translation.goals[..]);
         let found = match search.go_on(goals)? {
             Some(found) => Some((found, search.is_unbroken)),
             None => search.look_far(&translation.goals)?.map(|found| (found, false)),
         };
         match found {
-            Some((found, _)) if proofs.is_ok() => return Err(disagreement(&found.check)),
+            Some((found, _)) if search.has_proof => return Err(disagreement(&found.check)),
             Some((found, is_first)) => return Ok(search.refuted(*found, is_first)),
             None => {}
         }

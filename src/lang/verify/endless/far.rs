@@ -10,7 +10,7 @@ use crate::lang::translate::Goal;
 use crate::lang::verify::ruling::Refutation;
 
 /// For all the far values, and again for coming closer from one that fails.
-const STEPS: u64 = 4_000_000;
+const STEPS: u64 = 1_500_000;
 /// The farthest power of 2. It is past the largest double.
 const BITS: i64 = 1100;
 
@@ -25,6 +25,9 @@ impl Search<'_> {
             self.trier.allowance = STEPS / directions.len() as u64;
             let mut near = Rational::from(self.shells) - Rational::ONE;
             for distance in &distances {
+                if self.is_over() {
+                    return Ok(None);
+                }
                 match self.at(direction, distance)? {
                     Outcome::Fails(found) => {
                         return self.closer(direction, [near, distance.clone()], found).map(Some);

@@ -25,8 +25,9 @@ const PROOFS: usize = 16;
 /// The random points of a value that is not proved.
 const SAMPLES: u64 = 3;
 
-const STEPS: u64 = 15_000_000;
-const INTERVAL_STEPS: u64 = 5_000_000;
+/// For the evaluator. It has a third of them where it has intervals beside it.
+const STEPS: u64 = 12_000_000;
+const INTERVAL_STEPS: u64 = 2_600_000;
 /// For evaluating a case that intervals have shown to fail.
 const CONFIRMING_STEPS: u64 = 300_000_000;
 
@@ -57,6 +58,8 @@ pub(super) struct Search<'a> {
     pub(super) shells: usize,
     /// Whether all that was tried is known to hold.
     pub(super) is_unbroken: bool,
+    /// The search for a claim that has a proof is only for a case that its checks apply to.
+    pub(super) has_proof: bool,
 }
 
 /// The offsets that follow these: the next with the same largest one, or else the first of a new shell.
@@ -81,6 +84,7 @@ impl<'a> Search<'a> {
             tried: 0,
             shells: 0,
             is_unbroken: true,
+            has_proof: false,
         }
     }
 
@@ -135,15 +139,15 @@ impl<'a> Search<'a> {
     /// Goes on until the steps run out. With `goals`, which must say all that the claim does, only the
     /// values that intervals cannot confirm are evaluated.
     pub(super) fn go_on(&mut self, goals: Option<&[Goal]>) -> Located<Found> {
-        self.trier.allowance = STEPS;
-        let mut estimates = Estimates::new(INTERVAL_STEPS);
         let goals = goals.filter(|_| !self.claim.has_forall());
-        while let Some(offsets) = self.offsets().filter(|_| !estimates.is_spent()) {
+        self.trier.allowance = if goals.is_some() { STEPS / 3 } else { STEPS };
+        let mut estimates = Estimates::new(INTERVAL_STEPS);
+        while let Some(offsets) =
+            self.offsets().filter(|_| !estimates.is_spent() && !self.is_over())
+        {
             control::poll()?;
             let outcome = match goals.map(|goals| estimates.of_claim(goals, &offsets)) {
-                Some(Estimate::Vacuous | Estimate::Holds) if !self.lacks_evidence() => {
-                    Outcome::Holds
-                }
+                Some(Estimate::Vacuous | Estimate::Holds) => Outcome::Holds,
                 Some(Estimate::Fails) => self.confirm(&offsets)?,
                 _ if self.claim.has_forall() => self.on_reals(&offsets)?,
                 _ => self.trier.exactly(&offsets)?,
@@ -157,9 +161,8 @@ impl<'a> Search<'a> {
         Ok(control::poll().map(|()| None)?)
     }
 
-    /// Whether some check has never applied, and the evaluator has steps to find where it does.
-    fn lacks_evidence(&self) -> bool {
-        self.trier.is_unseen.contains(&true) && self.trier.allowance > STEPS / 2
+    pub(super) fn is_over(&self) -> bool {
+        self.has_proof && self.trier.has_evidence()
     }
 
     fn confirm(&mut self, offsets: &[Rational]) -> Located<Outcome> {

@@ -6,13 +6,13 @@ use crate::lang::verify::claim::Claim;
 use crate::lang::verify::confirm::{confirm, spot_check};
 use crate::lang::verify::replay::Replay;
 use crate::lang::verify::ruling::{Refutation, Ruling, halted};
-use crate::lang::verify::walk::{Evidence, Walk};
+use crate::lang::verify::walk::{Evidence, Halt, Walk};
 use crate::{Error, Rational};
 
 /// What starting a walk counts as.
 const WALK_STEPS: u64 = 4;
 /// What a comparison that stays undecided counts as: it is refined to the greatest precision.
-const DOUBT_STEPS: u64 = 1_000_000;
+const DOUBT_STEPS: u64 = 200_000;
 
 pub(super) enum Outcome {
     Holds,
@@ -51,6 +51,11 @@ impl<'a> Trier<'a> {
         }
     }
 
+    /// Whether every check has applied to something.
+    pub(super) fn has_evidence(&self) -> bool {
+        !self.is_unseen.contains(&true)
+    }
+
     /// Each endless variable lies so far past its start. `forall` variables are symbols.
     pub(super) fn exactly(&mut self, offsets: &[Rational]) -> Located<Outcome> {
         self.run(offsets, None)
@@ -74,6 +79,9 @@ impl<'a> Trier<'a> {
         walk.endless.offsets = offsets;
         let ending = match walk.run() {
             Ok(()) => spot_check(&walk).map(|()| Ruling::Verified),
+            Err(Halt::Error(error)) if matches!(error.cause(), Error::Limit(_)) => {
+                halted(&walk, Halt::Error(error))
+            }
             Err(halt) if walk.is_symbolic => confirm(&walk, halt),
             Err(halt) => halted(&walk, halt),
         };

@@ -1,0 +1,4 @@
+//! Claims about every n.
+
+mod language;
+mod translation;
