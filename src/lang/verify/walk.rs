@@ -17,6 +17,9 @@ use crate::number::Relation;
 use crate::prove::Explorer;
 use crate::{Error, Matrix, Rational, Result};
 
+/// What naming a variable and drawing its value count as in a search.
+const ENTRY_STEPS: u64 = 30;
+
 /// The most that is known of whether a clause ever applied.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Evidence {
@@ -411,6 +414,7 @@ impl<'a> Walk<'a> {
         entries: &mut Vec<Number>,
     ) -> Result<Value> {
         VALUE_SIZE.check_product(shape.iter().copied())?;
+        self.evaluator.arithmetic().exert(|| ENTRY_STEPS)?;
         let entry: Number = match (shape, &mut self.replay) {
             (&[rows, 0], _) if rows > 0 => return Ok(Matrix::new(rows, 0, &[])?.into()),
             (&[length, ref inner @ ..], _) => {

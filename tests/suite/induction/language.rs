@@ -50,7 +50,7 @@ fn a_false_claim_gets_its_first_counterexample() {
         (&format!("for n in 1..inf check {HARMONIC} <= 8"), json!({"n": "1674"})),
         (&format!("for n in 1..inf check {HARMONIC} <= 12"), json!({"n": "91380"})),
         ("for n in 1..inf check n % 10007 != 0", json!({"n": "10007"})),
-        ("for n in 2..inf check 1.01^n < n^100", json!({"n": "117309"})),
+        ("for n in 2..inf check 2^n < n^500", json!({"n": "6312"})),
         ("for m in 2..inf, n in m..inf check m * n != 391", json!({"m": "17", "n": "23"})),
         ("for n in 1..inf for k in 0..n check k * n != 870", json!({"n": "30", "k": "29"})),
         ("for n in 1..inf for c in [3, 5] check c * n < 200", json!({"n": "40", "c": "5"})),
@@ -78,6 +78,8 @@ fn a_far_counterexample_is_not_called_the_first() {
     let (status, claim) = judge("for n in 1..inf check n != 123456789012345");
     assert_eq!((status, &claim["counterexample"]["case"]["n"]), (1, &json!("123456789012345")));
     assert_eq!(claim["counterexample"]["may_follow_others"], true);
+    let (_, claim) = judge("for n in 2..inf check 1.01^n < n^100");
+    assert_eq!(claim["counterexample"]["case"]["n"], "117309");
 }
 
 #[test]

@@ -63,11 +63,9 @@ fn rule(search: &mut Search, environment: &Environment, prover: Prover) -> Locat
         spot_check(search, &translation)?;
     }
     if !search.is_over() {
-        let is_estimated = translation.obstacle.is_none() && !search.has_proof;
-        let goals = is_estimated.then_some(&translation.goals[..]);
-        let found = match search.go_on(goals)? {
+        let found = match search.go_on(&translation)? {
             Some(found) => Some((found, search.is_unbroken)),
-            None => search.look_far(&translation.goals)?.map(|found| (found, false)),
+            None => search.look_far(&translation)?.map(|found| (found, false)),
         };
         match found {
             Some((found, _)) if search.has_proof => return Err(disagreement(&found.check)),
@@ -112,7 +110,7 @@ fn disagreement(check: &str) -> Diagnostic {
 fn spot_check(search: &mut Search, translation: &Translation) -> Located<()> {
     let claim = search.claim;
     let count = claim.endless_variables().count();
-    let mut estimates = Estimates::new(SPOT_STEPS);
+    let mut estimates = Estimates::new(&translation.goals, SPOT_STEPS);
     search.trier.allowance = SPOT_STEPS;
     let reals = [(1, 2), (2, 1), (-1, 3)].map(|(above, below)| Rational::new(above, below));
     for (spot, real) in SPOTS.into_iter().zip(reals.into_iter().cycle()) {

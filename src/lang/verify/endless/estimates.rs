@@ -3,11 +3,13 @@
 use crate::Rational;
 use crate::lang::translate::{Extent, Goal, Purpose};
 use crate::number::{FloatInterval, LongInterval, Scalar};
-use crate::prove::induction::{Assignment, Estimator};
+use crate::prove::induction::{Assignment, Estimator, Form, Quantity};
 
 const LONG_BITS: u64 = 192;
 /// An operation on long intervals costs about as much as this many on doubles.
 const LONG_COST: u64 = 10;
+/// The same for the operations of a claim with such functions as exp and sin, on average.
+const SLOW_COST: u64 = 3;
 
 /// What intervals show of some points, from the best case to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +32,9 @@ pub(super) struct Estimates {
 }
 
 impl Estimates {
-    pub(super) fn new(steps: u64) -> Self {
+    pub(super) fn new(goals: &[Goal], steps: u64) -> Self {
+        let mut sides = goals.iter().flat_map(|goal| goal.proposition.goal.sides());
+        let steps = if sides.any(has_slow_function) { steps / SLOW_COST } else { steps };
         Self {
             short: Estimator::new(u64::from(f64::MANTISSA_DIGITS), steps),
             long: Estimator::new(LONG_BITS, steps / LONG_COST),
@@ -58,6 +62,14 @@ impl Estimates {
             sure => sure,
         }
     }
+}
+
+fn has_slow_function(quantity: &Quantity) -> bool {
+    quantity.descendants().into_iter().any(|part| match part.form() {
+        Form::Call(function, _) => !["abs", "max", "min", "^", "sqrt"].contains(function),
+        Form::Series(series) => has_slow_function(&series.summand.body),
+        _ => false,
+    })
 }
 
 /// The points of a goal at one value of each endless variable.

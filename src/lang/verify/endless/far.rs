@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use super::estimates::{Estimate, Estimates};
 use super::search::{Found, Search};
 use super::trier::Outcome;
 use crate::Rational;
 use crate::lang::syntax::Located;
-use crate::lang::translate::Goal;
+use crate::lang::translate::{Goal, Translation};
 use crate::lang::verify::ruling::Refutation;
 
 /// For all the far values, and again for coming closer from one that fails.
@@ -16,11 +17,12 @@ const BITS: i64 = 1100;
 
 impl Search<'_> {
     /// Moves each endless variable alone, and then all together.
-    pub(super) fn look_far(&mut self, goals: &[Goal]) -> Located<Found> {
+    pub(super) fn look_far(&mut self, translation: &Translation) -> Located<Found> {
         let count = self.claim.endless_variables().count();
         let alone = (0..count).map(|moved| (0..count).map(|at| at == moved).collect_vec());
         let directions = alone.chain((count > 1).then(|| vec![true; count])).collect_vec();
-        let distances = self.distances(goals);
+        let distances = self.distances(&translation.goals);
+        let goals = self.estimable(translation);
         for direction in &directions {
             self.trier.allowance = STEPS / directions.len() as u64;
             let mut near = Rational::from(self.shells) - Rational::ONE;
@@ -28,9 +30,11 @@ impl Search<'_> {
                 if self.is_over() {
                     return Ok(None);
                 }
-                match self.at(direction, distance)? {
+                match self.trier.at_random(&offsets(direction, distance), distance.bits())? {
                     Outcome::Fails(found) => {
-                        return self.closer(direction, [near, distance.clone()], found).map(Some);
+                        return self
+                            .closer(goals, direction, [near, distance.clone()], found)
+                            .map(Some);
                     }
                     Outcome::TooLarge => break,
                     Outcome::Holds | Outcome::Unknown => near = distance.clone(),
@@ -55,27 +59,37 @@ impl Search<'_> {
         offsets.filter(|offset| *offset >= Rational::from(self.shells)).sorted().dedup().collect()
     }
 
-    fn at(&mut self, direction: &[bool], distance: &Rational) -> Located<Outcome> {
-        let offset = |&moves: &bool| if moves { distance.clone() } else { Rational::ZERO };
-        self.trier.at_random(&direction.iter().map(offset).collect_vec(), distance.bits())
-    }
-
     /// Halves the gap between a distance that was not seen to fail and one that was.
     fn closer(
         &mut self,
+        goals: Option<&[Goal]>,
         direction: &[bool],
         [mut near, mut far]: [Rational; 2],
         mut found: Box<Refutation>,
     ) -> Located<Box<Refutation>> {
         self.trier.allowance = STEPS;
+        let mut estimates = Estimates::new(goals.unwrap_or_default(), STEPS);
+        let mut is_evaluated = true;
         while &far - &near > Rational::ONE {
             let middle = ((&near + &far) * Rational::new(1, 2)).floor();
-            match self.at(direction, &middle)? {
-                Outcome::Fails(nearer) => (far, found) = (middle, nearer),
-                Outcome::TooLarge => break,
-                Outcome::Holds | Outcome::Unknown => near = middle,
+            let offsets = offsets(direction, &middle);
+            match goals.map(|goals| estimates.of_claim(goals, &offsets)) {
+                Some(Estimate::Vacuous | Estimate::Holds) => near = middle,
+                Some(Estimate::Fails) => (far, is_evaluated) = (middle, false),
+                _ => match self.trier.at_random(&offsets, middle.bits())? {
+                    Outcome::Fails(nearer) => (far, found, is_evaluated) = (middle, nearer, true),
+                    Outcome::TooLarge => break,
+                    Outcome::Holds | Outcome::Unknown => near = middle,
+                },
             }
+        }
+        if !is_evaluated && let Outcome::Fails(nearer) = self.confirm(&offsets(direction, &far))? {
+            found = nearer;
         }
         Ok(found)
     }
+}
+
+fn offsets(direction: &[bool], distance: &Rational) -> Vec<Rational> {
+    direction.iter().map(|&moves| if moves { distance.clone() } else { Rational::ZERO }).collect()
 }

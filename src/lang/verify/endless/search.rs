@@ -11,7 +11,7 @@ use super::estimates::{Estimate, Estimates};
 use super::trier::{Outcome, Trier};
 use crate::lang::builtins::Environment;
 use crate::lang::syntax::Located;
-use crate::lang::translate::Goal;
+use crate::lang::translate::{Goal, Translation};
 use crate::lang::verify::claim::Claim;
 use crate::lang::verify::ruling::Refutation;
 use crate::{Error, Rational, control};
@@ -136,12 +136,20 @@ impl<'a> Search<'a> {
         found
     }
 
-    /// Goes on until the steps run out. With `goals`, which must say all that the claim does, only the
-    /// values that intervals cannot confirm are evaluated.
-    pub(super) fn go_on(&mut self, goals: Option<&[Goal]>) -> Located<Found> {
-        let goals = goals.filter(|_| !self.claim.has_forall());
+    /// The goals, if intervals can judge the claim by them.
+    pub(super) fn estimable<'b, 'c>(
+        &self,
+        translation: &'b Translation<'c>,
+    ) -> Option<&'b [Goal<'c>]> {
+        let is_whole = translation.obstacle.is_none() && !self.claim.has_forall();
+        (is_whole && !self.has_proof).then_some(&translation.goals)
+    }
+
+    /// Goes on until the steps run out. Only the values that intervals cannot confirm are evaluated.
+    pub(super) fn go_on(&mut self, translation: &Translation) -> Located<Found> {
+        let goals = self.estimable(translation);
         self.trier.allowance = if goals.is_some() { STEPS / 3 } else { STEPS };
-        let mut estimates = Estimates::new(INTERVAL_STEPS);
+        let mut estimates = Estimates::new(&translation.goals, INTERVAL_STEPS);
         while let Some(offsets) =
             self.offsets().filter(|_| !estimates.is_spent() && !self.is_over())
         {
@@ -165,7 +173,8 @@ impl<'a> Search<'a> {
         self.has_proof && self.trier.has_evidence()
     }
 
-    fn confirm(&mut self, offsets: &[Rational]) -> Located<Outcome> {
+    /// Evaluates a case that intervals have shown to fail.
+    pub(super) fn confirm(&mut self, offsets: &[Rational]) -> Located<Outcome> {
         self.trier.allowance = CONFIRMING_STEPS;
         match self.trier.exactly(offsets)? {
             Outcome::Holds => {
