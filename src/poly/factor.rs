@@ -60,7 +60,7 @@ impl Polynomial {
     }
 
     /// The primitive greatest common divisor, by pseudo-remainders in one variable at a time.
-    fn gcd(&self, other: &Self, work: &Work) -> Option<Self> {
+    pub(crate) fn gcd(&self, other: &Self, work: &Work) -> Option<Self> {
         if self.is_zero() || other.is_zero() {
             return Some((self + other).primitive().1);
         }

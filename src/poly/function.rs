@@ -284,7 +284,8 @@ impl RationalFunction {
         self.0.written.as_ref().map_or_else(normal, |written| written.size)
     }
 
-    fn combine(&self, operator: Operator, other: &Self) -> Self {
+    /// A quotient is only asked of a divisor that is not 0.
+    pub(crate) fn combine(&self, operator: Operator, other: &Self) -> Self {
         use Operator::{Add, Divide, Multiply, Subtract};
         let (left, right) = (self.as_literal(), other.as_literal());
         let is = |side: &Option<Rational>, value: Rational| *side == Some(value);

@@ -32,6 +32,8 @@ pub(crate) use bracket::Bracket;
 #[cfg(feature = "lang")]
 pub(crate) use expression::{Expression, Operator};
 #[cfg(feature = "lang")]
+pub(crate) use factor::Factors;
+#[cfg(feature = "lang")]
 pub(crate) use function::RationalFunction;
 #[cfg(feature = "lang")]
 pub(crate) use matrix::{Minors, Scaled, SymbolicMatrix};

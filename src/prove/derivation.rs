@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::formula::Formula;
+use super::induction::{Application, Proposition, Quantity};
 use super::signs::Condition;
 use super::statement::{Place, Statement};
 use super::symbols::{Atom, Symbols};
@@ -33,6 +34,24 @@ pub(super) enum Step {
     ReplaceVariable(usize, RationalFunction),
     Law([LawSide; 2]),
     Rises(Box<Rise>),
+    /// An integer is not between 0 and 1.
+    Gap(RationalFunction),
+    Total(Box<Total>),
+    /// The variable with this number stands for a series.
+    Let(usize, Application),
+    /// A series is its part up to this index, and the rest.
+    Split(Application, RationalFunction),
+    ReplaceSeries(Application, RationalFunction),
+}
+
+/// That a series has a value, and perhaps a sign, because each of its terms has.
+#[derive(Clone, Debug)]
+pub(super) struct Total {
+    pub(super) series: Application,
+    /// The name of the index in the proof.
+    pub(super) index: String,
+    pub(super) sign: Option<Relation>,
+    pub(super) proof: Derivation,
 }
 
 /// The mean value theorem: the function's slope stands in the relation to 0 between the ends.
@@ -54,6 +73,9 @@ pub(super) enum Lemma {
     Algebraic(Arc<AlgebraicLemma>),
     Box(Arc<BoxLemma>),
     Theorem(Arc<Theorem>),
+    Established(Arc<Established>),
+    /// The one that is being proved, as the hypothesis of an induction.
+    Itself,
 }
 
 /// That a value is positive on a box, as intervals show on each leaf of a tree of cuts.
@@ -83,5 +105,14 @@ pub(super) struct AlgebraicLemma {
 pub(crate) struct Theorem {
     pub(super) variables: Vec<String>,
     pub(super) statement: Statement,
+    pub(super) derivation: Derivation,
+}
+
+/// A proposition with its proof.
+#[derive(Debug)]
+pub(crate) struct Established {
+    pub(crate) proposition: Proposition,
+    /// In an induction, what is smaller wherever the proof uses the proposition itself.
+    pub(super) measure: Option<Quantity>,
     pub(super) derivation: Derivation,
 }

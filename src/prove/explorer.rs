@@ -18,7 +18,7 @@ use itertools::Itertools;
 use super::algebra::Effort;
 use super::attempt::{Attempt, is_algebraic, renew, try_cheaply, try_fully};
 use super::cases::{Case, Cases, Question, Standing};
-use super::derivation::{Step, Theorem};
+use super::derivation::{Derivation, Step, Theorem};
 use super::probe::{Approach, Sighting};
 use super::proof::Proof;
 use super::region::{Ground, Region};
@@ -85,6 +85,18 @@ pub(crate) struct Explorer {
 }
 
 impl Explorer {
+    /// For a proof that starts in this region, and whose statement is written elsewhere.
+    pub(super) fn within(mut region: Region) -> Self {
+        region.case = 0;
+        Self { region, ..Self::default() }
+    }
+
+    /// The steps of all the cases, each of which has been gone through.
+    pub(super) fn take_derivation(&mut self) -> Derivation {
+        self.enter(Region::default());
+        take(&mut self.cases).remove(0)
+    }
+
     pub(crate) fn declare(&mut self, name: &str) -> Result<RationalFunction> {
         let variable = self.region.declare(name)?;
         let symbols = &self.region.symbols;
@@ -369,14 +381,13 @@ impl Explorer {
 
     /// Has the checker read the theorem that every case has now been shown to meet, and starts anew.
     pub(crate) fn finish(&mut self) -> Result<Arc<Theorem>> {
-        self.enter(Region::default());
         let theorem = Arc::new(Theorem {
-            derivation: take(&mut self.cases).remove(0),
+            derivation: self.take_derivation(),
             variables: take(&mut self.variables),
             statement: take(&mut self.statement),
         });
         self.place = Place::default();
-        writer::certify(std::slice::from_ref(&theorem)).map_err(|error| match error {
+        writer::certify(std::slice::from_ref(&theorem), &[]).map_err(|error| match error {
             // A proof may be past the checker's limits, and then it does not count.
             Error::Invalid(reason) => Error::Undecided(format!("the proof is {reason}")),
             other => other,

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::derivation::{AlgebraicLemma, Derivation, Lemma, Step, Theorem};
-use super::induction::Established;
+use super::derivation::{AlgebraicLemma, Derivation, Established, Lemma, Step, Theorem};
 use super::{script, writer};
 use crate::certificate::Certificate;
 use crate::{Result, control};
@@ -48,8 +47,10 @@ pub(crate) struct Export {
 impl Proof {
     pub(crate) fn export(&self, certified: bool) -> Result<Export> {
         Ok(Export {
-            certificate: certified.then(|| writer::certify(&self.theorems)).transpose()?,
-            script: script::of_theorems(&self.theorems),
+            certificate: certified
+                .then(|| writer::certify(&self.theorems, &self.inductions))
+                .transpose()?,
+            script: script::of_theorems(&self.theorems).filter(|_| self.inductions.is_empty()),
             steps: self.steps(certified)?,
         })
     }
@@ -58,8 +59,9 @@ impl Proof {
     fn steps(&self, certified: bool) -> Result<Vec<ProofStep>> {
         let mut lemmas = Vec::new();
         let mut visited = HashSet::new();
-        for theorem in &self.theorems {
-            gather(&theorem.derivation, &mut visited, &mut lemmas);
+        let theorems = self.theorems.iter().map(|theorem| &theorem.derivation);
+        for derivation in theorems.chain(self.inductions.iter().map(|it| &it.derivation)) {
+            gather(derivation, &mut visited, &mut lemmas);
         }
         let mut steps = Vec::new();
         let mut seen = HashSet::new();
@@ -78,9 +80,12 @@ impl Proof {
 
 fn gather<'a>(
     derivation: &'a Derivation,
-    visited: &mut HashSet<*const Theorem>,
+    visited: &mut HashSet<*const Derivation>,
     lemmas: &mut Vec<&'a AlgebraicLemma>,
 ) {
+    if !visited.insert(derivation) {
+        return;
+    }
     for (step, _) in derivation {
         match step {
             Step::Case(_, inner) | Step::Show(_, inner) | Step::ShowPart(_, inner) => {
@@ -91,9 +96,9 @@ fn gather<'a>(
                 gather(&rise.slope, visited, lemmas);
             }
             Step::Use(Lemma::Algebraic(lemma), _) => lemmas.push(lemma),
-            Step::Use(Lemma::Theorem(theorem), _) if visited.insert(Arc::as_ptr(theorem)) => {
-                gather(&theorem.derivation, visited, lemmas);
-            }
+            Step::Use(Lemma::Theorem(theorem), _) => gather(&theorem.derivation, visited, lemmas),
+            Step::Use(Lemma::Established(lemma), _) => gather(&lemma.derivation, visited, lemmas),
+            Step::Total(total) => gather(&total.proof, visited, lemmas),
             _ => {}
         }
     }

@@ -13,6 +13,7 @@ use itertools::Itertools;
 use super::algebra::{Decision, Effort};
 use super::derivation::{AlgebraicLemma, Derivation, Lemma, Step};
 use super::formula::Formula;
+use super::induction::Application;
 use super::point::Point;
 use super::signs::{Condition, Signs};
 use super::symbols::{Atom, Symbols};
@@ -51,6 +52,10 @@ pub(crate) struct Region {
     pub(super) applications: Vec<(Atom, RationalFunction)>,
     /// The members of each maximum that has been taken, and the one that is its value.
     pub(super) maxima: Vec<(Arc<[RationalFunction]>, usize)>,
+    /// Each sum or product that has been given a value.
+    pub(super) series: Vec<(Application, RationalFunction)>,
+    /// The variables that are integers.
+    pub(super) wholes: BTreeSet<usize>,
     /// Its number among the explorer's cases.
     pub(super) case: usize,
     /// Since the region's own case began.
@@ -72,6 +77,8 @@ impl Default for Region {
             divisors: BTreeSet::new(),
             applications: Vec::new(),
             maxima: Vec::new(),
+            series: Vec::new(),
+            wholes: BTreeSet::new(),
             case: 0,
             steps: Vec::new(),
             witness: Some(Point::Rational(Vec::new())),
@@ -151,6 +158,12 @@ impl Region {
     pub(super) fn learn(&mut self, fact: &Condition, ground: Ground) {
         self.signs.learn(fact);
         self.facts.push((fact.clone(), ground));
+    }
+
+    /// Narrows the region by what the checker has just learnt. The witness may fall outside.
+    pub(super) fn narrow(&mut self, fact: &Condition) {
+        self.learn(fact, Ground::Assumed);
+        self.witness.take_if(|point| point.truth(fact, &self.symbols) != Some(true));
     }
 
     /// After a variable is replaced, what was known of it no longer matches the checker's tables.

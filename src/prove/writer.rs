@@ -6,7 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::algebra::prefix;
-use super::derivation::{BoxLemma, Derivation, LawSide, Lemma, Rise, Step, Theorem};
+use super::derivation::{BoxLemma, Derivation, Established, LawSide, Lemma, Rise, Step, Theorem};
+use super::induction::Summand;
 use super::reading::{self, Literal, Notation};
 use super::signs::Condition;
 use super::statement::Comparison;
@@ -15,11 +16,20 @@ use crate::certificate::{Certificate, check_under_control};
 use crate::poly::{Expression, Monomial, Polynomial, RationalFunction};
 use crate::{Rational, Result};
 
+/// Stands for the number of an item within its own proof. No name has this character.
+const ITSELF: &str = "?";
+
 /// The certificate of the theorems, if the checker accepts it.
-pub(super) fn certify(theorems: &[Arc<Theorem>]) -> Result<Certificate> {
+pub(super) fn certify(
+    theorems: &[Arc<Theorem>],
+    inductions: &[Arc<Established>],
+) -> Result<Certificate> {
     let mut writer = Writer::default();
     for theorem in theorems {
         writer.theorem("theorem", theorem);
+    }
+    for established in inductions {
+        writer.established("theorem", established);
     }
     Certificate::of_version_2(&writer.items)
 }
@@ -42,7 +52,9 @@ pub(super) struct Writer {
     /// The names of shared values, by address. Those that are kept here cannot be freed.
     expressions: HashMap<*const Expression, (String, Arc<Expression>)>,
     atoms: HashMap<*const Symbol, (String, Arc<Symbol>)>,
-    theorems: HashMap<*const Theorem, usize>,
+    pub(super) summands: HashMap<Arc<Summand>, String>,
+    /// The number of each theorem that is used, by the address of its proof.
+    theorems: HashMap<*const Derivation, usize>,
     /// The number of each lemma, by its text.
     lemmas: HashMap<String, usize>,
 }
@@ -76,7 +88,7 @@ impl Notation for Writer {
 }
 
 impl Writer {
-    fn define(&mut self, mark: char, text: String) -> String {
+    pub(super) fn define(&mut self, mark: char, text: String) -> String {
         let name = format!("{mark}{}", self.definitions.len());
         let items = &mut self.items;
         let define = |text: &String| {
@@ -90,7 +102,7 @@ impl Writer {
     pub(super) fn item(&mut self, kind: &str, body: &str) -> usize {
         let number = self.lemmas.len();
         *self.lemmas.entry(format!("{kind} {body}")).or_insert_with(|| {
-            self.items += &format!("{kind} {number} {body}");
+            self.items += &format!("{kind} {number} {}", body.replace(ITSELF, &number.to_string()));
             number
         })
     }
@@ -101,17 +113,29 @@ impl Writer {
         self.item(kind, &format!("({}) {formula}\n{proof}done\n", theorem.variables.join(" ")))
     }
 
-    fn lemma(&mut self, lemma: &Lemma) -> usize {
-        match lemma {
+    fn established(&mut self, kind: &str, established: &Established) -> usize {
+        let heading = self.heading(&established.proposition, established.measure.as_ref());
+        let proof = self.steps(&established.derivation, &HashMap::new());
+        self.item(kind, &format!("{heading}\n{proof}done\n"))
+    }
+
+    fn lemma(&mut self, lemma: &Lemma) -> String {
+        let number = match lemma {
+            Lemma::Itself => return ITSELF.to_owned(),
             Lemma::Algebraic(lemma) => self.item("algebra", &format!("{}qed\n", lemma.evidence)),
             Lemma::Box(lemma) => self.box_lemma(lemma),
-            Lemma::Theorem(theorem) => {
-                let known = self.theorems.get(&Arc::as_ptr(theorem)).copied();
-                let number = known.unwrap_or_else(|| self.theorem("lemma", theorem));
-                self.theorems.insert(Arc::as_ptr(theorem), number);
-                number
+            Lemma::Theorem(it) => self.once(&it.derivation, |this| this.theorem("lemma", it)),
+            Lemma::Established(it) => {
+                self.once(&it.derivation, |this| this.established("lemma", it))
             }
-        }
+        };
+        number.to_string()
+    }
+
+    fn once(&mut self, proof: &Derivation, write: impl FnOnce(&mut Self) -> usize) -> usize {
+        let number = self.theorems.get(&(proof as _)).copied().unwrap_or_else(|| write(self));
+        self.theorems.insert(proof, number);
+        number
     }
 
     fn box_lemma(&mut self, BoxLemma { symbols, sides, value, bits, cuts }: &BoxLemma) -> usize {
@@ -161,6 +185,23 @@ impl Writer {
             }
             Step::ReplaceVariable(index, value) => {
                 format!("replace {} {}", self.symbol(*index, symbols), self.value(value, symbols))
+            }
+            Step::Gap(whole) => format!("gap {}", self.value(whole, symbols)),
+            Step::Total(total) => format!(
+                "atom {} {} {}\n{}done",
+                self.series(&total.series, symbols),
+                total.index,
+                total.sign.map_or("any", prefix),
+                self.steps(&total.proof, parts),
+            ),
+            Step::Let(index, series) => {
+                format!("let {} {}", self.symbol(*index, symbols), self.series(series, symbols))
+            }
+            Step::Split(series, at) => {
+                format!("split {} {}", self.series(series, symbols), self.value(at, symbols))
+            }
+            Step::ReplaceSeries(series, value) => {
+                format!("replace {} {}", self.series(series, symbols), self.value(value, symbols))
             }
             Step::Law(sides) => {
                 let [left, right] = sides.each_ref().map(|side| self.law_side(side, symbols));

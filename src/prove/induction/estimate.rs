@@ -16,6 +16,11 @@ use crate::poly::{Operator, Work};
 /// The bits of a rational that is kept exact.
 const EXACT_BITS: u64 = 400;
 
+const LARGEST_EXPONENT: i64 = 1 << 40;
+
+/// A function for guesses alone, whose value is anywhere between its two arguments.
+pub(super) const BETWEEN: &str = "between";
+
 pub(crate) type Assignment = BTreeMap<Name, Rational>;
 
 #[derive(Clone, Debug)]
@@ -174,10 +179,13 @@ impl<T: Scalar> Estimator<T> {
         let largest = |members: &mut dyn Iterator<Item = T>| members.reduce(|a, b| a.max(&b));
         Some(Estimate::Within(match (function, &intervals[..]) {
             ("^" | "power", [base, _]) => {
-                Exponent::new(exact(&arguments[1])?, self.bits).raise(base)?
+                let exponent =
+                    exact(&arguments[1]).filter(|it| it.abs() <= LARGEST_EXPONENT.into())?;
+                Exponent::new(exponent, self.bits).raise(base)?
             }
             ("pow", [base, exponent]) => (base.log()? * exponent.clone()).exp(),
             ("sqrt", [x]) => Exponent::new(&Rational::new(1, 2), self.bits).raise(x)?,
+            (BETWEEN, [low, high]) => low.hull(high),
             ("abs", [x]) => x.max(&-x.clone()),
             ("max", members) => largest(&mut members.iter().cloned())?,
             ("min", members) => -largest(&mut members.iter().cloned().map(T::neg))?,

@@ -1,7 +1,5 @@
 //! What is to be proved about all integers and all reals.
 
-use std::sync::Arc;
-
 use super::quantity::{Assertion, Form, Name, Quantity, Substitution};
 use crate::number::Relation;
 use crate::poly::Operator;
@@ -48,7 +46,7 @@ impl Context {
         }
     }
 
-    pub(super) fn wholes(&self) -> impl DoubleEndedIterator<Item = &Name> {
+    pub(in crate::prove) fn wholes(&self) -> impl DoubleEndedIterator<Item = &Name> {
         self.variables.iter().filter(|variable| variable.is_whole).map(|variable| &variable.name)
     }
 
@@ -63,11 +61,62 @@ impl Context {
             _ => None,
         })
     }
+
+    /// A name like this one that no variable has.
+    pub(super) fn fresh(&self, name: &str) -> Name {
+        match self.variables.iter().any(|variable| *variable.name == *name) {
+            true => self.fresh(&format!("{name}_")),
+            false => name.into(),
+        }
+    }
+
+    /// With one more whole variable, from one end to the other.
+    pub(super) fn with_range(&self, name: &Name, from: &Quantity, to: Option<&Quantity>) -> Self {
+        let mut wider = self.clone();
+        let variable = Quantity::variable(name);
+        wider.variables.push(Variable { name: name.clone(), is_whole: true });
+        wider.hypotheses.push(variable.compared(Relation::AtLeast, from));
+        wider.hypotheses.extend(to.map(|to| variable.compared(Relation::AtMost, to)));
+        wider
+    }
+
+    /// With a new end for a variable's range, which is to lie within the old one.
+    pub(super) fn with_end(&self, name: &Name, side: Relation, end: &Quantity) -> Self {
+        let bound = |end| Quantity::variable(name).compared(side, end);
+        let old = self.end(name, side).map(bound);
+        let mut narrower = self.clone();
+        match narrower.hypotheses.iter_mut().find(|hypothesis| Some(&**hypothesis) == old.as_ref())
+        {
+            Some(hypothesis) => *hypothesis = bound(end),
+            None => narrower.hypotheses.insert(0, bound(end)),
+        }
+        narrower
+    }
+
+    /// Without so many values at one end of a variable's range.
+    pub(super) fn trimmed(&self, name: &Name, side: Relation, count: i64) -> Self {
+        let inward = if side == Relation::AtLeast { count } else { -count };
+        let end = self.end(name, side).map(|end| end.plus(inward));
+        end.map_or_else(|| self.clone(), |end| self.with_end(name, side, &end))
+    }
+
+    pub(super) fn claims(&self, goal: Assertion) -> Proposition {
+        Proposition { context: self.clone(), goal }
+    }
 }
 
 impl Proposition {
+    /// What is left where one variable has this value.
+    pub(super) fn at(&self, name: &Name, value: &Quantity) -> Self {
+        let values = Substitution::from([(name.clone(), value.clone())]);
+        let Context { mut variables, hypotheses } = self.context.clone();
+        variables.retain(|variable| variable.name != *name);
+        let hypotheses = hypotheses.iter().map(|it| it.substituted(&values)).collect();
+        Context { variables, hypotheses }.claims(self.goal.substituted(&values))
+    }
+
     /// As one formula.
-    pub(super) fn assertion(&self) -> Assertion {
+    pub(in crate::prove) fn assertion(&self) -> Assertion {
         let premise = match &self.context.hypotheses[..] {
             [] => return self.goal.clone(),
             [only] => only.clone(),
@@ -75,17 +124,4 @@ impl Proposition {
         };
         Assertion::Any(vec![Assertion::Not(premise.into()), self.goal.clone()])
     }
-}
-
-/// A proposition that the checker has accepted a proof of.
-#[derive(Debug)]
-pub(crate) struct Established {
-    pub(crate) proposition: Proposition,
-}
-
-/// What is established, at some values of its variables. Any other variable stands for itself.
-#[derive(Clone, Debug)]
-pub(crate) struct Instance {
-    pub(crate) lemma: Arc<Established>,
-    pub(crate) values: Substitution,
 }

@@ -69,6 +69,10 @@ pub(crate) enum Assertion {
 }
 
 impl Fold {
+    pub(in crate::prove) fn name(self) -> &'static str {
+        if self == Self::Sum { "sum" } else { "product" }
+    }
+
     pub(super) fn operator(self) -> Operator {
         if self == Self::Sum { Operator::Add } else { Operator::Multiply }
     }
@@ -95,6 +99,21 @@ impl Series {
         body.substituted(&passed.chain([(self.summand.index.clone(), index.clone())]).collect())
     }
 
+    /// The same as a power or a factorial, if it is the definition of one.
+    pub(super) fn as_call(&self) -> Option<Quantity> {
+        let Summand { fold, index, body, .. } = &*self.summand;
+        (*fold == Fold::Product && self.from == 1.into()).then_some(())?;
+        match (body.form(), &self.arguments[..]) {
+            (Form::Variable(name), []) if name == index => {
+                Some(Quantity::call("factorial", [self.to.clone()]))
+            }
+            (Form::Variable(_), [base]) => {
+                Some(Quantity::call("power", [base.clone(), self.to.clone()]))
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn between(&self, from: &Quantity, to: &Quantity) -> Self {
         Self { from: from.clone(), to: to.clone(), ..self.clone() }
     }
@@ -117,8 +136,46 @@ impl Quantity {
         if let Form::Number(number) = self.form() { Some(number) } else { None }
     }
 
+    pub(super) fn joined(&self, operator: Operator, right: &Self) -> Self {
+        Form::Binary(operator, self.clone(), right.clone()).into()
+    }
+
+    pub(super) fn to_zero(&self, relation: Relation) -> Assertion {
+        self.compared(relation, &0.into())
+    }
+
     pub(crate) fn compared(&self, relation: Relation, right: &Self) -> Assertion {
         Assertion::Compare(self.clone(), relation, right.clone())
+    }
+
+    /// Moved by a whole number, which is merged with one that is there.
+    pub(super) fn plus(&self, step: i64) -> Self {
+        match self.form() {
+            _ if step == 0 => self.clone(),
+            Form::Number(number) => (number + Rational::from(step)).into(),
+            Form::Binary(Operator::Add, rest, last) if last.as_number().is_some() => {
+                rest + last.plus(step)
+            }
+            _ => self + Self::from(step),
+        }
+    }
+
+    pub(super) fn has(&self, name: &Name) -> bool {
+        self.variables().contains(name)
+    }
+
+    /// With a value for one variable.
+    pub(super) fn at(&self, name: &Name, value: &Self) -> Self {
+        self.substituted(&[(name.clone(), value.clone())].into())
+    }
+
+    /// Whether it is a series, or is defined by one.
+    pub(super) fn is_sequence(&self) -> bool {
+        matches!(self.form(), Form::Series(_) | Form::Call("power" | "factorial" | "binomial", _))
+    }
+
+    pub(super) fn has_sequence(&self) -> bool {
+        self.descendants().into_iter().any(Self::is_sequence)
     }
 
     /// The quantities directly under it. The body of a series is not one, as it has variables of
@@ -210,6 +267,21 @@ impl Quantity {
 }
 
 impl Assertion {
+    /// For a comparison, a quantity that it says is `==`, `!=`, `>=` or `>` 0.
+    pub(super) fn excess(&self) -> Option<(Quantity, Relation)> {
+        match self {
+            Self::Compare(left, Relation::Less, right) => Some((right - left, Relation::Greater)),
+            Self::Compare(left, Relation::AtMost, right) => Some((right - left, Relation::AtLeast)),
+            Self::Compare(left, relation, right) => Some((left - right, *relation)),
+            _ => None,
+        }
+    }
+
+    /// Every quantity in it, parts first.
+    pub(super) fn descendants(&self) -> impl Iterator<Item = &Quantity> {
+        self.sides().into_iter().flat_map(Quantity::descendants)
+    }
+
     /// The sides of its comparisons, from left to right.
     pub(crate) fn sides(&self) -> Vec<&Quantity> {
         match self {
@@ -269,7 +341,7 @@ macro_rules! operators {
         impl $operator for &Quantity {
             type Output = Quantity;
             fn $method(self, other: &Quantity) -> Quantity {
-                Form::Binary(Operator::$variant, self.clone(), other.clone()).into()
+                self.joined(Operator::$variant, other)
             }
         }
         forward_by_value!(Quantity: $operator $method);
