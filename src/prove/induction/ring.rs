@@ -93,7 +93,9 @@ impl Ring {
         let signs = self.points.iter().filter_map(|point| exactly(&quantity, point));
         match signs.map(|value| !value.is_negative()).all_equal_value() {
             Ok(truth) => Ok(Some(truth)),
-            Err(AllEqualValueError(Some(_))) if self.is_linear(value) => Err(Setback::Depends(quantity)),
+            Err(AllEqualValueError(Some(_))) if self.is_linear(value) => {
+                Err(Setback::Depends(quantity))
+            }
             Err(_) => Ok(None),
         }
     }
