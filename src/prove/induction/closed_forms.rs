@@ -193,11 +193,27 @@ impl Piece {
                 None => rest = (rest + part).normalised(),
             }
         }
-        if rest != zero && !totals.is_empty() {
-            let rest = self.ring.tidy(&rest)?;
-            totals.push(self.as_series(&rest));
+        if rest != zero {
+            let (factor, inner) = self.with_factor_outside(&rest)?;
+            if factor != 1.into() || !totals.is_empty() {
+                totals.push(factor * self.as_series(&inner));
+            }
         }
         sum(totals).or_stuck()
+    }
+
+    /// Takes out a factor such as n! that has no index, if that leaves fewer variables.
+    fn with_factor_outside(&mut self, term: &RationalFunction) -> Attempted<(Quantity, Quantity)> {
+        let whole = self.ring.tidy(term)?;
+        let groups =
+            by_powers(term, |it| !self.moves(it) && self.ring.generators[it].series.is_some())?;
+        if let [(powers, inner)] = &groups[..]
+            && let inner = self.ring.tidy(inner)?
+            && inner.variables().len() < whole.variables().len()
+        {
+            return Ok((self.ring.tidy(&product_of(powers)?)?, inner));
+        }
+        Ok((1.into(), whole))
     }
 
     /// Sums a term under an index in which it is separable.

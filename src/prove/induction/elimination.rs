@@ -22,6 +22,15 @@ const NESTED: u32 = 4;
 /// The series that are tried as the one to cancel.
 const CHOICES: usize = 3;
 
+/// What the multiple may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Weights {
+    /// It has no sum in it.
+    Plain,
+    /// It has one. The rest is then often larger than the goal.
+    WithSums,
+}
+
 /// A value, less the facts times these weights.
 struct Row {
     value: RationalFunction,
@@ -131,6 +140,7 @@ impl Inductor<'_> {
         proposition: &Proposition,
         hints: &[Instance],
         name: &Name,
+        kind: Weights,
     ) -> Proved {
         (self.inductions < NESTED).or_stuck()?;
         let Proposition { context, goal } = proposition;
@@ -146,6 +156,12 @@ impl Inductor<'_> {
         let rest_relation = if relation == Relation::Equal { relation } else { Relation::AtLeast };
         for choice in 0..CHOICES {
             let Row { value, weights } = eliminate(&mut ring, &excess, &facts, choice)?;
+            let mut generators = weights.iter().flat_map(RationalFunction::variables);
+            if generators.any(|it| ring.generators[it].fold() == Some(Fold::Sum))
+                != (kind == Weights::WithSums)
+            {
+                continue;
+            }
             let rest = ring.tidy(&value)?;
             let mut citations = Vec::new();
             let mut needed = Vec::new();

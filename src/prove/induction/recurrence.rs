@@ -3,12 +3,15 @@
 use itertools::Itertools;
 
 use super::application::as_integer;
+use super::closed_forms::Piece;
+use super::elimination::{Weights, quotient_in};
 use super::inductor::Inductor;
 use super::plan::{Instance, Plan};
 use super::proposition::Context;
 use super::quantity::{Assertion, Fold, Form, Name, Quantity, Series};
 use super::ring::Ring;
 use super::setback::{Attempted, OrStuck, Setback};
+use super::spelling::cancelled;
 use super::telescope::{Telescope, telescope};
 use crate::number::{Field, Relation};
 use crate::poly::RationalFunction;
@@ -91,6 +94,47 @@ impl Inductor<'_> {
             break;
         }
         Err(Setback::Stuck)
+    }
+
+    /// A product that a sum equals, if each of its values is a rational multiple of the one before.
+    /// The sum has one whole variable, which is at least `start`.
+    pub(super) fn as_product(
+        &mut self,
+        outer: &Context,
+        series: &Series,
+        name: &Name,
+        start: &Quantity,
+    ) -> Attempted<(Quantity, Instance)> {
+        let total = Quantity::from(series.clone());
+        let reals = outer.variables.iter().filter(|it| !it.is_whole && total.has(&it.name));
+        let context = Context { variables: reals.cloned().collect(), hypotheses: Vec::new() }
+            .with_range(name, start, None);
+        total
+            .variables()
+            .iter()
+            .all(|own| context.variables.iter().any(|it| it.name == *own))
+            .or_stuck()?;
+        let Recurrence { lemma, order: 1 } = self.recurrence(&context, series, name)? else {
+            return Err(Setback::Stuck);
+        };
+
+        let mut ring = Ring::generic(&context);
+        let earlier = total.at(name, &Quantity::variable(name).plus(-1));
+        let [own, earlier] = [ring.value(&total)?, ring.value(&earlier)?];
+        let relation = ring.value(&lemma.goal().excess().or_stuck()?.0)?;
+        let index = *own.variables().first().or_stuck()?;
+        let by_earlier = &own - &(quotient_in(&own, &relation, index)? * relation);
+        let ratio = ring.quantity(&cancelled(&by_earlier.divide(&earlier)?.normalised())?)?;
+        (!ratio.has_sequence()).or_stuck()?;
+
+        let later = context.trimmed(name, Relation::AtLeast, 1);
+        let product =
+            Piece::new(&later, name, Fold::Product, &ratio)?.totals()?.pop().or_stuck()?;
+        let product = ring.simplified(&total.at(name, start))? * product;
+        let lemma = context.claims(total.compared(Relation::Equal, &product));
+        let proof =
+            self.remembered(&lemma, |this| this.by_elimination(&lemma, &[], name, Weights::Plain))?;
+        Ok((product, Instance::of(&proof)))
     }
 
     /// Proves an identity by induction on the upper end of its sums, if it seems true from some n on.

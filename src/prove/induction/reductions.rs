@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::elimination::Weights;
 use super::inductor::{Inductor, Proved};
 use super::plan::{Instance, Plan};
 use super::proposition::{Context, Proposition};
@@ -215,7 +216,7 @@ impl Inductor<'_> {
         let partial = up_to(&Quantity::variable(&index)) + rest * share;
         let lemma = context.with_range(&index, &from, Some(&to)).claims(partial.to_zero(relation));
         lemma.context.seems(&lemma.goal).or_stuck()?;
-        let lemma = self.by_elimination(&lemma, hints, &index)?;
+        let lemma = self.by_elimination(&lemma, hints, &index, Weights::Plain)?;
         self.deduce(proposition, &[], &[Instance::of(&lemma).at(&index, &to)])
     }
 }

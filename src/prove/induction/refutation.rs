@@ -2,44 +2,48 @@
 
 use std::sync::Arc;
 
-use super::estimate::Assignment;
 use super::inductor::Inductor;
 use super::proposition::{Context, Proposition};
-use super::quantity::{Assertion, Name};
-use super::samples::estimator;
+use super::quantity::{Assertion, Form, Name, Quantity};
+use super::samples::{LISTED_DIGITS, power_of_ten};
 use super::sandwich::Growths;
 use super::setback::{Attempted, OrStuck, Setback};
 use crate::number::Relation;
 use crate::prove::derivation::Established;
 use crate::{Limit, Rational, Result};
 
-const DIGITS: Limit = Limit::new("the digits of a counterexample that is shown by a proof", 5000);
+const DIGITS: Limit =
+    Limit::new("the digits of a counterexample that is shown by a proof", 100_000_000_000);
 /// Conditions on n have mostly settled by then.
-const SETTLED: i64 = 1000;
+const SETTLED: i64 = 100;
 /// Bounds from a low level have short proofs, and those from a high one are tight.
-const LEVELS: [i64; 3] = [4, 32, 256];
+const LEVELS: [i64; 3] = [2, 32, 256];
 
-/// The comparisons that fail the goal if one of them is false.
-fn conjuncts(goal: &Assertion) -> Vec<&Assertion> {
+/// One in so many powers of ten is tried at first.
+const COARSE: usize = 6;
+
+/// Where a variable is a power of ten.
+pub(crate) struct FarPoint {
+    pub(crate) variable: Name,
+    pub(crate) digits: i64,
+}
+
+impl FarPoint {
+    /// Unless it is too long to write out.
+    pub(crate) fn value(&self) -> Option<Rational> {
+        power_of_ten(self.digits).as_number().cloned()
+    }
+}
+
+/// The assertions that each fail the goal.
+fn failures(goal: &Assertion) -> Vec<Assertion> {
     match goal {
-        Assertion::All(members) => members.iter().flat_map(conjuncts).collect(),
-        _ => vec![goal],
+        Assertion::All(members) => members.iter().flat_map(failures).collect(),
+        Assertion::Compare(left, relation, right) => {
+            vec![left.compared(relation.opposite(), right)]
+        }
+        _ => vec![Assertion::Not(goal.clone().into())],
     }
-}
-
-fn denial(assertion: &Assertion) -> Assertion {
-    match assertion {
-        Assertion::Compare(left, relation, right) => left.compared(relation.opposite(), right),
-        _ => Assertion::Not(assertion.clone().into()),
-    }
-}
-
-/// Powers of ten, ever further apart.
-fn far_points() -> impl Iterator<Item = Rational> {
-    let digits = std::iter::successors(Some(3), |digits| Some(digits + 1 + digits / 200));
-    digits
-        .take_while(|&it| it <= DIGITS.most() as i64)
-        .filter_map(|it| Rational::from(10).pow(it).ok())
 }
 
 impl Inductor<'_> {
@@ -47,55 +51,60 @@ impl Inductor<'_> {
     pub(crate) fn refute(
         &mut self,
         proposition: &Proposition,
-    ) -> Result<Option<(Assignment, Arc<Established>)>> {
-        let [variable] = &proposition.context.variables[..] else { return Ok(None) };
+    ) -> Result<Option<(FarPoint, Arc<Established>)>> {
         let mut point = None;
         let proof = self.certified(|this| {
-            variable.is_whole.or_stuck()?;
-            for failure in conjuncts(&proposition.goal).into_iter().map(denial) {
-                let Ok(far) = this.far_point(&proposition.context, &variable.name, &failure) else {
-                    continue;
-                };
-                let only = Context::default().with_range(
-                    &variable.name,
-                    &far.clone().into(),
-                    Some(&far.clone().into()),
-                );
-                let goal = Assertion::All(
-                    [proposition.context.hypotheses.clone(), vec![failure]].concat(),
-                );
-                point = Some(Assignment::from([(variable.name.clone(), far)]));
-                return this.lemma(&only.claims(goal), &[]);
-            }
-            Err(Setback::Stuck)
+            let (FarPoint { variable, digits }, failure) = this.far_failure(proposition, LEVELS.len())?;
+            let goal = Assertion::All([proposition.context.hypotheses.clone(), vec![failure]].concat());
+            let value = power_of_ten(digits);
+            let has_arguments = |part: &Quantity| matches!(part.form(), Form::Series(it) if !it.arguments.is_empty());
+            // A series can be printed only with a name as its argument.
+            let needs_name = goal.descendants().any(has_arguments);
+ let counterexample = match needs_name {
+                true => Context::default().with_range(&variable, &value, Some(&value)).claims(goal),
+                false => Context::default().claims(goal.substituted(&[(variable.clone(), value)].into())),
+            };
+            point = Some(FarPoint { variable, digits });
+            this.lemma(&counterexample, &[])
         })?;
         Ok(point.zip(proof))
     }
 
-    /// A point of the context at which the bounds on its series seem to make an assertion true.
-    fn far_point(
+    /// A point at which the bounds on the goal's series seem to make it false, and how. It tries
+    /// so many levels.
+    pub(super) fn far_failure(
         &mut self,
-        context: &Context,
-        name: &Name,
-        assertion: &Assertion,
-    ) -> Attempted<Rational> {
-        let settled = context.trimmed(name, Relation::AtLeast, SETTLED);
-        let assertion = self.rewritten_sides(&settled, assertion, &mut Vec::new())?;
-        let mut growths = Growths::of(&assertion);
-        for level in LEVELS {
-            let Some(sandwich) = growths.at(level) else { continue };
-            let assured = Assertion::All(
-                [settled.hypotheses.clone(), vec![sandwich.assures(&assertion)]].concat(),
-            );
-            for far in far_points() {
-                self.may_go_on()?;
-                if estimator().truth(&assured, &[(name.clone(), far.clone())].into())
-                    == Some(Some(true))
-                {
-                    return Ok(far);
-                }
+        Proposition { context, goal }: &Proposition,
+        levels: usize,
+    ) -> Attempted<(FarPoint, Assertion)> {
+        let variable = context.endless().or_stuck()?;
+        let settled = context.trimmed(variable, Relation::AtLeast, SETTLED);
+        for failure in failures(goal) {
+            let Ok(normal) = self.rewritten_sides(&settled, &failure, &mut Vec::new()) else {
+                continue;
+            };
+            if let Some(digits) = far_digits(&settled, &normal, &LEVELS[..levels]) {
+                return Ok((FarPoint { variable: variable.clone(), digits }, failure));
             }
         }
         Err(Setback::Stuck)
     }
+}
+
+fn far_digits(context: &Context, assertion: &Assertion, levels: &[i64]) -> Option<i64> {
+    let mut growths = Growths::of(assertion);
+    let all = std::iter::successors(Some(3), |digits| Some(digits + 1 + digits / 16));
+    let (listed, beyond): (Vec<_>, Vec<_>) =
+        all.take_while(|&it| it <= DIGITS.most() as i64).partition(|&it| it <= LISTED_DIGITS);
+    let levels = if growths.is_empty() { &levels[..1] } else { levels };
+    itertools::iproduct!([(listed, false), (beyond, true)], levels).find_map(
+        |((points, is_plain), &level)| {
+            let assured = growths.at(level, is_plain)?.assures(assertion);
+            let is_true =
+                |digits: &&i64| context.at_digits(&assured, **digits) == Some(Some(Some(true)));
+            // Most claims are true, and a few points show that there is nothing to find.
+            let coarse = points.iter().rev().step_by(COARSE).rev().find(is_true)?;
+            points.iter().skip_while(|&it| 3 * it < *coarse).find(is_true).copied()
+        },
+    )
 }

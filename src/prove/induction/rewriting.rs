@@ -146,6 +146,7 @@ impl Inductor<'_> {
         let variable = Quantity::variable(index);
         let mut lemmas = Vec::new();
         let term = self.rewritten(&inner, &series.term_at(&variable), &mut lemmas)?;
+        let term = self.with_products(&inner, index, &term, &mut lemmas);
         let so_far = Quantity::from(series.between(&series.from, &variable));
         let is_as_it_was = is_whole_range && lemmas.is_empty();
 
@@ -171,6 +172,28 @@ impl Inductor<'_> {
             });
         }
         Err(Setback::Stuck)
+    }
+
+    /// Writes the inner sums whose terms have the outer index as products, where they are such.
+    fn with_products(
+        &mut self,
+        context: &Context,
+        index: &Name,
+        term: &Quantity,
+        lemmas: &mut Vec<Instance>,
+    ) -> Quantity {
+        let Form::Series(series) = term.form() else {
+            return term.with_parts(&mut |part| self.with_products(context, index, part, lemmas));
+        };
+        let start = context.end(index, Relation::AtLeast).filter(|it| it.as_number().is_some());
+        let start = start.filter(|_| series.arguments.iter().any(|it| it.has(index)));
+        match start.and_then(|start| self.as_product(context, series, index, start).ok()) {
+            Some((product, lemma)) => {
+                lemmas.push(lemma);
+                product
+            }
+            None => term.clone(),
+        }
     }
 
     /// That xⁿ is exp(n·log x), where x > 0 and n ≥ 0.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::estimate::{Assignment, Estimator};
 use super::proposition::Context;
-use super::quantity::{Assertion, Name, Quantity};
+use super::quantity::{Assertion, Form, Name, Quantity};
 use crate::Rational;
 use crate::number::{Extended, FloatInterval, LongInterval, Relation};
 
@@ -19,6 +19,10 @@ const POINTS: usize = 2500;
 const NEAR: i64 = 20;
 /// With one variable, every value is tried up to so many.
 pub(super) const FIRST_CASES: i64 = 300;
+pub(super) const LISTED_DIGITS: i64 = 300;
+/// The powers of ten at which a single variable is tried as well.
+const FAR_DIGITS: [i64; 13] =
+    [3, 4, 5, 6, 8, 10, 15, 30, 100, 300, 10_000, 10_000_000, 10_000_000_000];
 /// Fractions at which a formula often has no value come first.
 const REALS: [(i64, i64); 12] = [
     (0, 1),
@@ -44,14 +48,24 @@ pub(super) fn exactly(quantity: &Quantity, at: &Assignment) -> Option<Rational> 
     Estimator::<FloatInterval>::new(0, 2000).exactly(quantity, at)
 }
 
-/// A rational near the value.
+/// 10 to a power, as a number if doubles reach it.
+pub(super) fn power_of_ten(digits: i64) -> Quantity {
+    match Rational::from(10).pow(digits.min(LISTED_DIGITS + 1)) {
+        Ok(number) if digits <= LISTED_DIGITS => number.into(),
+        _ => Quantity::call("power", [10.into(), digits.into()]),
+    }
+}
+
+/// A rational near the value, if its sign is plain.
 pub(super) fn nearly(
     estimator: &mut Estimator<LongInterval>,
     quantity: &Quantity,
     at: &Assignment,
 ) -> Option<Rational> {
     match estimator.value(quantity, at)?.ends() {
-        [Extended::Finite(low), Extended::Finite(high)] => Some((low + high) * Rational::new(1, 2)),
+        [Extended::Finite(low), Extended::Finite(high)] if low.sign() == high.sign() => {
+            Some((low + high) * Rational::new(1, 2))
+        }
         _ => None,
     }
 }
@@ -153,10 +167,44 @@ impl Context {
         self.samples().iter().all(|point| !fails(&mut estimator, assertion, point))
     }
 
-    /// Whether the assertion is plainly false at some sample.
+    /// Whether the assertion is plainly false at some sample, or far out.
     pub(super) fn refutes(&self, assertion: &Assertion) -> bool {
         let mut estimator = estimator();
         self.samples().iter().any(|point| estimator.truth(assertion, point) == Some(Some(false)))
+            || self.far_out(assertion).contains(&Some(Some(false)))
+    }
+
+    /// The only variable, if it is whole and has no upper end.
+    pub(super) fn endless(&self) -> Option<&Name> {
+        let name = self.wholes().next().filter(|_| self.variables.len() == 1)?;
+        self.end(name, Relation::AtMost).is_none().then_some(name)
+    }
+
+    /// The truth of an assertion where the endless variable is a power of ten, if that is in range.
+    pub(super) fn at_digits(
+        &self,
+        assertion: &Assertion,
+        digits: i64,
+    ) -> Option<Option<Option<bool>>> {
+        let values = [(self.endless()?.clone(), power_of_ten(digits))].into();
+        let truth = |assertion: &Assertion| {
+            estimator().truth(&assertion.substituted(&values), &Assignment::new())
+        };
+        self.hypotheses.iter().all(|it| truth(it) == Some(Some(true))).then(|| truth(assertion))
+    }
+
+    /// The same at several, from the nearest on.
+    pub(super) fn far_out(
+        &self,
+        assertion: &Assertion,
+    ) -> impl Iterator<Item = Option<Option<bool>>> {
+        // A series of such a length would use up all the steps.
+        let skipped = if assertion.descendants().any(|it| matches!(it.form(), Form::Series(_))) {
+            3
+        } else {
+            0
+        };
+        FAR_DIGITS.into_iter().skip(skipped).filter_map(|digits| self.at_digits(assertion, digits))
     }
 
     /// How many values at the start of a variable's range must be left out for the assertion to

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::application::as_integer;
-use super::elimination::margins_after;
+use super::elimination::{Weights, margins_after};
 use super::inductor::{Inductor, Proved};
 use super::plan::{Citation, Instance, Margin, Plan};
 use super::proposition::{Context, Proposition};
@@ -49,7 +49,15 @@ impl Inductor<'_> {
         proposition: &Proposition,
         hints: &[Instance],
     ) -> Result<Option<Arc<Established>>> {
-        self.certified(|this| this.lemma(proposition, hints))
+        self.certified(|this| {
+            // What is false only far out would cost a whole search at every turn.
+            let is_inequality =
+                |it: &Assertion| !matches!(it, Assertion::Compare(_, Relation::Equal, _));
+            match is_inequality(&proposition.goal) && this.far_failure(proposition, 1).is_ok() {
+                true => Err(Setback::Refuted),
+                false => this.lemma(proposition, hints),
+            }
+        })
     }
 
     pub(super) fn lemma(&mut self, proposition: &Proposition, hints: &[Instance]) -> Proved {
@@ -127,9 +135,12 @@ impl Inductor<'_> {
         }
         attempt!(self.directly(proposition, hints, &MARGINS[..1]));
         for name in stepping_variables(context, goal) {
-            attempt!(self.by_elimination(proposition, hints, name));
+            attempt!(self.by_elimination(proposition, hints, name, Weights::Plain));
         }
         attempt!(self.by_bounds(proposition, hints));
+        for name in stepping_variables(context, goal) {
+            attempt!(self.by_elimination(proposition, hints, name, Weights::WithSums));
+        }
         if let Some(restated) = self.with_exponentials(proposition, &|_| true)? {
             attempt!(
                 self.by_restating(proposition, restated, |this, it| this.by_induction(it, hints))
@@ -218,7 +229,9 @@ impl Inductor<'_> {
         let Proposition { context, goal } = proposition;
         let background = self.background(proposition, hints)?;
         let needs = self.needs(proposition);
-        for (name, order) in stepping_variables(context, goal).into_iter().cartesian_product(1..=2)
+        let orders = if self.inductions == 0 { 2 } else { 1 };
+        for (name, order) in
+            stepping_variables(context, goal).into_iter().cartesian_product(1..=orders)
         {
             let back = |name: &Name, steps: i64| Quantity::variable(name).plus(-steps);
             let earlier = (1..=order)

@@ -52,13 +52,17 @@ pub(super) fn telescope(
     terms: &[RationalFunction],
 ) -> Attempted<Telescope> {
     let mut search = Search { index: ring.index_of(name), ring, name, work: Work::new(STEPS) };
-    let shapes = search.shapes(terms)?;
-    let columns = search.columns(&shapes, terms)?;
-    let unknowns = columns.len() - terms.len();
-    let solution = search.solve(&columns, unknowns).or_stuck()?;
+    // If the terms cancel as they are, G is 0, and has no divisor that could vanish.
+    let mut solve = |has_shapes: bool| {
+        let shapes = if has_shapes { search.shapes(terms)? } else { Vec::new() };
+        let columns = search.columns(&shapes, terms)?;
+        let solution = search.solve(&columns, columns.len() - terms.len()).or_stuck()?;
+        Attempted::Ok((shapes, solution))
+    };
+    let (shapes, solution) = solve(false).or_else(|_| solve(true))?;
 
     let work = &search.work;
-    let (coefficients, weights) = solution.split_at(unknowns);
+    let (coefficients, weights) = solution.split_at(solution.len() - terms.len());
     let common = weights
         .iter()
         .try_fold(Polynomial::default(), |common, it| common.gcd(it, work))

@@ -136,9 +136,13 @@ impl<'a> Proving<'a> {
                 let Some((point, proof)) = inductor.refute(&goal.proposition).at(goal.span)? else {
                     continue;
                 };
-                let [case, bindings] = goal.bindings(&point);
+                let value = point.value().map(|value| (point.variable.clone(), value));
+                let root =
+                    value.is_none().then(|| format!("{} = 10^{}", point.variable, point.digits));
+                let [case, bindings] = goal.bindings(&value.into_iter().collect());
                 let blame = Blame { span: goal.span, bindings, sides: None, entry: Vec::new() };
-                let found = Refutation { by_proof: true, ..Refutation::of(claim, case, blame) };
+                let found =
+                    Refutation { by_proof: true, root, ..Refutation::of(claim, case, blame) };
                 return Ok(Some((found, proof)));
             }
             Ok(None)
