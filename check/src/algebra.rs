@@ -134,9 +134,6 @@ impl Fraction {
     }
 }
 
-/// A polynomial, and the places of some divisors that multiply it.
-type Factored = (Polynomial, Vec<usize>);
-
 /// Arithmetic at the points where none of these polynomials is zero. None is constant.
 pub(super) struct Divisors<'a>(pub(super) &'a [Polynomial], pub(super) &'a Work<'a>);
 
@@ -171,8 +168,10 @@ impl Divisors<'_> {
         (0..exponent).try_fold(one, |power, _| self.multiply(power, base.clone()))
     }
 
-    /// Divides the divisors out, by falling degree.
-    pub(super) fn factor(&self, mut rest: Polynomial) -> Checked<Factored> {
+    /// Divides the divisors out of the numerator, by falling degree, and gives what is left of it.
+    /// The fraction is the reciprocal, times that rest unless the rest is a constant.
+    pub(super) fn invert(&self, value: Fraction) -> Checked<(Polynomial, Fraction)> {
+        let mut rest = value.numerator;
         self.1.spend(self.0.iter().map(|divisor| 1 + divisor.0.len()).sum(), 10)?;
         let (mut places, mut found) = (Vec::from_iter(0..self.0.len()), Vec::new());
         places.sort_by_cached_key(|&place| std::cmp::Reverse(self.0[place].degree()));
@@ -182,14 +181,8 @@ impl Divisors<'_> {
                 found.push(place);
             }
         }
-        Ok((rest, found))
-    }
-
-    /// The reciprocal of a factored fraction. Only a constant is known not to be zero.
-    pub(super) fn reciprocal(&self, above: Factored, below: &[usize]) -> Checked<Option<Fraction>> {
-        let Some(unit) = above.0.as_unit() else { return Ok(None) };
-        let numerator = self.multiply_out(Polynomial::constant(unit.recip()), below)?;
-        Ok(Some(Fraction { numerator, below: above.1 }))
+        let factor = Polynomial::constant(rest.as_unit().map_or(One::one(), Number::recip));
+        Ok((rest, Fraction { numerator: self.multiply_out(factor, &value.below)?, below: found }))
     }
 
     pub(super) fn apply(&self, a: Fraction, operator: &str, b: Fraction) -> Checked<Fraction> {
@@ -198,9 +191,9 @@ impl Divisors<'_> {
             "-" => Polynomial::one().negated(),
             "*" => return self.multiply(a, b),
             _ => {
-                let reciprocal = self.reciprocal(self.factor(b.numerator)?, &b.below)?;
-                ensure!(reciprocal.is_some(), "a divisor is no product of the listed ones");
-                return self.multiply(a, reciprocal.unwrap_or_default());
+                let (rest, reciprocal) = self.invert(b)?;
+                ensure!(rest.as_unit().is_some(), "a divisor is no product of the listed ones");
+                return self.multiply(a, reciprocal);
             }
         };
         let (mut sum, other) = self.align(a, b)?;

@@ -81,14 +81,15 @@ impl<'a> Case<'a> {
 
     /// The reciprocal of a value, if it is known not to be 0, or the caller knows that.
     pub(super) fn invert(&mut self, value: &Value, is_safe: bool) -> Known<Value> {
-        let (mut rest, mut below) = self.arithmetic().factor(value.copy(self.work)?.numerator)?;
-        if rest.degree() > 0 && (is_safe || self.signs(value)? & ZERO == 0) {
-            check_limit(self.divisors.len() + 1, MAX_DIVISORS, "divisors")?;
-            self.divisors.iter().try_for_each(|divisor| divisor.pay(self.work))?;
-            below.push(self.divisors.len());
-            Rc::make_mut(&mut self.divisors).push(std::mem::replace(&mut rest, Polynomial::one()));
+        let (rest, mut reciprocal) = self.arithmetic().invert(value.copy(self.work)?)?;
+        if rest.degree() == 0 || !is_safe && self.signs(value)? & ZERO != 0 {
+            return Ok(rest.as_unit().map(|_| reciprocal.into()));
         }
-        Ok(self.arithmetic().reciprocal((rest, below), &value.below)?.map(Rc::new))
+        check_limit(self.divisors.len() + 1, MAX_DIVISORS, "divisors")?;
+        self.divisors.iter().try_for_each(|divisor| divisor.pay(self.work))?;
+        reciprocal.below.push(self.divisors.len());
+        Rc::make_mut(&mut self.divisors).push(rest);
+        Ok(Some(reciprocal.into()))
     }
 
     /// The value in the earliest entry for the function at these arguments.
