@@ -12,15 +12,9 @@ use super::*;
 type Value = Option<Number>;
 /// (i, j).
 pub(super) type Pair = (usize, usize);
-/// Reads a bound for a pair.
-type Bound<'a> = &'a dyn Fn(&mut Reader, Pair) -> Checked<()>;
 
 fn spell(value: &Value) -> String {
     value.as_ref().map_or("inf".into(), Number::to_string)
-}
-
-fn read_value(reader: &mut Reader, name: &str, work: &Work) -> Checked<Value> {
-    (!reader.accept("inf")).then(|| reader.non_negative(name, work)).transpose()
 }
 
 fn is_below(a: &Value, b: &Value, work: &Work) -> Checked<bool> {
@@ -28,25 +22,33 @@ fn is_below(a: &Value, b: &Value, work: &Work) -> Checked<bool> {
     work.less(a, b)
 }
 
-/// Reads L and F, and spells them.
-pub(super) fn matrices(reader: &mut Reader, work: &Work) -> Checked<([Matrix; 2], String)> {
+/// The arguments of a statement, and their spelling.
+pub(super) struct Question {
+    loss: Matrix,
+    scores: Matrix,
+    pub(super) eps: Option<Number>,
+    pub(super) first_wins: bool,
+    pub(super) baseline_is_all: bool,
+    pub(super) text: String,
+}
+
+pub(super) fn question(kind: &str, reader: &mut Reader, work: &Work) -> Checked<Question> {
     let (loss, l) = family::read(reader, work)?;
     let (scores, f) = family::read(reader, work)?;
     let fits = loss.rows == scores.rows && loss.rows >= 1 && loss.cols >= 1;
     ensure!(fits, Malformed: "the shapes of the matrices do not fit");
-    Ok(([loss, scores], format!("{l}, {f}")))
-}
-
-pub(super) struct Conventions {
-    first_wins: bool,
-    baseline_is_all: bool,
-}
-
-pub(super) fn conventions(reader: &mut Reader) -> Checked<(Conventions, String)> {
-    let ties = reader.expect("ties")?.one_of(&["first", "worst"])?;
-    let baseline = reader.expect("baseline")?.one_of(&["all", "scores"])?;
-    let rules = Conventions { first_wins: ties == "first", baseline_is_all: baseline == "all" };
-    Ok((rules, format!("ties=\"{ties}\", baseline=\"{baseline}\"")))
+    let has_eps = kind == "calibration" || kind == "lower_bound";
+    let eps = has_eps.then(|| reader.non_negative("epsilon", work)).transpose()?;
+    let mut text = eps.iter().fold(format!("{l}, {f}"), |text, eps| format!("{text}, {eps}"));
+    // Theorem 3 is about all pairs.
+    let (mut ties, mut baseline) = ("worst", "all");
+    if kind != "lower_bound" {
+        ties = reader.expect("ties")?.one_of(&["first", "worst"])?;
+        baseline = reader.expect("baseline")?.one_of(&["all", "scores"])?;
+        text += &format!(", ties=\"{ties}\", baseline=\"{baseline}\"");
+    }
+    let (first_wins, baseline_is_all) = (ties == "first", baseline == "all");
+    Ok(Question { loss, scores, eps, first_wins, baseline_is_all, text })
 }
 
 /// A distribution q with its gap a·q, and scores f in the closure of those that choose j.
@@ -58,11 +60,10 @@ pub(super) struct Case {
 }
 
 pub(super) struct Setting<'a> {
-    pub(super) loss: Matrix,
+    pub(super) question: &'a Question,
+    pub(super) loss: &'a Matrix,
+    /// That of F, with L projected on it.
     pub(super) span: Span,
-    /// W, with PL = BW.
-    projected: Matrix,
-    rules: Conventions,
     pub(super) work: &'a Work<'a>,
 }
 
@@ -72,24 +73,19 @@ fn difference(matrix: &Matrix, (i, j): Pair, work: &Work) -> Checked<Matrix> {
 }
 
 impl<'a> Setting<'a> {
-    pub(super) fn read(
-        reader: &mut Reader,
-        [loss, scores]: [Matrix; 2],
-        rules: Conventions,
-        work: &'a Work,
-    ) -> Checked<Self> {
-        let span = Span::read(reader, &scores, work)?;
-        Ok(Self { projected: span.coordinates(&loss, work)?, loss, span, rules, work })
+    pub(super) fn read(reader: &mut Reader, asked: &'a Question, work: &'a Work) -> Checked<Self> {
+        let span = Span::read(reader, &asked.scores, &asked.loss, work)?;
+        Ok(Self { question: asked, loss: &asked.loss, span, work })
     }
 
-    fn pair(&self, reader: &mut Reader) -> Checked<Pair> {
+    pub(super) fn pair(&self, reader: &mut Reader) -> Checked<Pair> {
         let (i, j) = (reader.index(self.loss.rows)?, reader.index(self.loss.rows)?);
         ensure!(i != j, "a pair needs two different predictions");
         Ok((i, j))
     }
 
     /// Reads weights λ. Returns the moments Bᵀu, and whether some rival comes before j.
-    fn rivals(&self, reader: &mut Reader, j: usize) -> Checked<(Matrix, bool)> {
+    pub(super) fn rivals(&self, reader: &mut Reader, j: usize) -> Checked<(Matrix, bool)> {
         let mut u = reader.list(|r| Ok((r.index(self.loss.rows)?, -r.integer(self.work)?)))?;
         ensure!(u.iter().all(|(_, entry)| entry.is_negative()), "a weight is not positive");
         u.push((j, u.iter().map(|(_, entry)| -entry).sum()));
@@ -104,11 +100,11 @@ impl<'a> Setting<'a> {
     }
 
     pub(super) fn a(&self, pair: Pair) -> Checked<Matrix> {
-        difference(&self.loss, pair, self.work)
+        difference(self.loss, pair, self.work)
     }
 
     pub(super) fn b(&self, moments: &Matrix) -> Checked<Matrix> {
-        moments.times(&self.projected, self.work)
+        moments.times(&self.span.projected, self.work)
     }
 
     /// t = vε + min (b − va). Where a·q ≥ ε, b·q ≥ vε + (b − va)·q ≥ t.
@@ -132,45 +128,10 @@ impl<'a> Setting<'a> {
         (!divisor.is_zero()).then(|| self.work.mul(&square, &divisor.recip())).transpose()
     }
 
-    /// Reads the symmetries, the predictions that do not count, and a bound for each pair.
-    pub(super) fn every_pair(&self, reader: &mut Reader, bound: Bound) -> Checked<()> {
-        let mut symmetries = Vec::new();
-        while reader.accept("symmetry") {
-            symmetries.push(orbits::symmetry(reader, self)?);
-        }
-        let mut counts = vec![true; self.loss.rows];
-        while self.rules.first_wins && reader.accept("never") {
-            // Scores that picked j would have u·f > 0, yet u is orthogonal to all scores.
-            let j = reader.index(self.loss.rows)?;
-            let (moments, has_earlier_rival) = self.rivals(reader, j)?;
-            ensure!(has_earlier_rival, "no rival of {j} comes before it");
-            ensure!(moments.is_zero(), "the scores of {j} are no average of its rivals'");
-            counts[j] = false;
-        }
-        let mut listed = BTreeMap::<_, Vec<_>>::new();
-        while reader.accept("pair") {
-            let (i, j) = self.pair(reader)?;
-            bound(reader, (i, j))?;
-            listed.entry(j).or_default().push(i);
-        }
-        // A misspelt word ends these lists too, and must not be taken for a lack of evidence.
-        reader.expect_next(&["pair", "end"])?;
-        let better = Vec::from_iter(counts.iter().map(|&c| c || self.rules.baseline_is_all));
-        orbits::cover(&listed, &symmetries, [&better, &counts], self.work)
-    }
-
     /// Reads θ, and returns the scores Bθ as a row.
     pub(super) fn scores(&self, reader: &mut Reader) -> Checked<Matrix> {
         let theta = Matrix::read(reader, (self.span.basis.cols, 1), self.work)?;
         Ok(self.span.basis.times(&theta, self.work)?.transpose())
-    }
-
-    /// Reads scores whose first maximum is at this prediction.
-    fn winner(&self, reader: &mut Reader, c: usize) -> Checked<()> {
-        let scores = self.scores(reader.expect("picked")?)?;
-        let f = scores.row(0);
-        let is_first = f[..c].iter().all(|x| *x < f[c]) && f.iter().all(|x| *x <= f[c]);
-        verify!(is_first, "the scores do not pick {c}")
     }
 
     pub(super) fn case(&self, reader: &mut Reader) -> Checked<Case> {
@@ -181,19 +142,21 @@ impl<'a> Setting<'a> {
         ensure!(is_distribution, "q is not a distribution");
         let f = self.scores(reader)?;
         ensure!(f.row(0).iter().all(|x| *x <= f.row(0)[j]), "the score of {j} is not maximal");
-        if self.rules.first_wins {
-            self.winner(reader, j)?;
-            if !self.rules.baseline_is_all {
-                self.winner(reader, i)?;
-            }
+        // Where the first maximum wins, other scores must show that j can be chosen, and perhaps i.
+        let shown: &[_] = if self.question.baseline_is_all { &[j] } else { &[j, i] };
+        for &c in shown.iter().filter(|_| self.question.first_wins) {
+            let picked = self.scores(reader.expect("picked")?)?;
+            let (scores, best) = (picked.row(0), &picked.row(0)[c]);
+            let is_first = scores.iter().all(|x| x <= best) && !scores[..c].contains(best);
+            ensure!(is_first, "the scores do not pick {c}");
         }
         Ok(Case { pair: (i, j), gap: self.a((i, j))?.dot(&q, work)?, q, f })
     }
 
     /// δφ = ‖f + PLq‖² / 2k.
     pub(super) fn excess(&self, q: &Matrix, f: &Matrix) -> Checked<Number> {
-        let work = self.work;
-        let mean = self.span.basis.times(&self.projected.times(&q.transpose(), work)?, work)?;
+        let Self { span, work, .. } = self;
+        let mean = span.basis.times(&span.projected.times(&q.transpose(), work)?, work)?;
         let residual = f.plus(&Number::one(), &mean.transpose(), work)?;
         self.normalised(&residual.dot(&residual, work)?)
     }
@@ -205,100 +168,88 @@ fn require_at_least(bound: &Value, value: &Value, pair: Pair, work: &Work) -> Ch
     verify!(holds, "the bound for {pair:?} is {bound}, below the claimed {value}")
 }
 
-/// Reads `= value`. At ε = 0 that is all, since the value is 0 there.
-fn claimed(reader: &mut Reader, eps: &Number, work: &Work) -> Checked<Value> {
-    let value = read_value(reader.expect("=")?, "the value", work)?;
-    ensure!(!eps.is_zero() || value.as_ref().is_some_and(Zero::is_zero), "the value at 0 is 0");
-    Ok(value)
+/// Checks a `calibration`, a `level` or a `lower_bound`.
+pub(super) fn statement(kind: &str, reader: &mut Reader, work: &Work) -> Checked<String> {
+    let question = question(kind, reader, work)?;
+    let fixes_v = kind == "lower_bound" && reader.accept("v");
+    let v = fixes_v.then(|| reader.non_negative("v", work)).transpose()?;
+    reader.expect("=")?;
+    let is_finite = kind == "level" || !reader.accept("inf");
+    let value = is_finite.then(|| reader.non_negative("the value", work)).transpose()?;
+    let setting = |reader: &mut Reader| Setting::read(reader, &question, work);
+    match &question.eps {
+        Some(eps) if eps.is_zero() => verify!(spell(&value) == "0", "the value at 0 is 0"),
+        Some(eps) if kind == "calibration" => calibration(&setting(reader)?, reader, eps, &value),
+        Some(_) => lower_bound(&setting(reader)?, reader, &v, &value),
+        None => level(&setting(reader)?, reader, &value.clone().unwrap_or_default()),
+    }?;
+    let named = v.map_or(String::new(), |v| format!(", v={v}"));
+    Ok(format!("{kind}({}{named}) = {}", question.text, spell(&value)))
 }
 
-pub(super) fn calibration(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let (matrices, names) = matrices(reader, work)?;
-    let eps = reader.non_negative("epsilon", work)?;
-    let (rules, named) = conventions(reader)?;
-    let value = claimed(reader, &eps, work)?;
-    let statement = format!("calibration({names}, {eps}, {named}) = {}", spell(&value));
-    if eps.is_zero() {
-        return Ok(statement);
-    }
-    let setting = Setting::read(reader, matrices, rules, work)?;
-    if let Some(value) = &value {
+fn calibration(setting: &Setting, reader: &mut Reader, eps: &Number, value: &Value) -> Checked<()> {
+    let work = setting.work;
+    if let Some(value) = value {
         let Case { gap, q, f, .. } = setting.case(reader)?;
         let excess = setting.excess(&q, &f)?;
-        ensure!(!work.less(&gap, &eps)?, "the worst case has the gap {gap}, below epsilon");
+        ensure!(!work.less(&gap, eps)?, "the worst case has the gap {gap}, below epsilon");
         ensure!(same(&excess, value), "the worst case has the excess {excess}, not {value}");
     }
-    setting.every_pair(reader, &|reader, pair| {
+    orbits::every_pair(reader, setting, &|reader, pair| {
         let (v, (moments, _)) = (reader.non_negative("v", work)?, setting.rivals(reader, pair.1)?);
-        let t = setting.t(pair, &setting.b(&moments)?, &v, &eps)?;
-        require_at_least(&setting.quotient(&t, &moments)?, &value, pair, work)
-    })?;
-    Ok(statement)
+        let t = setting.t(pair, &setting.b(&moments)?, &v, eps)?;
+        require_at_least(&setting.quotient(&t, &moments)?, value, pair, work)
+    })
 }
 
-pub(super) fn level(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let (matrices, names) = matrices(reader, work)?;
-    let (rules, named) = conventions(reader)?;
-    let level = reader.expect("=")?.non_negative("the value", work)?;
-    let setting = Setting::read(reader, matrices, rules, work)?;
+fn level(setting: &Setting, reader: &mut Reader, level: &Number) -> Checked<()> {
+    let work = setting.work;
     if !level.is_zero() {
         let Case { gap, q, f, .. } = setting.case(reader)?;
         let excess = setting.excess(&q, &f)?;
         ensure!(excess.is_zero(), "the worst case has the excess {excess}, not 0");
-        ensure!(same(&gap, &level), "the worst case has the gap {gap}, not {level}");
+        ensure!(same(&gap, level), "the worst case has the gap {gap}, not {level}");
     }
-    setting.every_pair(reader, &|reader, pair| {
+    orbits::every_pair(reader, setting, &|reader, pair| {
         // Where δφ = 0, b·q ≤ 0, and so a·q ≤ (a − sb)·q.
         let b = setting.b(&setting.moments(reader, pair.1)?)?;
         let most = setting.a(pair)?.minus(&b, work)?.largest(BigInt::clone, work)?;
-        let holds = !work.less(&level, &most)?;
+        let holds = !work.less(level, &most)?;
         verify!(holds, "the bound for {pair:?} is {most}, above the claimed {level}")
-    })?;
-    Ok(format!("level({names}, {named}) = {level}"))
+    })
 }
 
 /// min over pairs of sup over v ≥ 0 of (εv − ‖va − b‖∞)₊² / (2k‖Pu‖²), with u = e_j − e_i.
-pub(super) fn lower_bound(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let (matrices, names) = matrices(reader, work)?;
-    let eps = reader.non_negative("epsilon", work)?;
-    let fixed = reader.accept("v").then(|| reader.non_negative("v", work)).transpose()?;
-    let value = claimed(reader, &eps, work)?;
-    let named = fixed.as_ref().map_or(String::new(), |v| format!(", v={v}"));
-    let statement = format!("lower_bound({names}, {eps}{named}) = {}", spell(&value));
-    if eps.is_zero() {
-        return Ok(statement);
-    }
-    let all_pairs = Conventions { first_wins: false, baseline_is_all: true };
-    let setting = Setting::read(reader, matrices, all_pairs, work)?;
+fn lower_bound(setting: &Setting, reader: &mut Reader, v: &Value, value: &Value) -> Checked<()> {
+    let (work, eps) = (setting.work, &setting.question.eps.clone().unwrap_or_default());
     let term = |pair: Pair, v: &Number| {
         let moments = difference(&setting.span.basis, pair, work)?;
         let spare = setting.b(&moments)?.plus(&-v, &setting.a(pair)?, work)?;
-        setting.quotient(&work.horner(&[&-spare.largest(BigInt::abs, work)?, v], &eps)?, &moments)
+        setting.quotient(&work.horner(&[&-spare.largest(BigInt::abs, work)?, v], eps)?, &moments)
     };
     if value.is_some() {
         let pair = setting.pair(reader.expect("least")?)?;
-        let most = if let Some(v) = &fixed {
+        let most = if let Some(v) = v {
             term(pair, v)?
         } else {
             // With ‖z‖₁ ≤ 1 and z·a ≥ ε, every v ≥ 0 has εv − ‖va − b‖∞ ≤ z·b.
             let z = Matrix::read(reader, (1, setting.loss.cols), work)?;
             ensure!(!work.less(&Number::one(), &z.mass(work)?)?, "z has a mass above 1");
             let gap = z.dot(&setting.a(pair)?, work)?;
-            ensure!(!work.less(&gap, &eps)?, "z has a gap below epsilon");
+            ensure!(!work.less(&gap, eps)?, "z has a gap below epsilon");
             let moments = difference(&setting.span.basis, pair, work)?;
             setting.quotient(&z.dot(&setting.b(&moments)?, work)?, &moments)?
         };
-        let holds = !is_below(&value, &most, work)?;
+        let holds = !is_below(value, &most, work)?;
         ensure!(holds, "the least term may be {}, above the claim", spell(&most));
     }
-    setting.every_pair(reader, &|reader, pair| {
-        let v = if fixed.is_some() { fixed.clone() } else { read_value(reader, "v", work)? };
-        let Some(v) = v else {
+    orbits::every_pair(reader, setting, &|reader, pair| {
+        if v.is_none() && reader.accept("inf") {
             let reach = setting.a(pair)?.largest(BigInt::abs, work)?;
-            ensure!(work.less(&reach, &eps)?, "the term of {pair:?} does not grow without end");
-            return Ok(());
-        };
-        require_at_least(&term(pair, &v)?, &value, pair, work)
-    })?;
-    Ok(statement)
+            let grows = work.less(&reach, eps)?;
+            return verify!(grows, "the term of {pair:?} does not grow without end");
+        }
+        let v = v.clone().map_or_else(|| reader.non_negative("v", work), Ok)?;
+        require_at_least(&term(pair, &v)?, value, pair, work)
+    })
 }

@@ -1,7 +1,7 @@
 //! H for every ε: quadratics between points a ± √c, and +∞ past the last. Arcs of cases bound it
 //! from above, and multipliers that move with ε bound each pair from below.
 
-use super::calibration::{Case, Setting, conventions, matrices};
+use super::calibration::{Case, Setting, question};
 use super::*;
 
 /// (a, c), for a + √c, or for a − √−c if c is negative.
@@ -142,13 +142,13 @@ impl Curve {
 /// Where a·q ≥ ε, 2k·δφ ≥ 2Pu·(f + PLq) − ‖Pu‖² ≥ 2t − ‖Pu‖². Let ε, u and v move in a straight
 /// line. The minimum in t is then concave, and the other terms are bows.
 pub(super) fn quadratic(reader: &mut Reader, work: &Work) -> Checked<String> {
-    let ((matrices, names), (rules, named)) = (matrices(reader, work)?, conventions(reader)?);
-    let setting = Setting::read(reader, matrices, rules, work)?;
+    let question = question("curve", reader, work)?;
+    let setting = Setting::read(reader, &question, work)?;
     let curve = Curve::read(reader, &setting, &|_, a, b| {
         let bend = setting.excess(&b.q.minus(&a.q, work)?, &b.f.minus(&a.f, work)?)?;
         Ok([setting.excess(&a.q, &a.f)?, setting.excess(&b.q, &b.f)?, bend])
     })?;
-    setting.every_pair(reader, &|reader, pair| {
+    orbits::every_pair(reader, &setting, &|reader, pair| {
         let bound = |t: Number, moments: &_| {
             let norm_sq = setting.span.norm_sq(moments, work)?;
             setting.normalised(&work.add(&work.add(&t, &t)?, &-norm_sq)?)
@@ -168,5 +168,5 @@ pub(super) fn quadratic(reader: &mut Reader, work: &Work) -> Checked<String> {
         }
         Ok(())
     })?;
-    Ok(format!("curve({names}, {named}) = {}", curve.spell()))
+    Ok(format!("curve({}) = {}", question.text, curve.spell()))
 }

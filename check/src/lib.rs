@@ -110,10 +110,8 @@ fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     match reader.one_of(OF_VERSION_1)? {
         "rank" => span::rank(reader, work),
         word @ ("project" | "projector") => span::projection(word, reader, work),
-        "lower_bound" => calibration::lower_bound(reader, work),
-        "calibration" => calibration::calibration(reader, work),
-        "level" => calibration::level(reader, work),
-        _ => proof::forall(reader, work, proof::VERSION_1),
+        "forall" => proof::forall(reader, work, proof::VERSION_1),
+        kind => calibration::statement(kind, reader, work),
     }
 }
 

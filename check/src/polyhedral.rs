@@ -4,7 +4,7 @@
 //! higher than any of some listed scores make a polyhedron, which holds every optimal risk. There,
 //! the excess of choosing j is concave, so where a·q ≥ ε it is least at a corner or on an edge.
 
-use super::calibration::{Setting, conventions, matrices};
+use super::calibration::{Setting, question};
 use super::curve::{Curve, spell_sum};
 use super::*;
 
@@ -132,10 +132,8 @@ fn corners(reader: &mut Reader, hinge: &Hinge, at_zero: &Matrix) -> Checked<Vec<
 
 pub(super) fn polyhedral(reader: &mut Reader, work: &Work) -> Checked<String> {
     let kind = reader.one_of(&["curve", "level", "calibration"])?;
-    let (matrices, names) = matrices(reader, work)?;
-    let eps = (kind == "calibration").then(|| reader.non_negative("epsilon", work)).transpose()?;
-    let (rules, named) = conventions(reader)?;
-    let setting = Setting::read(reader, matrices, rules, work)?;
+    let question = question(kind, reader, work)?;
+    let setting = Setting::read(reader, &question, work)?;
     let (hinge, phi) = Hinge::read(reader, &setting)?;
     // The optimal risk is concave, so with the scores fixed the excess is at most its chord.
     let curve = Curve::read(reader, &setting, &|reader, first, last| {
@@ -161,7 +159,7 @@ pub(super) fn polyhedral(reader: &mut Reader, work: &Work) -> Checked<String> {
         floors.insert(j, points.collect::<Checked<Vec<_>>>()?);
     }
     ensure!(!reader.is_next("symmetry"), Malformed: "a polyhedral surrogate takes no symmetry");
-    setting.every_pair(reader, &|reader, (i, j)| {
+    orbits::every_pair(reader, &setting, &|reader, (i, j)| {
         ensure!(floors.contains_key(&j), "there are no floors for {j}");
         let (mut points, mut edges, gaps) = (floors[&j].clone(), edges.clone(), setting.a((i, j))?);
         while reader.accept("split") {
@@ -180,9 +178,10 @@ pub(super) fn polyhedral(reader: &mut Reader, work: &Work) -> Checked<String> {
         (0..points.len()).try_for_each(|at| chord(&Zero::zero(), at, at))?;
         edges.iter().try_for_each(|&[a, b]| chord(&gaps[a], a, b).and(chord(&gaps[b], b, a)))
     })?;
-    let (names, value) = match eps {
-        Some(eps) => (format!("{names}, {eps}"), curve.at(&eps, work)?),
-        None => (names, if kind == "level" { curve.level() } else { curve.spell() }),
+    let value = match &question.eps {
+        Some(eps) => curve.at(eps, work)?,
+        None if kind == "level" => curve.level(),
+        None => curve.spell(),
     };
-    Ok(format!("{phi}; {kind}({names}, {named}, surrogate=phi) = {value}"))
+    Ok(format!("{phi}; {kind}({}, surrogate=phi) = {value}", question.text))
 }

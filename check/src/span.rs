@@ -48,22 +48,20 @@ pub(super) struct Span {
     /// B.
     pub(super) basis: Matrix,
     inverse_gram: Matrix,
+    /// G⁻¹BᵀX for some points X, so that PX is B times this.
+    pub(super) projected: Matrix,
 }
 
 impl Span {
-    pub(super) fn read(reader: &mut Reader, scores: &Matrix, work: &Work) -> Checked<Self> {
-        let basis = spanning_columns(reader, scores, work)?;
-        let inverse_gram =
-            Matrix::read(reader.expect("inverse_gram")?, (basis.cols, basis.cols), work)?;
-        let product = basis.transpose().times(&basis, work)?.times(&inverse_gram, work)?;
-        let inverts = product.equals(&Matrix::identity(basis.cols)?, work)?;
+    pub(super) fn read(reader: &mut Reader, f: &Matrix, x: &Matrix, work: &Work) -> Checked<Self> {
+        let basis = spanning_columns(reader, f, work)?;
+        let (transposed, rank) = (basis.transpose(), basis.cols);
+        let inverse_gram = Matrix::read(reader.expect("inverse_gram")?, (rank, rank), work)?;
+        let product = transposed.times(&basis, work)?.times(&inverse_gram, work)?;
+        let inverts = product.equals(&Matrix::identity(rank)?, work)?;
         ensure!(inverts, "the Gram matrix times its inverse is not the identity");
-        Ok(Self { basis, inverse_gram })
-    }
-
-    /// G⁻¹BᵀX, so that PX is B times this.
-    pub(super) fn coordinates(&self, points: &Matrix, work: &Work) -> Checked<Matrix> {
-        self.inverse_gram.times(&self.basis.transpose().times(points, work)?, work)
+        let projected = inverse_gram.times(&transposed.times(x, work)?, work)?;
+        Ok(Self { basis, inverse_gram, projected })
     }
 
     /// ‖Pu‖², from the *moments* Bᵀu.
@@ -81,8 +79,8 @@ pub(super) fn projection(word: &str, reader: &mut Reader, work: &Work) -> Checke
     let (value, name) = family::read(reader.expect("=")?, work)?;
     let fits = x.rows == f.rows && (value.rows, value.cols) == (x.rows, x.cols);
     ensure!(fits, Malformed: "the shapes of the matrices do not fit");
-    let span = Span::read(reader, &f, work)?;
-    let projected = span.basis.times(&span.coordinates(&x, work)?, work)?;
+    let span = Span::read(reader, &f, &x, work)?;
+    let projected = span.basis.times(&span.projected, work)?;
     ensure!(projected.equals(&value, work)?, "the projection is not the one claimed");
     Ok(format!("{word}({names}) = {name}"))
 }
