@@ -15,8 +15,6 @@ pub(super) struct Matrix {
 }
 
 type Shape = (usize, usize);
-/// `(row, weight)`: a row vector that is mostly zero. Weights of one row add up.
-pub(super) type Sparse = [(usize, BigInt)];
 
 pub(super) fn check_size(rows: usize, cols: usize, bits: u64) -> Checked<()> {
     let entries = rows.max(1).saturating_mul(cols.max(1));
@@ -79,38 +77,31 @@ impl Matrix {
         Self::from_fn((rows.len(), cols.len()), self.denominator.clone(), entry)
     }
 
-    /// Adds a multiple of a row to the sums.
-    fn add_row(&self, sums: &mut [BigInt], row: usize, by: &BigInt, work: &Work) -> Checked<()> {
-        let steps = product_steps(by.bits(), self.bits);
-        for (sum, entry) in sums.iter_mut().zip(self.row(row)).take_while(|_| !by.is_zero()) {
-            work.advance(steps)?;
-            if !entry.is_zero() {
-                *sum += by * entry;
-            }
-        }
-        Ok(())
-    }
-
-    /// The row vector times the matrix.
-    pub(super) fn combine(&self, weights: &Sparse, work: &Work) -> Checked<Self> {
-        let bits = weights.iter().map(|(_, weight)| weight.bits()).max().unwrap_or(0);
-        check_size(1, self.cols, bits + self.bits)?;
-        work.products((1 + weights.len()) * (1 + self.cols), bits, self.bits)?;
-        let mut sums = vec![BigInt::ZERO; self.cols];
-        weights.iter().try_for_each(|(row, weight)| self.add_row(&mut sums, *row, weight, work))?;
-        Ok(Self::new(1, self.cols, self.denominator.clone(), sums))
+    /// A row vector that is mostly zero, times the matrix. Weights of one row add up.
+    pub(super) fn combine(&self, weights: &[(usize, BigInt)], work: &Work) -> Checked<Self> {
+        let mut totals = BTreeMap::<usize, BigInt>::new();
+        weights.iter().for_each(|(row, weight)| *totals.entry(*row).or_default() += weight);
+        let (rows, totals): (Vec<_>, Vec<_>) = totals.into_iter().unzip();
+        let selected = self.select(&rows, &Vec::from_iter(0..self.cols));
+        Self::new(1, rows.len(), 1.into(), totals).times(&selected, work)
     }
 
     pub(super) fn times(&self, other: &Self, work: &Work) -> Checked<Self> {
         assert_eq!(self.cols, other.rows);
         check_size(self.rows, other.cols, self.bits + other.bits)?;
-        let nonzero = self.entries.iter().filter(|entry| !entry.is_zero()).count();
+        let nonzero = self.entries.iter().enumerate().filter(|(_, entry)| !entry.is_zero());
         work.spend(self.entries.len(), 1)?;
-        work.products((1 + self.rows + nonzero) * (1 + other.cols), self.bits, other.bits)?;
+        let passes = self.rows.max(1) + nonzero.clone().count();
+        work.products(passes * (1 + other.cols), self.bits, other.bits)?;
         let mut entries = vec![BigInt::ZERO; self.rows * other.cols];
-        for (at, weight) in self.entries.iter().enumerate() {
-            let sums = &mut entries[at / self.cols * other.cols..];
-            other.add_row(sums, at % self.cols, weight, work)?;
+        for (at, weight) in nonzero {
+            let sums = entries[at / self.cols * other.cols..].iter_mut();
+            for (sum, entry) in sums.zip(other.row(at % self.cols)) {
+                work.advance(product_steps(weight.bits(), other.bits))?;
+                if !entry.is_zero() {
+                    *sum += weight * entry;
+                }
+            }
         }
         Ok(Self::new(self.rows, other.cols, &self.denominator * &other.denominator, entries))
     }
