@@ -47,35 +47,29 @@ fn of_size(name: &str, n: usize) -> Checked<Matrix> {
     // Past 32, both counts are far beyond the limit.
     let masks = 2_usize.saturating_pow(n.min(32) as u32);
     let orders = (1..=n.min(32)).fold(1, usize::saturating_mul);
-    let shape = match name {
-        "identity" | "zero_one_loss" => (n, n),
-        "hamming_loss" => (masks, masks),
-        "hamming_scores" => (masks, n.saturating_add(1)),
-        "map_loss" => (orders, masks - 1),
-        "map_scores" => (orders, n.saturating_mul(n.saturating_add(1)) / 2),
-        _ => (orders, n),
-    };
-    check_size(shape.0, shape.1, 64)?;
+    let shape = |rows, cols| check_size(rows, cols, 64).map(|()| (rows, cols));
     // The first of the n bits is the most significant.
-    let bit = |mask: usize, item: usize| (mask >> (n - 1 - item)) & 1;
+    let bit = |mask: usize, item: usize| (mask >> (n - 1 - item)) & 1 == 1;
+    let indicator = |mask, col| col == 0 || bit(mask, col - 1);
     Ok(match name {
         "identity" => Matrix::identity(n)?,
-        "zero_one_loss" => Matrix::from_fn(shape, 1, |a, b| a != b),
-        "hamming_loss" => Matrix::from_fn(shape, n, |a, b| (a ^ b).count_ones()),
-        "hamming_scores" => Matrix::from_fn(shape, 1, |a, col| col == 0 || bit(a, col - 1) == 1),
+        "zero_one_loss" => Matrix::from_fn(shape(n, n)?, 1, |a, b| a != b),
+        "hamming_loss" => Matrix::from_fn(shape(masks, masks)?, n, |a, b| (a ^ b).count_ones()),
+        "hamming_scores" => Matrix::from_fn(shape(masks, n.saturating_add(1))?, 1, indicator),
         _ => {
-            // n! is a multiple of every position, and of every number of relevant items.
-            let (rankings, unit) = (rankings(n), orders);
+            let (narrowest, rankings) = (shape(orders, n)?, rankings(n));
             let pairs = Vec::from_iter((0..n).flat_map(|p| (0..=p).map(move |q| (p, q))));
-            let score = |row: usize, (p, q): Pair| unit / rankings[row][p].max(rankings[row][q]);
+            // n! is a multiple of every position, and of every number of relevant items.
+            let score = |a: usize, (p, q): Pair| orders / rankings[a][p].max(rankings[a][q]);
+            let of_pair = |a, col: usize| score(a, pairs[col]);
             match name {
-                "sort_scores" => Matrix::from_fn(shape, unit, |row, p| score(row, (p, p))),
-                "map_scores" => Matrix::from_fn(shape, unit, |row, col| score(row, pairs[col])),
-                _ => Matrix::from_fn(shape, unit * unit, |row, col| {
+                "sort_scores" => Matrix::from_fn(narrowest, orders, |a, p| score(a, (p, p))),
+                "map_scores" => Matrix::from_fn(shape(orders, pairs.len())?, orders, of_pair),
+                _ => Matrix::from_fn(shape(orders, masks - 1)?, orders * orders, |a, col| {
                     let y = col + 1;
-                    let relevant = pairs.iter().filter(|&&(p, q)| bit(y, p) * bit(y, q) == 1);
-                    let sum: usize = relevant.map(|&pair| score(row, pair)).sum();
-                    unit * unit - sum * (unit / y.count_ones() as usize)
+                    let relevant = pairs.iter().filter(|&&(p, q)| bit(y, p) && bit(y, q));
+                    let sum: usize = relevant.map(|&pair| score(a, pair)).sum();
+                    orders * orders - sum * (orders / y.count_ones() as usize)
                 }),
             }
         }
