@@ -26,29 +26,23 @@ pub(super) fn of(terms: &mut Terms, root: Term, name: Term) -> Checked<Term> {
     let zero = terms.fill("0", &[])?;
     let mut slopes = HashMap::from([(name, terms.fill("1", &[])?)]);
     for term in terms.under(root, true)? {
-        let (head, parts) = terms.node(term);
-        let (head, parts) = (head.clone(), parts.to_vec());
+        let (word, parts) = terms.applied(term);
         if !parts.iter().any(|part| slopes.contains_key(part)) {
             continue;
         }
         let of = |part| slopes.get(&part).copied().unwrap_or(zero);
         let (mut left, mut slope) = (parts[0], of(parts[0]));
-        match head {
-            Head::Apply("^") => {
-                let less = terms.number(BigInt::from(terms.degree(&parts).max(1) - 1).into());
-                slope = terms.fill(rule("^")?, &[term, left, slope, parts[1], less])?;
+        if word == "^" {
+            let less = terms.number(BigInt::from(terms.degree(&parts).max(1) - 1).into());
+            slope = terms.fill(rule(word)?, &[term, left, slope, parts[1], less])?;
+        } else if parts.len() == 1 && word != "+" {
+            slope = terms.fill(rule(word)?, &[term, left, slope])?;
+        } else {
+            for &right in &parts[1..] {
+                let joined = terms.apply(word, &[left, right]);
+                slope = terms.fill(rule(word)?, &[joined, left, slope, right, of(right)])?;
+                left = joined;
             }
-            Head::Apply(word) if parts.len() == 1 && word != "+" => {
-                slope = terms.fill(rule(word)?, &[term, left, slope])?;
-            }
-            Head::Apply(word) | Head::Series(word, _) => {
-                for &right in &parts[1..] {
-                    let joined = terms.apply(word, &[left, right]);
-                    slope = terms.fill(rule(word)?, &[joined, left, slope, right, of(right)])?;
-                    left = joined;
-                }
-            }
-            _ => {}
         }
         slopes.insert(term, slope);
     }
