@@ -92,7 +92,7 @@ fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     check_limit(reader.text.len(), MAX_BYTES, "bytes")?;
     let read_body = match reader.expect("calibrex-certificate")?.token()? {
         "1" => version_1,
-        "2" => version_2,
+        "2" => theory::version_2,
         other => return Err(unexpected("version 1 or 2, the only ones known here", other)),
     };
     reader.expect_last("end")?;
@@ -101,10 +101,8 @@ fn establish<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     Ok(statements)
 }
 
-/// The statements that need no other, by version.
 const OF_VERSION_1: &[&str] =
     &["rank", "project", "projector", "lower_bound", "calibration", "level", "forall"];
-const OF_VERSION_2: &[&str] = &["forall", "curve", "polyhedral"];
 
 fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
     match reader.one_of(OF_VERSION_1)? {
@@ -113,21 +111,4 @@ fn version_1<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
         "forall" => proof::forall(reader, work, proof::VERSION_1),
         kind => calibration::statement(kind, reader, work),
     }
-}
-
-fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
-    let kinds = [theory::ITEMS, OF_VERSION_2].concat();
-    let (mut theory, mut printed) = (Theory::new(reader, work), Vec::new());
-    while printed.is_empty() || !theory.reader.is_next("end") {
-        let reader = &mut *theory.reader;
-        let old = OF_VERSION_1.iter().find(|kind| !kinds.contains(kind) && reader.is_next(kind));
-        ensure!(old.is_none(), Malformed: "expected version 1 for this statement");
-        match reader.one_of(&kinds)? {
-            "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
-            "curve" => printed.push(curve::quadratic(reader, work)?),
-            "polyhedral" => printed.push(polyhedral::polyhedral(reader, work)?),
-            kind => printed.extend(theory.item(kind)?),
-        }
-    }
-    Ok(printed.join("\n"))
 }

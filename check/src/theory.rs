@@ -3,7 +3,8 @@
 use super::case::Case;
 use super::*;
 
-pub(super) const ITEMS: &[&str] = &["define", "theorem", "lemma", "algebra", "box"];
+const ITEMS: &[&str] =
+    &["define", "theorem", "lemma", "algebra", "box", "forall", "curve", "polyhedral"];
 
 /// Each kind of atom, its domain, and what is true of it there. An atom `sin` brings `cos` with it.
 const ATOMS: &[(&str, &str, &str)] = &[
@@ -28,17 +29,27 @@ pub(super) struct Theory<'r, 'a> {
 /// What a proof must show. Steps without one keep every point of the case.
 type Goal = Option<Term>;
 
-impl<'r, 'a> Theory<'r, 'a> {
-    pub(super) fn new(reader: &'r mut Reader<'a>, work: &'a Work) -> Self {
-        let (terms, case) = (Terms::new(false, work), Case::new(work));
-        Self { reader, terms, case, lemmas: HashMap::new() }
-    }
-
-    /// Checks an item, and spells it if it is a theorem.
-    pub(super) fn item(&mut self, kind: &str) -> Checked<Option<String>> {
-        if kind == "define" {
-            return self.terms.define(self.reader).map(|()| None);
+pub(super) fn version_2<'a>(reader: &mut Reader<'a>, work: &'a Work) -> Checked<String> {
+    let (terms, case, mut printed) = (Terms::new(false, work), Case::new(work), Vec::new());
+    let mut theory = Theory { reader, terms, case, lemmas: HashMap::new() };
+    while printed.is_empty() || !theory.reader.is_next("end") {
+        let reader = &mut *theory.reader;
+        let old = OF_VERSION_1.iter().find(|kind| !ITEMS.contains(kind) && reader.is_next(kind));
+        ensure!(old.is_none(), Malformed: "expected version 1 for this statement");
+        match reader.one_of(ITEMS)? {
+            "define" => theory.terms.define(reader)?,
+            "forall" => printed.push(proof::forall(reader, work, proof::VERSION_2)?),
+            "curve" => printed.push(curve::quadratic(reader, work)?),
+            "polyhedral" => printed.push(polyhedral::polyhedral(reader, work)?),
+            kind => printed.extend(theory.item(kind)?),
         }
+    }
+    Ok(printed.join("\n"))
+}
+
+impl Theory<'_, '_> {
+    /// Checks a numbered item, and spells it if it is a theorem.
+    fn item(&mut self, kind: &str) -> Checked<Option<String>> {
         let number = self.reader.count()?;
         ensure!(!self.lemmas.contains_key(&number), Malformed: "there are two lemmas {number}");
         let statement = match kind {
