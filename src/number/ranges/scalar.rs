@@ -91,7 +91,8 @@ pub(crate) trait Scalar:
                 // An odd power rises, so each sign's part is taken by itself.
                 let part = |x: Self| {
                     let x = x.max(&Self::point(0.0));
-                    x.whole_power(exponent - 1) * x
+                    // Raising a 0 too would double the work at each odd bit of the exponent.
+                    if x.is_zero() { x } else { x.whole_power(exponent - 1) * x }
                 };
                 part(self.clone()) - part(-self.clone())
             }

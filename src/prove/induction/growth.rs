@@ -201,16 +201,21 @@ impl Growth {
         let mut candidates = [Vec::new(), Vec::new()];
         for shape in shapes {
             let Some(factors) = self.factors(term, shape, level) else { continue };
+            let limit = self.near(&(term / self.step(shape)), far.clone()).as_ref().and_then(short);
             for (factor, found) in factors.into_iter().zip(&mut candidates) {
+                let is_sharp = limit.as_ref() == Some(&factor);
                 let bound = Quantity::from(factor) * shape;
                 let rise = &bound - bound.at(&self.variable, &level.into());
-                found.extend(self.near(&rise, far.clone()).map(|rise| (rise, bound)));
+                found.extend(self.near(&rise, far.clone()).map(|rise| (is_sharp, rise, bound)));
             }
         }
+        // A bound that is sharp far out comes first, as it serves for the tail of the series too.
         let [below, above] = candidates;
-        let below = below.into_iter().rev().max_by(|a, b| a.0.cmp(&b.0))?;
-        let above = above.into_iter().min_by(|a, b| a.0.cmp(&b.0))?;
-        Some([below.1, above.1])
+        let below =
+            below.into_iter().rev().max_by_key(|(is_sharp, rise, _)| (*is_sharp, rise.clone()))?;
+        let above =
+            above.into_iter().min_by_key(|(is_sharp, rise, _)| (!is_sharp, rise.clone()))?;
+        Some([below.2, above.2])
     }
 
     /// The multiples of the shape whose steps lie below the terms, and above them.

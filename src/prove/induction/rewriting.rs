@@ -165,7 +165,9 @@ impl Inductor<'_> {
                 continue;
             }
             let plan = Plan::citing(progress.lemmas.iter().chain(&lemmas)).stepping(index);
-            let lemma = self.remembered(&lemma, |this| this.follow(&lemma, &plan))?;
+            let Ok(lemma) = self.remembered(&lemma, |this| this.follow(&lemma, &plan)) else {
+                continue;
+            };
             return Ok(Progress {
                 total: Some(total.at(index, to)),
                 lemmas: vec![Instance::of(&lemma).at(index, to)],

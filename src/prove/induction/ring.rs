@@ -13,9 +13,11 @@ use super::samples::exactly;
 use super::setback::{Attempted, OrStuck, Setback};
 use crate::Rational;
 use crate::number::{Field, Relation};
-use crate::poly::{Operator, RationalFunction};
+use crate::poly::{Operator, Polynomial, RationalFunction};
 
 const GENERATORS: usize = 200;
+/// exp(c·x) is a power of exp(x) up to this c.
+const EXP_POWER: i64 = 8;
 
 pub(super) struct Generator {
     pub(super) quantity: Quantity,
@@ -183,6 +185,7 @@ impl Ring {
             ("^", [base, exponent]) if let Some(exponent) = as_integer(exponent) => {
                 Some(base.pow(exponent)?)
             }
+            ("exp", [x]) if x.as_polynomial().is_some() => Some(self.exponential(x)?),
             ("abs", [x]) => self.extreme(&[x.clone(), -x], 1)?,
             ("max", _) => self.extreme(&values, 1)?,
             ("min", _) => self.extreme(&values, -1)?,
@@ -193,6 +196,20 @@ impl Ring {
         }
         let parts: Vec<_> = values.drain(..).map(|value| self.quantity(&value)).try_collect()?;
         self.generator(Quantity::call(function, parts), None)
+    }
+
+    /// A product with a factor for each term of the exponent, so that exp(t·k) has a constant ratio.
+    fn exponential(&mut self, exponent: &RationalFunction) -> Attempted<RationalFunction> {
+        let mut product = RationalFunction::constant(1);
+        for (monomial, coefficient) in exponent.parts()?.0.terms() {
+            let times = coefficient.to_i64().filter(|it| it.abs() <= EXP_POWER);
+            let unit = Polynomial::from(monomial.clone());
+            let unit = if times.is_some() { unit } else { unit.scale(&coefficient.abs()) };
+            let factor =
+                self.generator(Quantity::call("exp", [self.quantity(&unit.into())?]), None)?;
+            product = product * factor.pow(times.unwrap_or(coefficient.sign() as i64))?;
+        }
+        Ok(product)
     }
 
     /// The member that is largest once it is multiplied by a sign.

@@ -107,12 +107,12 @@ impl Search<'_> {
             let next = self.next(&own)?;
             match self.ring.generators[index].fold() {
                 Some(Fold::Sum) if next.variables().contains(&index) => _ = sums.insert(index),
-                Some(Fold::Product) => {
+                Some(Fold::Sum) => {}
+                Some(Fold::Product) | None => {
                     let ratio = next.divide(&own)?.normalised();
                     let is_rational = !ratio.variables().into_iter().any(|it| self.moves(it));
                     ratios.extend(is_rational.then_some((index, ratio)));
                 }
-                _ => {}
             }
         }
 
