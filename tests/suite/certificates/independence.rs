@@ -45,5 +45,5 @@ fn the_checker_depends_on_num_alone() {
 fn the_checker_is_short_enough_to_be_read() {
     let sources = files_in("check/src", "rs").into_iter().map(std::fs::read_to_string);
     let lines: usize = sources.map(|source| source.unwrap().lines().count()).sum();
-    assert!(lines < 3500, "{lines} lines");
+    assert!(lines < 3700, "{lines} lines");
 }

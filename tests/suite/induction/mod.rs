@@ -1,4 +1,5 @@
 //! Claims about every n.
 
 mod language;
+mod methods;
 mod translation;
