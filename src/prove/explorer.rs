@@ -336,6 +336,11 @@ impl Explorer {
         Ok(true)
     }
 
+    /// Whether an attempt with every method has come to nothing.
+    pub(super) fn has_failed(&self) -> bool {
+        self.failures > 0
+    }
+
     /// The claim will have no proof, so from here on only points are sought.
     pub(crate) fn give_up(&mut self) {
         self.failures = FAILURES;

@@ -16,6 +16,7 @@ use crate::poly::{Operator, Work};
 /// The bits of a rational that is kept exact.
 const EXACT_BITS: u64 = 400;
 
+/// A higher power goes through exp and log, which keep its exponent within a word.
 const LARGEST_EXPONENT: i64 = 1 << 40;
 
 /// A function for guesses alone, whose value is anywhere between its two arguments.
@@ -178,12 +179,13 @@ impl<T: Scalar> Estimator<T> {
         let intervals = arguments.iter().map(|argument| self.interval(argument)).collect_vec();
         let largest = |members: &mut dyn Iterator<Item = T>| members.reduce(|a, b| a.max(&b));
         Some(Estimate::Within(match (function, &intervals[..]) {
-            ("^" | "power", [base, _]) => {
-                let exponent =
-                    exact(&arguments[1]).filter(|it| it.abs() <= LARGEST_EXPONENT.into())?;
+            ("^" | "power", [base, _])
+                if let Some(exponent) = exact(&arguments[1])
+                    && exponent.abs() <= LARGEST_EXPONENT.into() =>
+            {
                 Exponent::new(exponent, self.bits).raise(base)?
             }
-            ("pow", [base, exponent]) => (base.log()? * exponent.clone()).exp(),
+            ("^" | "power" | "pow", [base, exponent]) => (base.log()? * exponent.clone()).exp(),
             ("sqrt", [x]) => Exponent::new(&Rational::new(1, 2), self.bits).raise(x)?,
             (BETWEEN, [low, high]) => low.hull(high),
             ("abs", [x]) => x.max(&-x.clone()),

@@ -10,7 +10,7 @@ use super::estimate::{Assignment, Estimator};
 use super::quantity::{Fold, Form, Name, Quantity, Series};
 use super::samples::nearly;
 use crate::Rational;
-use crate::number::LongInterval;
+use crate::number::{LongInterval, Relation};
 
 /// What is left of a term beside a step has lost three times the bits of the farthest m, 2¹⁶⁰.
 const BITS: u64 = 640;
@@ -40,6 +40,17 @@ enum Pace {
     Geometric,
     /// They change their sign, and this is their size.
     Alternating(Quantity),
+}
+
+/// With a close bound in the place of each long sum, so that it has a value far out.
+fn within_reach(term: &Quantity) -> Quantity {
+    let estimate = term.as_series().and_then(|series| {
+        let mut inner = Growth::of(series)?;
+        let [_, bound] = inner.bounds(FINEST_LEVEL, false)?;
+        let is_long = series.to.compared(Relation::Greater, &(FAR + 1).into());
+        Some(Form::If(is_long, bound.at(&inner.variable, &series.to), term.clone()).into())
+    });
+    estimate.unwrap_or_else(|| term.with_parts(&mut within_reach))
 }
 
 /// With 1 for each power of −1.
@@ -92,7 +103,7 @@ impl Growth {
         series.from.as_number().filter(|_| series.arguments.is_empty())?;
         let variable = Name::from("m");
         let m = Quantity::variable(&variable);
-        let term = series.term_at(&m);
+        let term = within_reach(&series.term_at(&m));
         let mut growth = Self {
             variable,
             series: series.between(&series.from, &m),
@@ -116,13 +127,13 @@ impl Growth {
         let [early, late] = [ratio(FAR / 2)?, ratio(FAR)?];
         if late.is_negative() {
             let size = unsigned(&term);
+            (!term.has_series()).then_some(())?;
             let sign = if self.near(&size, FAR.into())?.is_negative() { -1 } else { 1 };
             return Some(Pace::Alternating(Quantity::from(sign) * size));
         }
         let [early, late] = [log2(&early)?, log2(&late)?].map(f64::abs);
         match late > 0.8 * early && late > 1e-4 {
             true => Some(Pace::Geometric),
-            false if term.has_sequence() => None,
             false => self.fit(&term).map(|(degree, logs)| Pace::Power { degree, logs }),
         }
     }
@@ -161,7 +172,14 @@ impl Growth {
             Pace::Alternating(size) => {
                 [&term + size, &term - size].map(|it| it / Quantity::from(2))
             }
-            Pace::Geometric => self.best(&term, std::slice::from_ref(&term), level)?,
+            Pace::Geometric => {
+                let own = self.series.term_at(&Quantity::variable(&self.variable));
+                self.best(
+                    &term,
+                    &[if self.series.summand.fold == Fold::Sum { own } else { log(&own) }],
+                    level,
+                )?
+            }
             &Pace::Power { ref degree, logs } => {
                 let count = if is_plain {
                     1

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::plan::{Instance, Part, Plan};
+use super::execution::Part;
+use super::plan::{Instance, Plan};
 use super::proposition::Proposition;
 use super::quantity::{Name, Quantity};
 use super::reckoner::Reckoner;
@@ -19,7 +20,7 @@ use crate::{Error, Limit, Result, control};
 
 const PLANS: Limit = Limit::new("the lemmas that are tried for one claim about every n", 600);
 /// The plans that may end with neither a proof nor a point. Each costs a whole search.
-const FAILURES: u32 = 5;
+const FAILURES: u32 = 4;
 
 pub(super) type Proved = Attempted<Arc<Established>>;
 
@@ -90,7 +91,6 @@ impl<'a> Inductor<'a> {
             Some(Instance { lemma: it.lemma.clone()?, values: it.values.clone() })
         });
         let lemmas = lemmas.collect_vec();
-        let mut has_asked_for_more = false;
         let mut first_case = |part: &Part, name: &Name, value: &Quantity| {
             let citing =
                 |lemmas| reckoner.prove_in(part, proposition, &Plan::citing(lemmas).citations);
@@ -99,13 +99,12 @@ impl<'a> Inductor<'a> {
             if direct.is_ok() || !rest.goal.descendants().any(Quantity::is_sequence) {
                 return direct;
             }
-            has_asked_for_more = true;
             let hints = lemmas.iter().map(|lemma| lemma.at(name, value)).collect_vec();
             let lemma = [Instance::of(&self.lemma(&rest, &hints)?)];
             reckoner.prove_in(part, proposition, &Plan::citing(&lemma).citations)
         };
         let outcome = reckoner.carry_out(proposition, plan, &mut first_case);
-        self.failures += u32::from(matches!(outcome, Err(Setback::Stuck)) && !has_asked_for_more);
+        self.failures += u32::from(matches!(outcome, Err(Setback::Exhausted)));
         outcome.map(Arc::new)
     }
 }

@@ -8,10 +8,13 @@
 //! in a `ring`, and tries each guess on `samples`. `search` says in which order.
 
 mod application;
+mod argument;
+mod bounding;
 mod closed_forms;
 mod conditions;
 mod elimination;
 mod estimate;
+mod execution;
 mod growth;
 mod inductor;
 mod notation;
@@ -29,6 +32,7 @@ mod sandwich;
 mod search;
 mod setback;
 mod spelling;
+mod stretch;
 mod telescope;
 mod totals;
 

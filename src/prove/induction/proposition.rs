@@ -14,7 +14,7 @@ pub(crate) struct Variable {
 /// before it are true.
 ///
 /// The range of a whole variable n is given by the first hypotheses of the forms `n >= from` and
-/// `n <= to`, whose ends have only earlier variables.
+/// `n <= to` whose ends have only earlier variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Context {
     pub(crate) variables: Vec<Variable>,
@@ -52,9 +52,14 @@ impl Context {
 
     /// The lower end of a variable's range for `AtLeast`, and the upper end for `AtMost`.
     pub(super) fn end(&self, name: &Name, side: Relation) -> Option<&Quantity> {
+        let earlier = self.variables.iter().map(|it| &it.name).take_while(|it| *it != name);
+        let is_end = |end: &Quantity| {
+            end.variables().iter().all(|own| earlier.clone().any(|it| it == own))
+                && end.as_number().is_none_or(|number| number.is_integer())
+        };
         self.hypotheses.iter().find_map(|hypothesis| match hypothesis {
             Assertion::Compare(left, relation, end)
-                if *relation == side && *left == Quantity::variable(name) =>
+                if *relation == side && *left == Quantity::variable(name) && is_end(end) =>
             {
                 Some(end)
             }

@@ -136,6 +136,14 @@ impl Quantity {
         if let Form::Number(number) = self.form() { Some(number) } else { None }
     }
 
+    pub(super) fn as_series(&self) -> Option<&Series> {
+        if let Form::Series(series) = self.form() { Some(series) } else { None }
+    }
+
+    pub(super) fn has_series(&self) -> bool {
+        self.descendants().into_iter().any(|part| part.as_series().is_some())
+    }
+
     pub(super) fn joined(&self, operator: Operator, right: &Self) -> Self {
         Form::Binary(operator, self.clone(), right.clone()).into()
     }

@@ -74,6 +74,7 @@ impl Reckoner<'_> {
                     if !explorer.is_empty() {
                         return Err(match explorer.region.witness {
                             Some(_) => Setback::Refuted,
+                            None if explorer.has_failed() => Setback::Exhausted,
                             None => Setback::Stuck,
                         });
                     }

@@ -202,13 +202,13 @@ impl Inductor<'_> {
     pub(super) fn term_by_term(&mut self, proposition: &Proposition, hints: &[Instance]) -> Proved {
         let Proposition { context, goal } = proposition;
         let (excess, relation) = goal.excess().or_stuck()?;
-        let ranges = excess.descendants().into_iter().filter_map(|part| match part.form() {
+        let mut ranges = excess.descendants().into_iter().filter_map(|part| match part.form() {
             Form::Series(it) if it.summand.fold == Fold::Sum => {
                 Some([it.from.clone(), it.to.clone()])
             }
             _ => None,
         });
-        let [from, to] = ranges.last().or_stuck()?;
+        let [from, to] = ranges.next_back().or_stuck()?;
         let index = context.fresh("k");
         let up_to = |end: &Quantity| cut_short(&excess, [&from, &to], end);
         let rest = up_to(&from.plus(-1));

@@ -42,7 +42,18 @@ impl Inductor<'_> {
         assertion: &Assertion,
         lemmas: &mut Vec<Instance>,
     ) -> Attempted<Assertion> {
-        let sides = assertion.sides().into_iter().map(|side| self.rewritten(context, side, lemmas));
+        let is_identity = matches!(assertion, Assertion::Compare(_, Relation::Equal, _));
+        let sides = assertion.sides().into_iter().map(|side| {
+            let rewritten = self.rewritten(context, side, lemmas)?;
+            if is_identity || rewritten == *side {
+                return Ok(rewritten);
+            }
+            // Bounds on a series would not cancel where the series itself does.
+            let short = Ring::new(context).simplified(&rewritten).ok();
+            Ok(short
+                .filter(|it| context.seems(&it.compared(Relation::Equal, &rewritten)))
+                .unwrap_or(rewritten))
+        });
         let mut sides = sides.collect::<Attempted<Vec<_>>>()?.into_iter();
         Ok(assertion.with_sides(&mut |_| sides.next().expect("there is one for each")))
     }

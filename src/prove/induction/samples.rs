@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::estimate::{Assignment, Estimator};
 use super::proposition::Context;
-use super::quantity::{Assertion, Form, Name, Quantity};
+use super::quantity::{Assertion, Name, Quantity};
 use crate::Rational;
 use crate::number::{Extended, FloatInterval, LongInterval, Relation};
 
@@ -201,11 +201,7 @@ impl Context {
         assertion: &Assertion,
     ) -> impl Iterator<Item = Option<Option<bool>>> {
         // A series of such a length would use up all the steps.
-        let skipped = if assertion.descendants().any(|it| matches!(it.form(), Form::Series(_))) {
-            3
-        } else {
-            0
-        };
+        let skipped = if assertion.sides().into_iter().any(Quantity::has_series) { 3 } else { 0 };
         FAR_DIGITS.into_iter().skip(skipped).filter_map(|digits| self.at_digits(assertion, digits))
     }
 

@@ -6,6 +6,8 @@ use crate::{Error, control};
 #[derive(Clone, Debug)]
 pub(super) enum Setback {
     Stuck,
+    /// The prover for real numbers has tried all that it has.
+    Exhausted,
     /// It is false, at least if the integers and the series may have any real values.
     Refuted,
     /// The way to go on depends on whether this linear form in whole variables is negative.
@@ -41,7 +43,7 @@ impl OrStuck<()> for bool {
 /// The result of an attempt that is free to fail. A need for cases is passed on.
 pub(super) fn optional<T>(attempt: Attempted<T>) -> Attempted<Option<T>> {
     match attempt {
-        Err(Setback::Stuck | Setback::Refuted) => Ok(None),
+        Err(Setback::Stuck | Setback::Exhausted | Setback::Refuted) => Ok(None),
         other => other.map(Some),
     }
 }
