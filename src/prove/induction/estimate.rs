@@ -38,6 +38,8 @@ type Start = (Arc<Summand>, Rational, Vec<Rational>);
 pub(crate) struct Estimator<T> {
     bits: u64,
     pub(crate) work: Work,
+    /// Whether a series has been too long for the work that was left.
+    pub(super) has_given_up: bool,
     /// The totals of no term, of one term, and so on.
     totals: HashMap<Start, Vec<Estimate<T>>>,
 }
@@ -47,7 +49,7 @@ type Scope<T> = [(Name, Estimate<T>)];
 impl<T: Scalar> Estimator<T> {
     /// A step is one operation.
     pub(crate) fn new(bits: u64, steps: u64) -> Self {
-        Self { bits, work: Work::new(steps), totals: HashMap::new() }
+        Self { bits, work: Work::new(steps), has_given_up: false, totals: HashMap::new() }
     }
 
     pub(crate) fn value(&mut self, quantity: &Quantity, at: &Assignment) -> Option<T> {
@@ -204,7 +206,8 @@ impl<T: Scalar> Estimator<T> {
         let mut end =
             |end| exact(&self.estimate(end, scope)?).filter(|it| it.is_integer()).cloned();
         let (from, to) = (end(&series.from)?, end(&series.to)?);
-        let length = (to - &from + Rational::ONE).positive_part().to_i64()? as usize;
+        let length =
+            (to - &from + Rational::ONE).positive_part().to_i64().unwrap_or(i64::MAX) as usize;
         let summand = &series.summand;
         let arguments = series.arguments.iter().map(|argument| self.estimate(argument, scope));
         let arguments = arguments.collect::<Option<Vec<_>>>()?;
@@ -216,6 +219,7 @@ impl<T: Scalar> Estimator<T> {
         let mut totals = known.unwrap_or_else(|| vec![Estimate::Exact(summand.fold.neutral())]);
         let mut inner = summand.parameters.iter().cloned().zip(arguments).collect_vec();
         let is_within_reach = length.saturating_sub(totals.len()) as u64 <= self.work.left();
+        self.has_given_up |= !is_within_reach;
         while is_within_reach && totals.len() <= length {
             let index = &from + Rational::from(totals.len() - 1);
             inner.push((summand.index.clone(), Estimate::Exact(index)));

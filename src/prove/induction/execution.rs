@@ -95,9 +95,7 @@ impl Reckoner<'_> {
             if !self.holds(&premise, &scope)? {
                 return Ok(());
             }
-            let argument =
-                Argument { reckoner: *self, proposition, scope: &scope, facts: RefCell::default() };
-            argument.conclude(citations)
+            Argument::new(*self, proposition, &scope).conclude(citations)
         })
     }
 }

@@ -18,7 +18,9 @@ use crate::prove::explorer::Explorer;
 use crate::prove::writer;
 use crate::{Error, Limit, Result, control};
 
-const PLANS: Limit = Limit::new("the lemmas that are tried for one claim about every n", 600);
+const STEPS: Limit = Limit::new("the steps of the search for a proof about every n", 2500);
+/// A plan costs a step, and one more for so many nodes of its goal.
+const NODES_IN_A_STEP: u64 = 20;
 /// The plans that may end with neither a proof nor a point. Each costs a whole search.
 const FAILURES: u32 = 4;
 
@@ -32,7 +34,7 @@ pub(crate) struct Inductor<'a> {
     pub(super) depth: u32,
     /// The inductions among them.
     pub(super) inductions: u32,
-    plans: u64,
+    steps: u64,
     failures: u32,
 }
 
@@ -40,7 +42,7 @@ impl<'a> Inductor<'a> {
     /// The functions must compute in the explorer.
     pub(crate) fn new(explorer: &'a RefCell<Explorer>, functions: Functions<'a>) -> Self {
         let reckoner = Reckoner { explorer, functions };
-        Self { reckoner, lemmas: HashMap::new(), depth: 0, inductions: 0, plans: 0, failures: 0 }
+        Self { reckoner, lemmas: HashMap::new(), depth: 0, inductions: 0, steps: 0, failures: 0 }
     }
 
     /// Runs a search with a new allowance, and has the checker read the proof that it finds.
@@ -49,7 +51,7 @@ impl<'a> Inductor<'a> {
         search: impl FnOnce(&mut Self) -> Proved,
     ) -> Result<Option<Arc<Established>>> {
         self.lemmas.retain(|_, proof| proof.is_some());
-        self.plans = 0;
+        self.steps = 0;
         self.failures = 0;
         let found = search(self).ok();
         control::poll()?;
@@ -78,13 +80,13 @@ impl<'a> Inductor<'a> {
 
     pub(super) fn may_go_on(&self) -> Attempted<()> {
         control::poll()?;
-        (self.plans < PLANS.most() && self.failures < FAILURES).or_stuck()
+        (self.steps < STEPS.most() && self.failures < FAILURES).or_stuck()
     }
 
     /// Carries out a plan. A first case may need an induction of its own, on another variable.
     pub(super) fn follow(&mut self, proposition: &Proposition, plan: &Plan) -> Proved {
         self.may_go_on()?;
-        self.plans += 1;
+        self.steps += 1 + proposition.goal.descendants().count() as u64 / NODES_IN_A_STEP;
         let reckoner = self.reckoner;
         let lemmas = plan.citations.iter().filter(|citation| citation.weight.is_none());
         let lemmas = lemmas.filter_map(|it| {

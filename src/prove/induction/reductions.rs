@@ -9,8 +9,8 @@ use super::proposition::{Context, Proposition};
 use super::quantity::{Assertion, Fold, Form, Quantity};
 use super::ring::Ring;
 use super::setback::{Attempted, OrStuck, Setback, optional};
-use crate::number::Relation;
-use crate::poly::Operator;
+use crate::number::{Field, Relation};
+use crate::poly::{Monomial, Operator, Polynomial};
 
 /// An equivalent goal, and the lemmas that show it to be.
 pub(super) struct Restatement {
@@ -162,8 +162,21 @@ impl Inductor<'_> {
         let positive =
             positive.filter(|(_, relation)| *relation == Relation::Greater).map(|(it, _)| it);
         let Some(multiplier) = positive.reduce(|a, b| a * b) else { return Ok(None) };
-        let cleared = Ring::generic(&proposition.context).simplified(&(excess * &multiplier))?;
-        let weight = Some(Quantity::from(1) / multiplier);
+        let mut ring = Ring::generic(&proposition.context);
+        let mut cleared = ring.value(&(excess * &multiplier))?;
+        let mut weight = Quantity::from(1) / multiplier;
+        // A square that every term has only makes the rest harder.
+        for index in cleared.variables().into_iter().filter(|_| relation == Relation::AtLeast) {
+            let square = Polynomial::from(Monomial::power(index, 2));
+            while ring.generators[index].series.is_some()
+                && cleared.parts()?.0.terms().map(|(it, _)| it.exponent(index)).min() >= Some(2)
+            {
+                cleared = cleared.divide(&square.clone().into())?.normalised();
+                weight = weight * ring.quantity(&square.clone().into())?;
+            }
+        }
+        let cleared = ring.tidy(&cleared)?;
+        let weight = Some(weight);
         Ok(Some(Restatement { goal: cleared.to_zero(relation), lemmas: Vec::new(), weight }))
     }
 

@@ -166,7 +166,11 @@ impl Inductor<'_> {
         let totals = piece.totals()?.into_iter().chain((!is_as_it_was).then_some(unchanged));
         for (total, start) in totals.cartesian_product([from.plus(-1), from.clone()]) {
             let total = progress.total_with(series, &total);
-            (total != so_far).or_stuck()?;
+            if total == so_far {
+                return (!is_whole_range)
+                    .then(|| Progress { total: Some(total.at(index, to)), ..progress })
+                    .or_stuck();
+            }
             let lemma = context
                 .with_range(index, &start, Some(to))
                 .claims(so_far.compared(Relation::Equal, &total));

@@ -222,21 +222,23 @@ impl Context {
             if fails(&mut estimator, assertion, &point) {
                 count = count.max(offset + 1);
             }
-            tried = if is_spent(&estimator) { break } else { tried.max(offset) };
+            if estimator.has_given_up || estimator.work.left() == 0 {
+                break;
+            }
+            tried = tried.max(offset);
         }
         let is_bounded = self.end(name, Relation::AtMost).is_some();
         (count <= most && (is_bounded || count == 0 || count + 2 <= tried)).then_some(count)
     }
 }
 
-fn is_spent(estimator: &Estimator<LongInterval>) -> bool {
-    estimator.work.left() < 2000
-}
-
+/// Whether it is false or has no value. What is out of reach does not count.
 fn fails(
     estimator: &mut Estimator<LongInterval>,
     assertion: &Assertion,
     point: &Assignment,
 ) -> bool {
-    estimator.truth(assertion, point).map_or(!is_spent(estimator), |truth| truth == Some(false))
+    estimator.has_given_up = false;
+    let truth = estimator.truth(assertion, point);
+    truth.map_or(!estimator.has_given_up && estimator.work.left() > 0, |it| it == Some(false))
 }

@@ -9,11 +9,12 @@ use super::elimination::{Weights, margins_after};
 use super::inductor::{Inductor, Proved};
 use super::plan::{Citation, Instance, Margin, Plan};
 use super::proposition::{Context, Proposition};
-use super::quantity::{Assertion, Form, Name, Quantity};
+use super::quantity::{Assertion, Fold, Form, Name, Quantity};
 use super::reductions::Restatement;
 use super::ring::Ring;
 use super::samples::FIRST_CASES;
 use super::setback::{Attempted, OrStuck, Setback, optional};
+use super::spelling::by_powers;
 use crate::Result;
 use crate::number::Relation;
 use crate::prove::derivation::Established;
@@ -134,10 +135,17 @@ impl Inductor<'_> {
             return self.directly(proposition, hints, &MARGINS);
         }
         attempt!(self.directly(proposition, hints, &MARGINS[..1]));
+        // Where sums are multiplied, the rest of an induction is hardly smaller than the goal.
+        let prefers_bounds = multiplies_sums(proposition);
+        if prefers_bounds {
+            attempt!(self.by_bounds(proposition, hints));
+        }
         for name in stepping_variables(context, goal) {
             attempt!(self.by_elimination(proposition, hints, name, Weights::Plain));
         }
-        attempt!(self.by_bounds(proposition, hints));
+        if !prefers_bounds {
+            attempt!(self.by_bounds(proposition, hints));
+        }
         for name in stepping_variables(context, goal) {
             attempt!(self.by_elimination(proposition, hints, name, Weights::WithSums));
         }
@@ -260,6 +268,18 @@ impl Inductor<'_> {
 fn stepping_variables<'a>(context: &'a Context, goal: &Assertion) -> Vec<&'a Name> {
     let steps = |name: &&Name| goal.descendants().any(|part| part.is_sequence() && part.has(name));
     context.wholes().rev().filter(steps).collect()
+}
+
+/// Whether the goal is an inequality with a product of sums in it.
+fn multiplies_sums(Proposition { context, goal }: &Proposition) -> bool {
+    let mut ring = Ring::generic(context);
+    let excess = goal.excess().filter(|(_, relation)| *relation != Relation::Equal);
+    let Some(value) = excess.and_then(|(excess, _)| ring.value(&excess).ok()) else { return false };
+    let groups = by_powers(&value, |it| ring.generators[it].fold() == Some(Fold::Sum));
+    groups
+        .iter()
+        .flatten()
+        .any(|(powers, _)| powers.iter().map(|(_, exponent)| exponent).sum::<i64>() > 1)
 }
 
 /// All the values of a variable that has only a few.
