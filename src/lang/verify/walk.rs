@@ -210,8 +210,8 @@ impl<'a> Walk<'a> {
                 Clause::Check(check) => {
                     let reach = self.witnessed(Evidence::Seen);
                     let flow = self.in_part(|walk| walk.check(index, check));
-                    if flow.is_err() {
-                        // It has no verdict here, but it says something.
+                    // It has no verdict here, but it says something. Running out of steps shows nothing.
+                    if flow.is_err() && self.evaluator.arithmetic().allowance() > 0 {
                         self.checks[index] = self.checks[index].max(reach);
                     }
                     match flow {

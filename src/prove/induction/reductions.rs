@@ -211,6 +211,35 @@ impl Inductor<'_> {
         Ok((changed != *goal).then_some(Restatement { goal: changed, lemmas, weight: None }))
     }
 
+    /// Sets apart the case where the real base of a power is 0, as it has no logarithm there.
+    pub(super) fn apart_from_zero(
+        &mut self,
+        proposition: &Proposition,
+        hints: &[Instance],
+    ) -> Proved {
+        let Proposition { context, goal } = proposition;
+        let touches_zero = |base: &Quantity| {
+            !context.is_whole(base)
+                && context.seems(&base.to_zero(Relation::AtLeast))
+                && context.refutes(&base.to_zero(Relation::Greater))
+                && context.refutes(&base.to_zero(Relation::AtMost))
+        };
+        let (power, base) = goal
+            .descendants()
+            .find_map(|part| match part.form() {
+                Form::Call("power", parts) if touches_zero(&parts[0]) => Some((part, &parts[0])),
+                _ => None,
+            })
+            .or_stuck()?;
+        let [positive, zero] =
+            [Relation::Greater, Relation::AtMost].map(|it| given(context, base.to_zero(it)));
+        let mut lemmas = vec![Instance::of(&self.lemma(&positive.claims(goal.clone()), hints)?)];
+        let vanishes = self.lemma(&zero.claims(power.to_zero(Relation::Equal)), &[]).ok();
+        let hints = hints.iter().cloned().chain(vanishes.as_ref().map(Instance::of)).collect_vec();
+        lemmas.push(Instance::of(&self.lemma(&zero.claims(goal.clone()), &hints)?));
+        self.deduce(proposition, &[], &lemmas)
+    }
+
     /// Compares sums over one range term by term, with an equal share of the rest for each term.
     pub(super) fn term_by_term(&mut self, proposition: &Proposition, hints: &[Instance]) -> Proved {
         let Proposition { context, goal } = proposition;

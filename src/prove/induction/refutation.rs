@@ -35,14 +35,18 @@ impl FarPoint {
     }
 }
 
-/// The assertions that each fail the goal.
-fn failures(goal: &Assertion) -> Vec<Assertion> {
+/// The conditions that must all hold, from left to right.
+fn conjuncts(goal: &Assertion) -> Vec<&Assertion> {
     match goal {
-        Assertion::All(members) => members.iter().flat_map(failures).collect(),
-        Assertion::Compare(left, relation, right) => {
-            vec![left.compared(relation.opposite(), right)]
-        }
-        _ => vec![Assertion::Not(goal.clone().into())],
+        Assertion::All(members) => members.iter().flat_map(conjuncts).collect(),
+        _ => vec![goal],
+    }
+}
+
+fn denial(assertion: &Assertion) -> Assertion {
+    match assertion {
+        Assertion::Compare(left, relation, right) => left.compared(relation.opposite(), right),
+        _ => Assertion::Not(assertion.clone().into()),
     }
 }
 
@@ -55,7 +59,7 @@ impl Inductor<'_> {
         let mut point = None;
         let proof = self.certified(|this| {
             let (FarPoint { variable, digits }, failure) = this.far_failure(proposition, LEVELS.len())?;
-            let goal = Assertion::All([proposition.context.hypotheses.clone(), vec![failure]].concat());
+            let goal = Assertion::All([proposition.context.hypotheses.clone(), failure].concat());
             let value = power_of_ten(digits);
             let has_arguments = |part: &Quantity| matches!(part.form(), Form::Series(it) if !it.arguments.is_empty());
             // A series can be printed only with a name as its argument.
@@ -76,15 +80,25 @@ impl Inductor<'_> {
         &mut self,
         Proposition { context, goal }: &Proposition,
         levels: usize,
-    ) -> Attempted<(FarPoint, Assertion)> {
+    ) -> Attempted<(FarPoint, Vec<Assertion>)> {
         let variable = context.endless().or_stuck()?;
         let settled = context.trimmed(variable, Relation::AtLeast, SETTLED);
-        for failure in failures(goal) {
+        let conjuncts = conjuncts(goal);
+        for (at, failure) in conjuncts.iter().copied().map(denial).enumerate() {
             let Ok(normal) = self.rewritten_sides(&settled, &failure, &mut Vec::new()) else {
                 continue;
             };
             if let Some(digits) = far_digits(&settled, &normal, &LEVELS[..levels]) {
-                return Ok((FarPoint { variable: variable.clone(), digits }, failure));
+                // What is read before the part that fails must have a value.
+                let earlier = conjuncts[..at]
+                    .iter()
+                    .flat_map(|it| it.sides())
+                    .filter(|it| !it.parts().is_empty());
+                let defined = earlier.map(|side| side.compared(Relation::Equal, side));
+                return Ok((
+                    FarPoint { variable: variable.clone(), digits },
+                    defined.chain([failure]).collect(),
+                ));
             }
         }
         Err(Setback::Stuck)

@@ -93,6 +93,7 @@ impl Inductor<'_> {
         if matches!(proposition.goal, Assertion::Compare(..)) {
             attempt!(self.in_stages(proposition, hints, Stage::NormalForm));
             attempt!(self.term_by_term(proposition, hints));
+            attempt!(self.apart_from_zero(proposition, hints));
         }
         self.directly(proposition, &[], &MARGINS[..1])
             .or_else(|_| self.by_plain_induction(proposition, hints))
@@ -270,8 +271,11 @@ fn stepping_variables<'a>(context: &'a Context, goal: &Assertion) -> Vec<&'a Nam
     context.wholes().rev().filter(steps).collect()
 }
 
-/// Whether the goal is an inequality with a product of sums in it.
+/// Whether the goal is an inequality with a product of sums in it, none of them nested.
 fn multiplies_sums(Proposition { context, goal }: &Proposition) -> bool {
+    if goal.descendants().filter_map(Quantity::as_series).any(|it| it.summand.body.has_series()) {
+        return false;
+    }
     let mut ring = Ring::generic(context);
     let excess = goal.excess().filter(|(_, relation)| *relation != Relation::Equal);
     let Some(value) = excess.and_then(|(excess, _)| ring.value(&excess).ok()) else { return false };

@@ -122,6 +122,25 @@ fn a_claim_that_says_nothing_does_not_pass() {
 }
 
 #[test]
+fn ranges_with_different_starts_are_not_reported_as_one() {
+    let (status, claim) = judge("for r in [0, 1000] for n in r..inf check n < 500");
+    assert_eq!((status, &claim["counterexample"]["may_follow_others"]), (1, &json!(true)));
+    let (_, claim) = judge("for r in [10^12, 1] for n in r..inf check 2^n > 0 and n != 5");
+    assert!(!claim["searched"].to_string().contains("up to"), "{claim}");
+}
+
+#[test]
+fn a_far_case_that_has_no_value_is_no_counterexample() {
+    for clauses in [
+        format!("check sqrt(50 - {HARMONIC}) >= 0 and {HARMONIC} < 100"),
+        format!("let unused = sqrt(50 - {HARMONIC}) check {HARMONIC} < 100"),
+    ] {
+        let (status, claim) = judge(&format!("for n in 1..inf {clauses}"));
+        assert_eq!(status, 3, "{clauses}: {claim}");
+    }
+}
+
+#[test]
 fn a_timeout_ends_the_search() {
     let text = "claim c for n in 1..inf check n % 2 < 2";
     let claim = &verify(text, &["--json", "--timeout", "0.1"]).json()["claims"][0];

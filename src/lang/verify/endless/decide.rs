@@ -48,9 +48,12 @@ pub(crate) fn decide(
 fn rule(search: &mut Search, environment: &Environment, prover: Prover) -> Located<Decision> {
     let claim = search.claim;
     if let Some(found) = search.begin()? {
-        return Ok(search.refuted(*found, search.is_unbroken));
+        return Ok(search.refuted(*found, search.is_in_order()));
     }
     let translation = translate(&claim.module, claim.statement(), environment)?;
+    if let Some(found) = search.glance(&translation)? {
+        return Ok(search.refuted(*found, search.is_in_order()));
+    }
     let mut proving = Proving::new(environment, prover);
     let proofs = match proving.claim(claim, &translation) {
         Err(error) if matches!(error.cause(), Error::Bug(_) | Error::Stopped(_)) => {
@@ -64,7 +67,7 @@ fn rule(search: &mut Search, environment: &Environment, prover: Prover) -> Locat
     }
     if !search.is_over() {
         let found = match search.go_on(&translation)? {
-            Some(found) => Some((found, search.is_unbroken)),
+            Some(found) => Some((found, search.is_in_order())),
             None => search.look_far(&translation)?.map(|found| (found, false)),
         };
         match found {

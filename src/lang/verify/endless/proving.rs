@@ -15,9 +15,6 @@ use crate::lang::verify::ruling::Refutation;
 use crate::lang::verify::uses::Prover;
 use crate::prove::induction::{Established, Inductor, Instance, Substitution};
 
-/// The checks without a proof that a refutation is sought for.
-const REFUTATIONS: usize = 4;
-
 /// A goal that has no proof is `Error::Undecided`, at its place.
 pub(super) struct Proving<'a> {
     environment: &'a Environment,
@@ -121,31 +118,33 @@ impl<'a> Proving<'a> {
         Ok(Error::Undecided(format!("the lemma `{}` is {why}", lemma.name())).into())
     }
 
-    /// A point at which a check fails, with the proof of that.
+    /// A point at which the first check without a proof fails, with the proof of that. A point where
+    /// some other part has no value would be an error and no counterexample, so those need proofs.
     pub(super) fn refutation(
-        &self,
+        &mut self,
         claim: &Claim,
         translation: &Translation<'a>,
     ) -> Located<Option<(Refutation, Arc<Established>)>> {
-        let open = translation.goals.iter().filter(|&goal| {
-            matches!(goal.purpose, Purpose::Check(_))
-                && !self.established.contains_key(&(goal as *const _))
-        });
+        let mut goals =
+            translation.goals.iter().filter(|it| matches!(it.purpose, Purpose::Check(_)));
+        let open = goals.find(|&goal| !self.established.contains_key(&(goal as *const _)));
+        let Some(goal) = open.filter(|_| translation.obstacle.is_none()) else { return Ok(None) };
         Arithmetic::with_inductor(|inductor| {
-            for goal in open.take(REFUTATIONS) {
-                let Some((point, proof)) = inductor.refute(&goal.proposition).at(goal.span)? else {
-                    continue;
+            let Some((point, proof)) = inductor.refute(&goal.proposition).at(goal.span)? else {
+                return Ok(None);
+            };
+            for value in translation.goals.iter().filter(|it| it.purpose == Purpose::Value) {
+                match self.goal(inductor, claim, translation, value) {
+                    Err(error) if matches!(error.cause(), Error::Undecided(_)) => return Ok(None),
+                    proof => proof?,
                 };
-                let value = point.value().map(|value| (point.variable.clone(), value));
-                let root =
-                    value.is_none().then(|| format!("{} = 10^{}", point.variable, point.digits));
-                let [case, bindings] = goal.bindings(&value.into_iter().collect());
-                let blame = Blame { span: goal.span, bindings, sides: None, entry: Vec::new() };
-                let found =
-                    Refutation { by_proof: true, root, ..Refutation::of(claim, case, blame) };
-                return Ok(Some((found, proof)));
             }
-            Ok(None)
+            let value = point.value().map(|value| (point.variable.clone(), value));
+            let root = value.is_none().then(|| format!("{} = 10^{}", point.variable, point.digits));
+            let [case, bindings] = goal.bindings(&value.into_iter().collect());
+            let blame = Blame { span: goal.span, bindings, sides: None, entry: Vec::new() };
+            let found = Refutation { by_proof: true, root, ..Refutation::of(claim, case, blame) };
+            Ok(Some((found, proof)))
         })
     }
 }

@@ -28,6 +28,8 @@ const SAMPLES: u64 = 3;
 /// For the evaluator. It has a third of them where it has intervals beside it.
 const STEPS: u64 = 12_000_000;
 const INTERVAL_STEPS: u64 = 2_600_000;
+/// Before a proof is tried, the search has one in so many of those.
+const GLANCE: u64 = 12;
 /// For evaluating a case that intervals have shown to fail.
 const CONFIRMING_STEPS: u64 = 300_000_000;
 
@@ -96,7 +98,9 @@ impl<'a> Search<'a> {
             if last.is_zero() { "value".into() } else { format!("{} values", self.shells) };
         Some(match (&names[..], &self.trier.starts[..]) {
             ([], _) => return None,
-            ([name], [start]) => format!("every {name} up to {}", start + last),
+            ([name], [start]) if self.trier.has_all_starts => {
+                format!("every {name} up to {}", start + last)
+            }
             ([name], _) => format!("the first {values} of {name}"),
             _ => format!("the first {values} of each of {}", names.join(", ")),
         })
@@ -145,11 +149,29 @@ impl<'a> Search<'a> {
         (is_whole && !self.has_proof).then_some(&translation.goals)
     }
 
+    /// Whether a counterexample that is met now is the first. Ranges that start at different places
+    /// are searched side by side, and not one after the other.
+    pub(super) fn is_in_order(&self) -> bool {
+        self.is_unbroken && self.trier.starts.len() < 2
+    }
+
+    /// Goes a little further where that is cheap, since a false claim costs the prover the most.
+    pub(super) fn glance(&mut self, translation: &Translation) -> Located<Found> {
+        match self.estimable(translation) {
+            Some(_) => self.go_on_with_part(translation, GLANCE),
+            None => Ok(None),
+        }
+    }
+
     /// Goes on until the steps run out. Only the values that intervals cannot confirm are evaluated.
     pub(super) fn go_on(&mut self, translation: &Translation) -> Located<Found> {
+        self.go_on_with_part(translation, 1)
+    }
+
+    fn go_on_with_part(&mut self, translation: &Translation, parts: u64) -> Located<Found> {
         let goals = self.estimable(translation);
-        self.trier.allowance = if goals.is_some() { STEPS / 3 } else { STEPS };
-        let mut estimates = Estimates::new(&translation.goals, INTERVAL_STEPS);
+        self.trier.allowance = STEPS / parts / if goals.is_some() { 3 } else { 1 };
+        let mut estimates = Estimates::new(&translation.goals, INTERVAL_STEPS / parts);
         while let Some(offsets) =
             self.offsets().filter(|_| !estimates.is_spent() && !self.is_over())
         {

@@ -32,6 +32,8 @@ pub(super) struct Trier<'a> {
     pub(super) is_unseen: Vec<bool>,
     /// Where the first endless `for` starts, or two of the places if they vary with the listed case.
     pub(super) starts: Vec<Rational>,
+    /// Whether some walk has been through every listed case, so that no start is missing.
+    pub(super) has_all_starts: bool,
     /// The last limit that was passed, other than the allowance.
     pub(super) limit: Option<Diagnostic>,
     pub(super) warnings: Vec<String>,
@@ -46,6 +48,7 @@ impl<'a> Trier<'a> {
             allowance: 0,
             is_unseen: clauses.map(|clause| matches!(clause, Clause::Check(_))).collect(),
             starts: Vec::new(),
+            has_all_starts: false,
             limit: None,
             warnings: Vec::new(),
         }
@@ -77,7 +80,9 @@ impl<'a> Trier<'a> {
         environment.arithmetic.allow(self.allowance.saturating_sub(WALK_STEPS));
         let mut walk = Walk::new(self.claim, environment, replay);
         walk.endless.offsets = offsets;
-        let ending = match walk.run() {
+        let flow = walk.run();
+        self.has_all_starts |= flow.is_ok();
+        let ending = match flow {
             Ok(()) => spot_check(&walk).map(|()| Ruling::Verified),
             Err(Halt::Error(error)) if matches!(error.cause(), Error::Limit(_)) => {
                 halted(&walk, Halt::Error(error))
