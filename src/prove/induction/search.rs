@@ -34,6 +34,11 @@ enum Stage {
     Induction,
 }
 
+enum Method {
+    Elimination(Weights),
+    Bounds,
+}
+
 /// The first proof that a method finds. A need for cases is passed on.
 macro_rules! attempt {
     ($method:expr) => {
@@ -136,19 +141,15 @@ impl Inductor<'_> {
             return self.directly(proposition, hints, &MARGINS);
         }
         attempt!(self.directly(proposition, hints, &MARGINS[..1]));
-        // Where sums are multiplied, the rest of an induction is hardly smaller than the goal.
-        let prefers_bounds = multiplies_sums(proposition);
-        if prefers_bounds {
-            attempt!(self.by_bounds(proposition, hints));
-        }
-        for name in stepping_variables(context, goal) {
-            attempt!(self.by_elimination(proposition, hints, name, Weights::Plain));
-        }
-        if !prefers_bounds {
-            attempt!(self.by_bounds(proposition, hints));
-        }
-        for name in stepping_variables(context, goal) {
-            attempt!(self.by_elimination(proposition, hints, name, Weights::WithSums));
+        for method in methods(proposition) {
+            match method {
+                Method::Bounds => attempt!(self.by_bounds(proposition, hints)),
+                Method::Elimination(weights) => {
+                    for name in stepping_variables(context, goal) {
+                        attempt!(self.by_elimination(proposition, hints, name, weights));
+                    }
+                }
+            }
         }
         if let Some(restated) = self.with_exponentials(proposition, &|_| true)? {
             attempt!(
@@ -174,10 +175,10 @@ impl Inductor<'_> {
     fn citing(&mut self, proposition: &Proposition, hints: &[Instance], margins: &[i64]) -> Proved {
         let context = &proposition.context;
         let plan = Plan::citing(&self.background(proposition, hints)?);
-        let most = if context.wholes().count() == 1 {
-            FIRST_CASES
-        } else {
-            2 * context.wholes().count().min(1) as i64
+        let most = match context.wholes().count() {
+            0 => 0,
+            1 => FIRST_CASES,
+            _ => 2,
         };
         let plans = margins.iter().take_while(|count| **count <= most).map(|&count| Plan {
             margins: context.wholes().map(|name| Margin::first(name, count)).collect(),
@@ -271,11 +272,22 @@ fn stepping_variables<'a>(context: &'a Context, goal: &Assertion) -> Vec<&'a Nam
     context.wholes().rev().filter(steps).collect()
 }
 
-/// Whether the goal is an inequality with a product of sums in it, none of them nested.
-fn multiplies_sums(Proposition { context, goal }: &Proposition) -> bool {
-    if goal.descendants().filter_map(Quantity::as_series).any(|it| it.summand.body.has_series()) {
-        return false;
+/// The likeliest first. Bounds on a nested sum are hard to prove. Where sums are multiplied, the
+/// rest of an induction is hardly smaller than the goal.
+fn methods(proposition: &Proposition) -> [Method; 3] {
+    let [plain, with_sums] = [Weights::Plain, Weights::WithSums].map(Method::Elimination);
+    let mut series = proposition.goal.descendants().filter_map(Quantity::as_series);
+    if series.any(|it| it.summand.body.has_series()) {
+        [plain, with_sums, Method::Bounds]
+    } else if multiplies_sums(proposition) {
+        [Method::Bounds, plain, with_sums]
+    } else {
+        [plain, Method::Bounds, with_sums]
     }
+}
+
+/// Whether the goal is an inequality with a product of sums in it.
+fn multiplies_sums(Proposition { context, goal }: &Proposition) -> bool {
     let mut ring = Ring::generic(context);
     let excess = goal.excess().filter(|(_, relation)| *relation != Relation::Equal);
     let Some(value) = excess.and_then(|(excess, _)| ring.value(&excess).ok()) else { return false };

@@ -42,13 +42,14 @@ fn false_claims_are_refuted() {
 }
 
 /// The first values are evaluated before any proof, so only a later fault puts the prover to the test.
+/// Sums of `exp` are left out, as no search can confirm an equation between them on its way.
 #[test]
 fn an_identity_that_fails_at_one_later_n_is_refuted_there() {
     let identities = rows("true").into_iter().filter(|(_, clauses)| {
         clauses.matches("==").count() == 1
             && clauses.matches("inf").count() == 1
             && clauses.starts_with("for n in")
-            && !["forall", " and ", " or "].iter().any(|word| clauses.contains(word))
+            && !["forall", " and ", " or ", "exp("].iter().any(|word| clauses.contains(word))
     });
     let spoilt =
         identities.step_by(3).map(|(name, it)| (name, format!("{it} + indicator(n == 17)")));
