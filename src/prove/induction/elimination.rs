@@ -156,6 +156,9 @@ impl Inductor<'_> {
         let rest_relation = if relation == Relation::Equal { relation } else { Relation::AtLeast };
         for choice in 0..CHOICES {
             let Row { value, weights } = eliminate(&mut ring, &excess, &facts, choice)?;
+            if weights.iter().all(|weight| *weight == Field::constant(0)) {
+                continue;
+            }
             let mut generators = weights.iter().flat_map(RationalFunction::variables);
             if generators.any(|it| ring.generators[it].fold() == Some(Fold::Sum))
                 != (kind == Weights::WithSums)

@@ -180,7 +180,7 @@ impl Ring {
     }
 
     fn call(&mut self, function: &'static str, parts: &[Quantity]) -> Attempted<RationalFunction> {
-        let mut values: Vec<_> = parts.iter().map(|part| self.value(part)).try_collect()?;
+        let values: Vec<_> = parts.iter().map(|part| self.value(part)).try_collect()?;
         let chosen = match (function, &values[..]) {
             ("^", [base, exponent]) if let Some(exponent) = as_integer(exponent) => {
                 Some(base.pow(exponent)?)
@@ -194,7 +194,7 @@ impl Ring {
         if let Some(value) = chosen {
             return Ok(value);
         }
-        let parts: Vec<_> = values.drain(..).map(|value| self.quantity(&value)).try_collect()?;
+        let parts: Vec<_> = values.iter().map(|value| self.tidy(value)).try_collect()?;
         self.generator(Quantity::call(function, parts), None)
     }
 

@@ -51,6 +51,7 @@ fn the_claims_of_the_manual_pass() {
     for block in blocks(
         &[
             "README.md",
+            "docs/every-n.md",
             "docs/language.md",
             "docs/lemmas.md",
             "docs/polyhedral.md",
