@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::inductor::{Inductor, Proved};
 use super::plan::{Citation, Instance, Margin, Plan};
 use super::proposition::{Context, Proposition};
-use super::quantity::{Assertion, Fold, Form, Name, Quantity, Series};
+use super::quantity::{Assertion, Fold, Name, Quantity, Series};
 use super::ring::Ring;
 use super::setback::{Attempted, OrStuck, Setback};
 use super::spelling::{cancelled, over};
@@ -214,11 +214,9 @@ impl Inductor<'_> {
     ) -> Attempted<(Facts, i64)> {
         let back = |steps: i64| Quantity::variable(name).plus(-steps);
         let mut recurrences = Vec::new();
-        for part in excess.descendants().into_iter().unique() {
-            if let Form::Series(series) = part.form()
-                && series.arguments.iter().any(|argument| argument.has(name))
-            {
-                recurrences.push((part, self.recurrence(&proposition.context, series, name)?));
+        for series in excess.descendants().into_iter().filter_map(Quantity::as_series).unique() {
+            if series.arguments.iter().any(|argument| argument.has(name)) {
+                recurrences.push((series, self.recurrence(&proposition.context, series, name)?));
             }
         }
         let order = recurrences.iter().map(|(_, it)| it.order).max().unwrap_or(1);
@@ -226,13 +224,8 @@ impl Inductor<'_> {
         for (series, recurrence) in recurrences {
             for steps in 0..=order - recurrence.order {
                 let lemma = recurrence.lemma.at(name, &back(steps));
-                let series = series.at(name, &back(steps));
-                let Form::Series(series) = series.form() else { continue };
-                facts.push((
-                    lemma.cited(None),
-                    lemma.goal().excess().or_stuck()?.0,
-                    Some(series.clone()),
-                ));
+                let solved = series.at(name, &back(steps));
+                facts.push((lemma.cited(None), lemma.goal().excess().or_stuck()?.0, Some(solved)));
             }
         }
         facts

@@ -70,19 +70,15 @@ fn log(x: &Quantity) -> Quantity {
     Quantity::call("log", [x.clone()])
 }
 
-fn raised(base: Quantity, exponent: Rational) -> Quantity {
-    if exponent == Rational::ONE { base } else { Quantity::call("^", [base, exponent.into()]) }
-}
-
 /// What has about the slope x^(degree − 1)·log(x)^logs, up to a factor.
 fn antiderivative(x: &Quantity, degree: &Rational, logs: i64) -> Quantity {
-    let power = raised(x.clone(), degree.clone());
+    let power = x.clone().raised(degree.clone());
     match (degree.is_zero(), logs) {
         (true, -1) => log(&log(x)),
-        (true, _) => raised(log(x), (logs + 1).into()),
+        (true, _) => log(x).raised(logs + 1),
         (false, 0) => power,
         (false, 1) => power * (log(x) - Quantity::from(Rational::ONE / degree)),
-        (false, _) => power * raised(log(x), logs.into()),
+        (false, _) => power * log(x).raised(logs),
     }
 }
 

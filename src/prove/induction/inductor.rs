@@ -98,7 +98,7 @@ impl<'a> Inductor<'a> {
                 |lemmas| reckoner.prove_in(part, proposition, &Plan::citing(lemmas).citations);
             let direct = citing(&lemmas[..]);
             let rest = proposition.at(name, value);
-            if direct.is_ok() || !rest.goal.descendants().any(Quantity::is_sequence) {
+            if direct.is_ok() || !rest.goal.has_sequence() {
                 return direct;
             }
             let hints = lemmas.iter().map(|lemma| lemma.at(name, value)).collect_vec();

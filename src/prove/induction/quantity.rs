@@ -114,6 +114,20 @@ impl Series {
         }
     }
 
+    /// With a value for one variable of its ends and arguments.
+    pub(super) fn at(&self, name: &Name, value: &Quantity) -> Self {
+        self.with_parts(&mut |part| part.at(name, value))
+    }
+
+    fn with_parts(&self, change: &mut dyn FnMut(&Quantity) -> Quantity) -> Self {
+        Self {
+            summand: self.summand.clone(),
+            from: change(&self.from),
+            to: change(&self.to),
+            arguments: self.arguments.iter().map(change).collect(),
+        }
+    }
+
     pub(super) fn between(&self, from: &Quantity, to: &Quantity) -> Self {
         Self { from: from.clone(), to: to.clone(), ..self.clone() }
     }
@@ -168,6 +182,11 @@ impl Quantity {
         }
     }
 
+    pub(super) fn raised(self, exponent: impl Into<Rational>) -> Self {
+        let exponent = exponent.into();
+        if exponent == Rational::ONE { self } else { Self::call("^", [self, exponent.into()]) }
+    }
+
     pub(super) fn has(&self, name: &Name) -> bool {
         self.variables().contains(name)
     }
@@ -220,12 +239,7 @@ impl Quantity {
             Form::If(condition, then, otherwise) => {
                 Form::If(condition.with_sides(change), change(then), change(otherwise))
             }
-            Form::Series(series) => Form::Series(Series {
-                summand: series.summand.clone(),
-                from: change(&series.from),
-                to: change(&series.to),
-                arguments: series.arguments.iter().map(change).collect(),
-            }),
+            Form::Series(series) => Form::Series(series.with_parts(change)),
         })
     }
 
@@ -283,6 +297,10 @@ impl Assertion {
             Self::Compare(left, relation, right) => Some((left - right, *relation)),
             _ => None,
         }
+    }
+
+    pub(super) fn has_sequence(&self) -> bool {
+        self.descendants().any(Quantity::is_sequence)
     }
 
     /// Every quantity in it, parts first.

@@ -8,7 +8,7 @@ use super::elimination::{Weights, quotient_in};
 use super::inductor::Inductor;
 use super::plan::{Instance, Plan};
 use super::proposition::Context;
-use super::quantity::{Assertion, Fold, Form, Name, Quantity, Series};
+use super::quantity::{Assertion, Fold, Name, Quantity, Series};
 use super::ring::Ring;
 use super::setback::{Attempted, OrStuck, Setback};
 use super::spelling::cancelled;
@@ -49,11 +49,7 @@ impl Inductor<'_> {
     ) -> Attempted<Recurrence> {
         (series.summand.fold == Fold::Sum).or_stuck()?;
         let index = context.fresh(&series.summand.index);
-        let earlier = |steps: i64| {
-            let moved =
-                Quantity::from(series.clone()).at(name, &Quantity::variable(name).plus(-steps));
-            if let Form::Series(moved) = moved.form() { moved.clone() } else { series.clone() }
-        };
+        let earlier = |steps: i64| series.at(name, &Quantity::variable(name).plus(-steps));
         for order in 1..=ORDER {
             let sums = (0..=order).map(earlier).collect_vec();
             let mut outer = Ring::generic(context);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::inductor::Inductor;
 use super::proposition::{Context, Proposition};
-use super::quantity::{Assertion, Form, Name, Quantity};
+use super::quantity::{Assertion, Name, Quantity};
 use super::samples::{LISTED_DIGITS, power_of_ten};
 use super::sandwich::Growths;
 use super::setback::{Attempted, OrStuck, Setback};
@@ -58,15 +58,20 @@ impl Inductor<'_> {
     ) -> Result<Option<(FarPoint, Arc<Established>)>> {
         let mut point = None;
         let proof = self.certified(|this| {
-            let (FarPoint { variable, digits }, failure) = this.far_failure(proposition, LEVELS.len())?;
+            let (FarPoint { variable, digits }, failure) =
+                this.far_failure(proposition, LEVELS.len())?;
             let goal = Assertion::All([proposition.context.hypotheses.clone(), failure].concat());
             let value = power_of_ten(digits);
-            let has_arguments = |part: &Quantity| matches!(part.form(), Form::Series(it) if !it.arguments.is_empty());
             // A series can be printed only with a name as its argument.
-            let needs_name = goal.descendants().any(has_arguments);
- let counterexample = match needs_name {
+            let needs_name = goal
+                .descendants()
+                .filter_map(Quantity::as_series)
+                .any(|it| !it.arguments.is_empty());
+            let counterexample = match needs_name {
                 true => Context::default().with_range(&variable, &value, Some(&value)).claims(goal),
-                false => Context::default().claims(goal.substituted(&[(variable.clone(), value)].into())),
+                false => {
+                    Context::default().claims(goal.substituted(&[(variable.clone(), value)].into()))
+                }
             };
             point = Some(FarPoint { variable, digits });
             this.lemma(&counterexample, &[])

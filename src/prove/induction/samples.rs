@@ -170,7 +170,7 @@ impl Context {
     /// Whether the assertion is plainly false at some sample, or far out.
     pub(super) fn refutes(&self, assertion: &Assertion) -> bool {
         let mut estimator = estimator();
-        let is_cheap = !assertion.descendants().any(Quantity::is_sequence);
+        let is_cheap = !assertion.has_sequence();
         let points = if is_cheap { self.with_reals(self.lattice()) } else { self.samples() };
         points.iter().any(|point| estimator.truth(assertion, point) == Some(Some(false)))
             || self.far_out(assertion).contains(&Some(Some(false)))

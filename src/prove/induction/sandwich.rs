@@ -88,7 +88,7 @@ impl Sandwich<'_> {
             return context.seems(&assured).then_some(0);
         };
         // Farther out, intervals may be too wide for a bound that is tight in the limit.
-        let has_others = assured.descendants().any(Quantity::is_sequence);
+        let has_others = assured.has_sequence();
         let mut far = context.far_out(&assured).take(NEAR_AND_FAR);
         far.all(|truth| truth.map_or(has_others, |it| it == Some(true))).then_some(())?;
         context.threshold(name, &assured).filter(|count| *count <= 2 * self.level + 8)

@@ -83,7 +83,7 @@ impl Inductor<'_> {
     }
 
     fn search(&mut self, proposition: &Proposition, hints: &[Instance]) -> Proved {
-        if !proposition.goal.descendants().any(Quantity::is_sequence) {
+        if !proposition.goal.has_sequence() {
             return self.directly(proposition, hints, &MARGINS);
         }
         if let Some(margin) = short_range(&proposition.context) {
@@ -137,7 +137,7 @@ impl Inductor<'_> {
 
     fn by_induction(&mut self, proposition: &Proposition, hints: &[Instance]) -> Proved {
         let Proposition { context, goal } = proposition;
-        if !goal.descendants().any(Quantity::is_sequence) {
+        if !goal.has_sequence() {
             return self.directly(proposition, hints, &MARGINS);
         }
         attempt!(self.directly(proposition, hints, &MARGINS[..1]));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::quantity::{Fold, Form, Quantity, Series};
+use super::quantity::{Fold, Quantity};
 use super::ring::Ring;
 use super::setback::{Attempted, OrStuck};
 use crate::Rational;
@@ -16,10 +16,6 @@ const CANCELLING_STEPS: u64 = 300_000;
 
 /// The exponents of some generators, which may be negative.
 pub(super) type Powers = Vec<(usize, i64)>;
-
-fn raised(base: Quantity, exponent: i64) -> Quantity {
-    if exponent == 1 { base } else { Quantity::call("^", [base, exponent.into()]) }
-}
 
 fn times(left: Quantity, right: Quantity) -> Quantity {
     if left == 1.into() { right } else { left * right }
@@ -101,7 +97,7 @@ impl Ring {
     pub(super) fn quantity(&self, value: &RationalFunction) -> Attempted<Quantity> {
         let (numerator, below) = value.parts()?;
         let divide = |quotient, (factor, &exponent): (&Polynomial, &u32)| {
-            quotient / raised(self.polynomial(factor), exponent.into())
+            quotient / self.polynomial(factor).raised(exponent)
         };
         Ok(below.iter().fold(self.polynomial(numerator), divide))
     }
@@ -109,7 +105,7 @@ impl Ring {
     fn polynomial(&self, polynomial: &Polynomial) -> Quantity {
         let term = |(monomial, coefficient): (&Monomial, &Rational)| {
             let power = |(index, exponent): (usize, u32)| {
-                raised(self.generators[index].quantity.clone(), exponent.into())
+                self.generators[index].quantity.clone().raised(exponent)
             };
             monomial.powers().map(power).fold(coefficient.clone().into(), times)
         };
@@ -145,10 +141,7 @@ impl Ring {
         sign: i64,
         coefficient: &mut RationalFunction,
     ) -> Attempted<Quantity> {
-        let Form::Series(series) = self.generators[index].quantity.form() else {
-            return None.or_stuck();
-        };
-        let mut series: Series = series.clone();
+        let mut series = self.generators[index].quantity.as_series().or_stuck()?.clone();
         while degree_below(coefficient)? > 0 {
             let moved = series.between(&series.from, &series.to.plus(-sign));
             let Ok(factor) =

@@ -62,11 +62,12 @@ impl Reckoner<'_> {
         if !self.is_whole(&series.from) || !self.is_whole(&series.to) {
             return Err(Break::Failed);
         }
-        let known = self.region().value_of_series(series);
+        if let Some(known) = self.region().value_of_series(series) {
+            return Ok(Some(known));
+        }
         let fold = series.summand.fold;
         let mut total = RationalFunction::from(fold.neutral());
         match series.indices() {
-            _ if known.is_some() => return Ok(known),
             Some(indices) => {
                 for index in indices {
                     let term = self.value(&series.summand.body, &series.scope(index))?;
