@@ -54,8 +54,8 @@ pub struct Counterexample {
     /// The values of the claim's `for` and `forall` variables.
     #[serde(serialize_with = "as_object")]
     pub case: Vec<(String, Value)>,
-    /// The point in words, if a variable or a matrix is irrational there, or too long to write. `case` then lacks the `forall`
-    /// variables, and there are no sides.
+    /// The point in words, if a variable or a matrix is irrational there, or too long to write.
+    /// `case` then lacks the `forall` variables, and there are no sides.
     pub irrational: Option<String>,
     /// The part of the check that is false, as it was written.
     pub check: String,

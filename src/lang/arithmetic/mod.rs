@@ -16,3 +16,4 @@ pub(super) use decide::Arithmetic;
 pub(super) use operators::negate;
 pub(crate) use summary::FloatSummary;
 pub(super) use summary::worst_error;
+pub(super) use symbols::ROOT_DEGREE;

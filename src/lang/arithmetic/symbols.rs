@@ -14,7 +14,7 @@ use crate::prove::{Primitive, Role};
 use crate::{Error, Rational, Real, Result, control};
 
 /// A power whose exponent has a larger denominator goes through exp and log, and not a root.
-const ROOT_DEGREE: i64 = 12;
+pub(in crate::lang) const ROOT_DEGREE: i64 = 12;
 /// The operations that an irrational constant may be made of, to stand beside a symbol.
 const CONSTANT_SIZE: usize = 200;
 

@@ -58,11 +58,12 @@ impl Loop for Fold {
         body: Body<'a, '_, Partial<'a>, Quantity>,
     ) -> Located<Quantity> {
         let operator = if self == Self::Sum { Operator::Add } else { Operator::Multiply };
-        let mut total = neutral(self);
+        let neutral = Quantity::from(self.neutral());
+        let mut total = neutral.clone();
         for item in items {
             total = match body(translator, item)? {
-                term if total == neutral(self) => term,
-                term if term == neutral(self) => total,
+                term if total == neutral => term,
+                term if term == neutral => total,
                 term => translator.on_numbers(&total, operator, &term)?,
             };
         }
@@ -93,13 +94,9 @@ impl Loop for Fold {
         body: Body<'a, '_, (), Quantity>,
     ) -> Located<Quantity> {
         let (term, is_total) = translator.apart(|this| body(this, ()).map(Partial::Number))?;
-        let form = Form::If(condition, term.quantity()?, neutral(self));
+        let form = Form::If(condition, term.quantity()?, self.neutral().into());
         Ok(translator.built(form.into(), is_total)?)
     }
-}
-
-fn neutral(fold: Fold) -> Quantity {
-    i64::from(fold == Fold::Product).into()
 }
 
 /// `end - 1`, as one would write it.

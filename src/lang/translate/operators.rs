@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::partial::{Partial, Scope, conjunction, unsupported};
 use super::translator::Translator;
+use crate::lang::arithmetic::ROOT_DEGREE;
 use crate::lang::syntax::{At, Expr, Located, Operator};
 use crate::lang::value::Value;
 use crate::number::Relation;
@@ -12,8 +13,6 @@ use crate::{Error, Rational, Result};
 
 /// A power with a larger constant exponent is not multiplied out.
 const EXPONENT: i64 = 200;
-/// A power whose exponent has a larger denominator goes through exp and log, and not a root.
-const ROOT_DEGREE: i64 = 12;
 
 fn misfit() -> Error {
     unsupported("this operation on lists that vary")

@@ -78,7 +78,7 @@ impl Fold {
     }
 
     /// The value of an empty series.
-    pub(super) fn neutral(self) -> Rational {
+    pub(crate) fn neutral(self) -> Rational {
         if self == Self::Sum { Rational::ZERO } else { Rational::ONE }
     }
 }
