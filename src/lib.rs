@@ -25,7 +25,7 @@
 //! | Get the exact value or gradient of a formula | [`formula`] and [`Real`] |
 //! | Do exact linear algebra, LP and QP | [`Matrix`], [`optimize`] and [`number`] |
 //! | Write and check certificates | [`certificate`] and [`check`] |
-//! | Get a whole report on a loss | `analysis`, with the feature `files`; its pictures need `plots` |
+//! | Get a whole report on a loss | `analysis`, with the feature `files`; its pictures need `plots`, or `pdf` |
 //! | Read matrices and trees | `io`, with the feature `files` |
 //! | Evaluate expressions and verify claim files | `Engine` and `claim`, with the feature `lang` |
 //! | Stop long work, or hear of its progress | [`Control`] |
@@ -69,6 +69,8 @@ mod report;
 pub mod spectrum;
 #[cfg(feature = "files")]
 mod text;
+#[cfg(feature = "files")]
+mod typeset;
 
 #[doc(inline)]
 pub use calibrex_check as check;

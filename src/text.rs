@@ -1,4 +1,4 @@
-//! Users' text on its way to a terminal.
+//! Users' text on its way to a terminal or a page.
 
 use std::borrow::Cow;
 
@@ -15,6 +15,11 @@ fn escape(text: &str, is_escaped: impl Fn(char) -> bool) -> Cow<'_, str> {
     }
     let shown = |c: char| if is_escaped(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
     text.chars().map(shown).collect::<String>().into()
+}
+
+/// What stands on a page for a character that its fonts lack, such as `[U+732B]`.
+pub(crate) fn code_point(c: char) -> String {
+    format!("[U+{:04X}]", c as u32)
 }
 
 /// One line of text, with whatever could move the cursor or change a colour spelt out.

@@ -15,7 +15,7 @@ fn mistake(Defeat { chosen, better, labels, .. }: &Defeat) -> String {
         true => format!(", when {}", labels.iter().format(", ")),
         false => String::new(),
     };
-    let saving = short(&chosen.risk - &better.risk).replace('≈', "about ");
+    let saving = short(&chosen.risk - &better.risk).to_string().replace('≈', "about ");
     format!(
         "it can pick \"{}\" although \"{}\" would cost {saving} less{when}",
         chosen.name, better.name
@@ -29,7 +29,7 @@ impl Section {
 
     /// The most that it can cost, if that is known.
     fn ceiling(&self) -> Option<String> {
-        let exact = self.level.as_ref().map(|level| short(level.clone()));
+        let exact = self.level.as_ref().map(|level| short(level.clone()).to_string());
         let exact = exact.filter(|level| !level.starts_with('≈'));
         exact.or_else(|| Some(self.level_range()?.ceiling()))
     }

@@ -8,6 +8,8 @@ use serde::{Serialize, Serializer};
 use super::json;
 use super::spelling::DIGITS;
 use crate::calibration::{Enclosed, Setting};
+use crate::typeset::Token::{Decimal, Exponent, Name, Signs};
+use crate::typeset::{Phrase, phrase};
 use crate::{Extended, Rational, Real, Result};
 
 /// The significant digits that are kept of a bound.
@@ -63,12 +65,17 @@ impl Bounds {
     pub(super) fn ceiling(&self) -> String {
         decimal(&self.widened(DIGITS).upper)
     }
+
+    pub(super) fn phrase(&self) -> Phrase {
+        let lower = decimal(&self.widened(DIGITS).lower);
+        phrase![Signs("["), Decimal(lower), Signs(", "), Decimal(self.ceiling()), Signs("]")]
+    }
 }
 
 impl fmt::Display for Bounds {
     /// Writes `[0.1308, 0.1309]`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}]", decimal(&self.widened(DIGITS).lower), self.ceiling())
+        self.phrase().fmt(f)
     }
 }
 
@@ -115,17 +122,22 @@ impl RegretBound {
     }
 
     /// `1.415 · excess^(1/2)`.
-    pub(super) fn right_side(&self) -> String {
-        let factor = decimal(&self.factor.clone().into());
+    pub(super) fn right_side(&self) -> Phrase {
+        let factor = Decimal(decimal(&self.factor.clone().into()));
+        let linear = phrase![factor, Signs(" · "), Name("excess")];
         match self.exponent == Rational::ONE {
-            true => format!("{factor} · excess"),
-            false => format!("{factor} · excess^({})", self.exponent),
+            true => linear,
+            false => phrase![linear, Exponent(self.exponent.clone())],
         }
+    }
+
+    pub(super) fn phrase(&self) -> Phrase {
+        phrase![Name("regret"), Signs(" ≤ "), self.right_side()]
     }
 }
 
 impl fmt::Display for RegretBound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "regret ≤ {}", self.right_side())
+        self.phrase().fmt(f)
     }
 }

@@ -24,6 +24,14 @@ pub struct Figure {
     pub svg: String,
 }
 
+#[cfg(feature = "pdf")]
+impl Figure {
+    /// The figure as a PDF of one page.
+    pub fn to_pdf(&self) -> Result<Vec<u8>> {
+        plot::svg_to_pdf(&self.svg)
+    }
+}
+
 /// Points on Theorem 3's bound with v = 1 (Eq. 13). For mAP it has no jump up to `end`, so a line
 /// may join them.
 fn bound_at_one(setting: &Setting, end: &Rational) -> Result<Vec<(Rational, Rational)>> {

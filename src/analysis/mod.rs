@@ -26,12 +26,14 @@
 //! # Ok::<(), calibrex::Error>(())
 //! ```
 //!
-//! `docs/analyze.md` explains what the report says, and its JSON and CSV.
+//! `docs/analyze.md` explains what the report says, and its JSON and CSV. `docs/latex.md` is about
+//! its LaTeX and PDF.
 
 mod advice;
 mod bounds;
 mod clock;
 mod compute;
+mod contents;
 mod csv;
 mod effort;
 mod entries;
@@ -39,12 +41,16 @@ mod entries;
 mod figures;
 #[cfg(feature = "plots")]
 mod growth;
+mod html;
 mod json;
+mod latex;
+mod outline;
 #[cfg(feature = "plots")]
 mod pictures;
 mod request;
 mod results;
 mod reward;
+mod section;
 mod spelling;
 mod study;
 mod table;

@@ -1,4 +1,4 @@
-//! The report as SVG.
+//! The plots of a report.
 
 use itertools::Itertools;
 
@@ -118,13 +118,23 @@ impl Analysis {
         self.surrogates.iter().map(title).unique().map(group).collect()
     }
 
-    /// An SVG document with the curves of the surrogates, and for a tree the trade-off beside them.
-    pub fn to_svg(&self) -> Result<String> {
+    pub(super) fn plots(&self) -> Vec<Plot> {
         let mut plots = match self.comparison {
             Some(_) => self.curves_in_groups(),
             None => vec![self.curves_together()],
         };
         plots.extend((!self.trade_off.is_empty()).then(|| trade_off_plot(&self.trade_off)));
-        plot::render(&plots)
+        plots
+    }
+
+    /// An SVG document with the curves of the surrogates, and for a tree the trade-off beside them.
+    pub fn to_svg(&self) -> Result<String> {
+        plot::render(&self.plots())
+    }
+
+    /// The plots of [`to_svg`](Self::to_svg), as a PDF of one page.
+    #[cfg(feature = "pdf")]
+    pub fn to_pdf(&self) -> Result<Vec<u8>> {
+        plot::render_pdf(self.plots())
     }
 }

@@ -1,11 +1,11 @@
-//! A comparison as text: one row for each surrogate and link.
-
-use std::fmt;
+//! What a comparison says: one row for each surrogate and link.
 
 use itertools::Itertools;
 
+use super::outline::Block;
 use super::results::{Analysis, Comparison, NotCompared, Section};
-use super::spelling::{cell, plain, wrapped, write_table};
+use super::spelling::{cell, plain};
+use crate::typeset::{Phrase, Table, phrase};
 
 const KEY: &str = "The regret is how much more a prediction is expected to cost than the best one. \
     The level is the regret that can remain when the excess in the surrogate goes to 0. Each \
@@ -22,18 +22,18 @@ impl Section {
         }
     }
 
-    fn cells(&self) -> Vec<String> {
+    fn cells(&self) -> Vec<Phrase> {
         let level = self
             .level_range()
-            .map_or("?".into(), |bounds| bounds.exact().map_or_else(|| bounds.to_string(), cell));
+            .map_or("?".into(), |bounds| bounds.exact().map_or_else(|| bounds.phrase(), cell));
         let bound = match &self.regret_bound {
             Some(bound) if bound.is_best => bound.right_side(),
-            Some(bound) => format!("{} *", bound.right_side()),
+            Some(bound) => phrase![bound.right_side(), " *"],
             None if self.consistent == Some(false) => "no bound".into(),
             None => "?".into(),
         };
         let [surrogate, link] = [self.surrogate.to_string(), self.link.to_string()];
-        vec![plain(&surrogate), plain(&link), level, bound, self.verdict().into()]
+        vec![plain(&surrogate).into(), plain(&link).into(), level, bound, self.verdict().into()]
     }
 }
 
@@ -59,29 +59,25 @@ impl Analysis {
         notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note)
     }
 
-    pub(super) fn write_comparison(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        comparison: &Comparison,
-    ) -> fmt::Result {
-        let heading = ["surrogate", "link", "level", "regret ≤", "verdict"].map(String::from);
-        let rows = [heading.to_vec()].into_iter().chain(self.surrogates.iter().map(Section::cells));
-        writeln!(f)?;
-        write_table(f, &rows.collect_vec())?;
-        writeln!(f)?;
-        self.notes(comparison).try_for_each(|note| write!(f, "\n{}", wrapped(note, "  ")))?;
-        if !comparison.not_compared.is_empty() {
-            write!(f, "\n\nNot compared:")?;
-        }
+    pub(super) fn comparison_blocks(&self, comparison: &Comparison) -> Vec<Block> {
+        let table = Table {
+            heading: ["surrogate", "link", "level", "regret ≤", "verdict"].map(Phrase::from).into(),
+            rows: self.surrogates.iter().map(Section::cells).collect(),
+        };
         let cause = |NotCompared { link, reason, .. }: &NotCompared| match link {
             Some(link) => format!(" with {link}: {reason}"),
             None => format!(": {reason}"),
         };
-        for shared in comparison.not_compared.iter().map(cause).unique() {
+        let line = |shared: String| {
             let alike = comparison.not_compared.iter().filter(|other| cause(other) == shared);
-            let line = plain(&(alike.map(|other| &other.surrogate).join(", ") + &shared));
-            write!(f, "\n  {}", wrapped(&line, "    ").trim_start())?;
-        }
-        Ok(())
+            plain(&(alike.map(|other| &other.surrogate).join(", ") + &shared))
+        };
+        let lines = comparison.not_compared.iter().map(cause).unique().map(line).collect_vec();
+        let mut blocks = vec![
+            Block::Table { caption: None, table },
+            Block::Footnotes(self.notes(comparison).collect()),
+        ];
+        blocks.extend((!lines.is_empty()).then_some(Block::NotCompared(lines)));
+        blocks
     }
 }

@@ -68,9 +68,12 @@ pub(super) struct Arguments {
     /// For the sample complexity: the bound on the summed norms of the labels' probabilities
     #[arg(long, value_name = "Q", default_value = "1", value_parser = positive)]
     q_max: Rational,
-    /// Draw the curves, and a tree's trade-off
-    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    /// Draw the curves, and a tree's trade-off, as FILE.svg or FILE.pdf
+    #[arg(long, value_name = "FILE", value_parser = plot_path)]
     plot: Option<PathBuf>,
+    /// Print the report as LaTeX, to input in a paper
+    #[arg(long)]
+    latex: bool,
     /// Write the values as a table
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -95,10 +98,16 @@ fn positive(text: &str) -> Result<Rational, String> {
     if value.is_positive() { Ok(value) } else { Err("expected a positive number".into()) }
 }
 
-fn svg_path(text: &str) -> Result<PathBuf, String> {
-    let is_svg =
-        Path::new(text).extension().is_none_or(|ending| ending.eq_ignore_ascii_case("svg"));
-    if is_svg { Ok(text.into()) } else { Err("plots are SVG, so the name must end in .svg".into()) }
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
+}
+
+fn plot_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    match path.extension().is_none() || ends_in(&path, "svg") || ends_in(&path, "pdf") {
+        true => Ok(path),
+        false => Err("plots are SVG or PDF, so the name must end in .svg or .pdf".into()),
+    }
 }
 
 fn heed<T>(loaded: Loaded<T>) -> T {
@@ -198,6 +207,8 @@ pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Fa
         // Stop a little early, so that there is time to print what was found.
         control = control.with_timeout(time - (time / 5).min(Duration::from_secs(2)));
     }
+    let latex = arguments.latex;
+    global.check_latex(latex)?;
     arguments.check_outputs()?;
     let csv = arguments.csv.take();
     let plot = arguments.plot.take();
@@ -206,6 +217,8 @@ pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Fa
     let report = Engine::new().with_control(control).analyze(&request)?;
     if global.json {
         output::print_json(&report);
+    } else if latex {
+        output::print(report.to_latex()?);
     } else {
         output::print(&report);
     }
@@ -214,7 +227,9 @@ pub(super) fn run(mut arguments: Arguments, global: Global) -> Result<Status, Fa
         output::write_file(&path, report.to_csv()?)?;
     }
     if let Some(path) = plot {
-        output::write_file(&path, report.to_svg()?)?;
+        let picture =
+            if ends_in(&path, "pdf") { report.to_pdf()? } else { report.to_svg()?.into() };
+        output::write_file(&path, picture)?;
     }
     let statuses =
         report.left_out.iter().map(|part| (status(part, global.timeout.is_some()), part));

@@ -9,19 +9,27 @@ use crate::analysis;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The folder to write the SVG files in
+    /// The folder to write the files in
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The items to rank in Figures 1a and 1b; Figure 1c has exact levels for up to two more
     #[arg(long, value_name = "R", default_value_t = 5, value_parser = clap::value_parser!(u8).range(3..=6))]
     items: u8,
+    /// Write PDF files in place of SVG
+    #[arg(long)]
+    pdf: bool,
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
     let mut written = Vec::new();
     for figure in analysis::figures(arguments.items.into())? {
-        let path = arguments.folder.join(figure.file_name);
-        output::write_file(&path, figure.svg)?;
+        let mut path = arguments.folder.join(figure.file_name);
+        if arguments.pdf {
+            path.set_extension("pdf");
+            output::write_file(&path, figure.to_pdf()?)?;
+        } else {
+            output::write_file(&path, figure.svg)?;
+        }
         written.push(path.display().to_string());
     }
     if global.json {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::status::Failure;
+
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Options of every command", about = None, long_about = None)]
 pub(super) struct Global {
@@ -11,6 +13,16 @@ pub(super) struct Global {
     /// Give up after this many seconds, with exit status 3
     #[arg(long, global = true, value_name = "SECONDS", value_parser = parse_seconds)]
     pub(super) timeout: Option<Duration>,
+}
+
+impl Global {
+    /// clap would miss the conflict where `--json` stands before the command's name.
+    pub(super) fn check_latex(self, latex: bool) -> Result<(), Failure> {
+        match self.json && latex {
+            true => Err(Failure::bad_input("--latex cannot be used with --json".to_owned())),
+            false => Ok(()),
+        }
+    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {

@@ -1,7 +1,10 @@
-//! What the engine answers: typed results, their JSON and their text.
+//! What the engine answers: typed results, their JSON, text, LaTeX and plots.
 
 mod impasse;
+mod latex;
 mod line;
+#[cfg(feature = "plots")]
+mod picture;
 mod value;
 mod verdict;
 mod verification;

@@ -39,7 +39,7 @@ pub struct Answer<T> {
 #[derive(Clone)]
 pub struct Value {
     pub(crate) exact: language::Value,
-    digits: Digits,
+    pub(super) digits: Digits,
 }
 
 impl Value {

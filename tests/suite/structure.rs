@@ -28,6 +28,7 @@ const MODULES: &[&str] = &[
     "io",
     "audit",
     "float",
+    "typeset",
     "plot",
     "analysis",
     "lang",

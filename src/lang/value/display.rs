@@ -94,7 +94,7 @@ pub(crate) enum Digits {
 }
 
 impl Digits {
-    fn count(self) -> Option<usize> {
+    pub(crate) fn count(self) -> Option<usize> {
         if let Self::Rounded(digits) = self { Some(digits) } else { None }
     }
 }
@@ -148,7 +148,7 @@ impl fmt::Display for Written<'_> {
             (Value::SmoothCurve(_), _) if self.digits == Digits::AtHand => {
                 f.write_str(SMOOTH_CURVE)
             }
-            (Value::SmoothCurve(curve), digits) => match curve.samples(digits) {
+            (Value::SmoothCurve(curve), digits) => match curve.shown_samples(digits) {
                 Ok(samples) => samples.iter().format("\n").fmt(f),
                 Err(error) => write!(f, "unknown ({error})"),
             },
@@ -194,7 +194,7 @@ impl Serialize for Written<'_> {
                 self.part(&record).serialize(serializer)
             }
             Value::SmoothCurve(curve) => {
-                let samples = curve.samples(self.digits.count()).map_err(S::Error::custom)?;
+                let samples = curve.shown_samples(self.digits.count()).map_err(S::Error::custom)?;
                 serializer.collect_map([("samples", samples)])
             }
             Value::Tree(tree) => {

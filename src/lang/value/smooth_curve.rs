@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::calibration::Setting;
 use crate::number::{Enclosure, FIRST_SEARCH_BITS};
@@ -14,12 +14,12 @@ const SAMPLES: i64 = 4;
 #[derive(Clone, Debug)]
 pub(crate) struct SmoothCurve(pub(crate) Setting);
 
-/// Bounds on H at one ε, as text.
-#[derive(Serialize)]
-pub(super) struct Sample {
-    eps: String,
-    lower: String,
-    upper: String,
+/// Bounds on H at one ε. They are equal if H is known exactly.
+pub(crate) struct Sample {
+    pub(crate) eps: Rational,
+    pub(crate) lower: Extended,
+    upper: Extended,
+    digits: usize,
 }
 
 impl SmoothCurve {
@@ -33,36 +33,53 @@ impl SmoothCurve {
         (0..loss.cols()).filter_map(spread).max().unwrap_or_default()
     }
 
-    /// H at evenly spaced points, with the ends rounded outward to `digits` digits, or to a few.
-    pub(super) fn samples(&self, digits: Option<usize>) -> Result<Vec<Sample>> {
+    /// H at `count` evenly spaced points, to `digits` digits or to a few.
+    pub(crate) fn samples(&self, count: i64, digits: Option<usize>) -> Result<Vec<Sample>> {
         let bits = digits.map_or(FIRST_SEARCH_BITS, |digits| (digits * 10 / 3 + 1) as u32);
-        let digits = digits.unwrap_or(5);
         let end = self.largest_regret();
         let sample = |eps: Rational| {
             let bounds = control::quietly(|| self.0.enclose_calibration(&eps, bits))?;
-            let spell = |end: &Extended, side: fn(&Enclosure) -> &Rational| match end {
-                Extended::Finite(end) if bounds.exact().is_none() => {
-                    side(&Enclosure::point(end.clone()).to_digits(digits)).to_decimal(digits)
-                }
-                _ => end.to_string(),
-            };
-            let lower = spell(&bounds.lower, Enclosure::lower);
             Ok(Sample {
-                eps: eps.to_string(),
-                lower,
-                upper: spell(&bounds.upper, Enclosure::upper),
+                eps,
+                lower: bounds.lower,
+                upper: bounds.upper,
+                digits: digits.unwrap_or(5),
             })
         };
-        (1..=SAMPLES).map(|step| &end * Rational::new(step, SAMPLES)).dedup().map(sample).collect()
+        (1..=count).map(|step| &end * Rational::new(step, count)).dedup().map(sample).collect()
+    }
+
+    /// The few that stand for the curve where it is written out.
+    pub(crate) fn shown_samples(&self, digits: Option<usize>) -> Result<Vec<Sample>> {
+        self.samples(SAMPLES, digits)
+    }
+}
+
+impl Sample {
+    /// The exact value twice, or else the bounds as decimals that are rounded outward.
+    pub(crate) fn ends(&self) -> [String; 2] {
+        let spell = |end: &Extended, side: fn(&Enclosure) -> &Rational| match end {
+            Extended::Finite(end) if self.lower != self.upper => {
+                side(&Enclosure::point(end.clone()).to_digits(self.digits)).to_decimal(self.digits)
+            }
+            _ => end.to_string(),
+        };
+        [spell(&self.lower, Enclosure::lower), spell(&self.upper, Enclosure::upper)]
+    }
+}
+
+impl Serialize for Sample {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [lower, upper] = self.ends();
+        serializer.collect_map([("eps", self.eps.to_string()), ("lower", lower), ("upper", upper)])
     }
 }
 
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { eps, lower, upper } = self;
-        match lower == upper {
-            true => write!(f, "H({eps}) is {lower}"),
-            false => write!(f, "H({eps}) is between {lower} and {upper}"),
+        match self.ends() {
+            [lower, upper] if lower == upper => write!(f, "H({}) is {lower}", self.eps),
+            [lower, upper] => write!(f, "H({}) is between {lower} and {upper}", self.eps),
         }
     }
 }

@@ -131,6 +131,21 @@ impl Real {
         self.round_within(whole_bits as u64 + 32, whole_bits + 2, Rational::floor)
     }
 
+    /// Two short decimals that the number lies between.
+    pub(crate) fn decimal_bounds(&self) -> Result<[String; 2]> {
+        if self.is_searched() {
+            return self.searched_bounds();
+        }
+        let [(lower, lower_tens), (upper, upper_tens)] =
+            scientific_ends(&self.tight_interval(80)?, 80);
+        // Rounding to 20 digits moves a number by less than 2⁻⁶³ of itself.
+        let margin = |end: &Rational| end.abs() * Rational::power_of_two(-63);
+        Ok([
+            (&lower - margin(&lower)).to_scaled_decimal(20, &lower_tens),
+            (&upper + margin(&upper)).to_scaled_decimal(20, &upper_tens),
+        ])
+    }
+
     /// A float near the number, for pictures and messages. It carries no guarantee, and is NaN if
     /// there is no value or the work was stopped.
     #[cfg(any(feature = "lang", feature = "plots"))]
@@ -154,18 +169,11 @@ impl fmt::Display for Real {
         if let Some(surd) = self.as_surd() {
             return surd.fmt(f);
         }
-        if self.is_searched() {
-            return f.write_str(&self.shown());
+        match self.decimal_bounds() {
+            Ok([lower, upper]) => write!(f, "between {lower} and {upper}"),
+            Err(Error::Undecided(_)) if self.is_searched() => f.write_str(&self.bounds_so_far()),
+            Err(error) => write!(f, "unknown ({error})"),
         }
-        let [(lower, lower_tens), (upper, upper_tens)] = match self.tight_interval(80) {
-            Ok(interval) => scientific_ends(&interval, 80),
-            Err(error) => return write!(f, "unknown ({error})"),
-        };
-        // Rounding to 20 digits moves a number by less than 2⁻⁶³ of itself.
-        let margin = |end: &Rational| end.abs() * Rational::power_of_two(-63);
-        let lower = (&lower - margin(&lower)).to_scaled_decimal(20, &lower_tens);
-        let upper = (&upper + margin(&upper)).to_scaled_decimal(20, &upper_tens);
-        write!(f, "between {lower} and {upper}")
     }
 }
 

@@ -77,14 +77,17 @@ impl Real {
             true => 0,
             false => (size / (&upper - &lower)).binary_exponent().max(0) as usize * 3 / 10,
         };
-        between(&Enclosure::between(lower, upper), (agreeing + 3).min(30))
+        let [lower, upper] = decimals(&Enclosure::between(lower, upper), (agreeing + 3).min(30));
+        format!("between {lower} and {upper}")
     }
 
-    pub(super) fn shown(&self) -> String {
+    pub(super) fn searched_bounds(&self) -> Result<[String; 2]> {
         match (self.search_for_display(), self.ends_so_far()) {
-            (Err(error @ Error::Bug(_)), _) => format!("unknown ({error})"),
-            (_, Some([lower, upper])) => between(&Enclosure::between(lower, upper), SHOWN_DIGITS),
-            (_, None) => self.bounds_so_far(),
+            (Err(error @ Error::Bug(_)), _) => Err(error),
+            (_, Some([lower, upper])) => {
+                Ok(decimals(&Enclosure::between(lower, upper), SHOWN_DIGITS))
+            }
+            (_, None) => Err(Error::Undecided("a number has no short bounds".into())),
         }
     }
 
@@ -95,13 +98,9 @@ impl Real {
     }
 }
 
-fn between(enclosure: &Enclosure, digits: usize) -> String {
+fn decimals(enclosure: &Enclosure, digits: usize) -> [String; 2] {
     let rounded = enclosure.to_digits(digits);
-    format!(
-        "between {} and {}",
-        rounded.lower().to_decimal(digits),
-        rounded.upper().to_decimal(digits)
-    )
+    [rounded.lower().to_decimal(digits), rounded.upper().to_decimal(digits)]
 }
 
 #[cfg(test)]

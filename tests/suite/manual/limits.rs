@@ -26,7 +26,7 @@ const SECTIONS: [(&str, &[&str]); 6] = [
         "Numbers, matrices and losses",
         &["limits.rs", "number", "linalg", "optimize", "spectrum", "loss", "formula"],
     ),
-    ("The claim language", &["lang"]),
+    ("The claim language", &["lang", "report"]),
     ("Proofs", &["poly", "prove"]),
     ("Surrogates", &["calibration", "polyhedral", "certificate", "analysis"]),
     ("Files", &["io"]),
