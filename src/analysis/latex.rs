@@ -5,10 +5,8 @@ use itertools::Itertools;
 use super::outline::Block;
 use super::results::Analysis;
 use crate::Result;
-use crate::typeset::latex::{self, environment, math, text};
+use crate::typeset::latex::{self, PACKAGES, environment, math, text};
 use crate::typeset::{Phrase, phrase};
-
-const PACKAGES: &str = r"% Written by calibrex. It needs \usepackage{amsmath,booktabs}.";
 
 fn paragraph(sentences: impl IntoIterator<Item = Phrase>) -> String {
     format!("\\noindent\n{}", sentences.into_iter().map(|sentence| text(&sentence)).join("\n"))

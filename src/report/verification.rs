@@ -12,6 +12,7 @@ use super::verdict::{Counterexample, Report, Verdict, counted, reach};
 use crate::lang::arithmetic::FloatSummary;
 use crate::lang::syntax::Diagnostic;
 use crate::lang::verify::Claim;
+use crate::typeset::{Phrase, Table, latex};
 
 /// A claim, and what became of it.
 #[derive(Clone, Debug)]
@@ -215,6 +216,22 @@ impl Verification {
     /// Whether there are claims, and each holds or is refuted as it expects.
     pub fn passed(&self) -> bool {
         !self.findings.is_empty() && self.findings.iter().all(Finding::passed)
+    }
+
+    /// A table of the claims and their verdicts, for a LaTeX document that uses amsmath and booktabs.
+    pub fn to_latex(&self) -> String {
+        let row = |finding: &Finding| {
+            let extent = match (finding.category(), &finding.result) {
+                (Category::Proved | Category::Verified, Ok(report)) => report.extent(),
+                _ => String::new(),
+            };
+            vec![finding.claim.name().into(), finding.category().heading().into(), extent.into()]
+        };
+        let table = Table {
+            heading: ["claim", "verdict", "extent"].map(Phrase::from).into(),
+            rows: self.findings.iter().map(row).collect(),
+        };
+        format!("{}\n{}", latex::PACKAGES, latex::table(&table))
     }
 
     /// What follows the last finding.

@@ -8,6 +8,9 @@ use super::phrase::{Phrase, Token, spell_surd};
 use super::table::Table;
 use crate::Rational;
 
+/// The first line of a fragment that has a [`table`].
+pub(crate) const PACKAGES: &str = r"% Written by calibrex. It needs \usepackage{amsmath,booktabs}.";
+
 fn fraction(size: &Rational) -> String {
     match size.to_string().split_once('/') {
         Some((numerator, denominator)) => format!(r"\frac{{{numerator}}}{{{denominator}}}"),

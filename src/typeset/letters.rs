@@ -17,6 +17,9 @@ const CAPITAL_GREEK: &str = r"\mathrm{A} \mathrm{B} \Gamma \Delta \mathrm{E} \ma
 /// The letters from À to ž that the default fonts cannot build.
 const UNBUILT: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų";
 
+/// The character itself is a command in some languages of babel.
+const QUOTE: &str = r"\text{''}";
+
 /// The command for a character that only math mode has.
 pub(super) fn symbol(c: char) -> Option<&'static str> {
     let greek = |names: &'static str, first: char| {
@@ -29,7 +32,7 @@ pub(super) fn symbol(c: char) -> Option<&'static str> {
         '^' => r"\hat{\ }",
         '`' => r"\grave{\ }",
         '~' => r"\sim",
-        '"' => r"\text{''}",
+        '"' => QUOTE,
         '<' => "<",
         '>' => ">",
         '|' => "|",
@@ -95,6 +98,7 @@ pub(super) fn in_text(text: &str) -> String {
             Run::Plain(plain) if needs_gap => format!("{{}}{plain}"),
             Run::Plain(plain) => plain,
             Run::Escaped(c) => format!(r"\{c}"),
+            Run::Symbol(QUOTE) => r"\texttt{\char34}".into(),
             Run::Symbol(command) => format!("${command}$"),
         }
     });

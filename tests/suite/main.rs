@@ -15,3 +15,4 @@ mod released;
 mod structure;
 mod support;
 mod symbolic;
+mod typesetting;

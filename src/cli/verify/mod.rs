@@ -31,6 +31,9 @@ pub(super) struct Arguments {
     /// Write certificates for `calibrex check` into DIR
     #[arg(long, value_name = "DIR")]
     certificates: Option<PathBuf>,
+    /// Print the verdicts as a LaTeX table
+    #[arg(long)]
+    latex: bool,
 }
 
 fn select(engine: &Engine, arguments: &Arguments) -> Result<Vec<Claim>, Failure> {
@@ -70,6 +73,7 @@ fn status(finding: &Finding, warned: &mut HashSet<String>) -> Status {
 }
 
 pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failure> {
+    global.check_latex(arguments.latex)?;
     let engine = Engine::new()
         .with_floats(!arguments.no_floats)
         .with_steps(arguments.smt.is_some())
@@ -81,7 +85,7 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     let mut warned = HashSet::new();
     let mut worst = Status::Success;
     engine.verify_each(&claims, |finding| {
-        if !global.json {
+        if !global.json && !arguments.latex {
             output::print_lines(&listing.lines(&finding));
         }
         worst = worst.max(status(&finding, &mut warned));
@@ -92,6 +96,7 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
         // Here and not after the engine returns, which waits for a claim that is slow to stop.
         match (verification.findings.len() == claims.len(), global.json) {
             (true, true) => output::print_json(&verification),
+            (true, false) if arguments.latex => output::print(verification.to_latex()),
             (true, false) => output::print_lines(&verification.summary()),
             (false, _) => {}
         }

@@ -74,6 +74,7 @@ fn the_commands_of_the_manual_print_what_it_shows() {
             "docs/tutorial.md",
             "docs/analyze.md",
             "docs/commands.md",
+            "docs/latex.md",
             "docs/margin-losses.md",
             "docs/noise.md",
             "docs/polyhedral.md",
