@@ -36,7 +36,7 @@ fn with_fractions(phrase: &Phrase, fraction: fn(&Rational) -> String) -> String 
         Token::Words(words) => escape(words),
         Token::Signs(signs) => escape(&signs.replace('-', "−")),
         Token::Name(name) => escape(name),
-        Token::Exact(value) => spell_surd(value, fraction, |c| format!("√({c})"), '−'),
+        Token::Exact(value) => spell_surd(value, fraction, |c| format!("√({})", fraction(c)), '−'),
         Token::Decimal(digits) => match digits.replace('-', "−").split_once('e') {
             Some((digits, exponent)) => format!("{digits} × 10<sup>{exponent}</sup>"),
             None => digits.replace('-', "−").replace("inf", "∞"),

@@ -18,6 +18,19 @@ fn fraction(size: &Rational) -> String {
     }
 }
 
+/// As it is written by hand, such as 2√3/5, if the number is short enough to factor.
+fn root(square: &Rational) -> String {
+    let denominator = Rational::integer(square.denom());
+    let whole = (square * denominator.square()).to_i64().filter(|&whole| whole < 1 << 32);
+    let Some(whole) = whole else { return format!(r"\sqrt{{{}}}", fraction(square)) };
+    let outside = (2..=whole.isqrt()).rfind(|factor| whole % (factor * factor) == 0).unwrap_or(1);
+    let coefficient = Rational::from(outside) / denominator;
+    let [above, below] = [coefficient.numer(), coefficient.denom()].map(|part| part.to_string());
+    let factor = if above == "1" { "" } else { &above };
+    let above = format!(r"{factor}\sqrt{{{}}}", whole / (outside * outside));
+    if below == "1" { above } else { format!(r"\frac{{{above}}}{{{below}}}") }
+}
+
 fn token_in_math(token: &Token) -> String {
     match token {
         Token::Words(words) => letters::in_math(words),
@@ -25,7 +38,7 @@ fn token_in_math(token: &Token) -> String {
             signs.chars().map(|c| letters::symbol(c).map_or(c.into(), String::from)).collect()
         }
         Token::Name(name) => format!(r"\mathrm{{{name}}}"),
-        Token::Exact(value) => spell_surd(value, fraction, |c| format!(r"\sqrt{{{c}}}"), '-'),
+        Token::Exact(value) => spell_surd(value, fraction, root, '-'),
         Token::Decimal(digits) => match digits.split_once('e') {
             Some((digits, exponent)) => format!(r"{digits} \times 10^{{{exponent}}}"),
             None => digits.replace("inf", r"\infty"),

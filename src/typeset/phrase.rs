@@ -74,11 +74,11 @@ impl fmt::Display for Phrase {
     }
 }
 
-/// `a`, `a + √c`, `-√c` and so on, given how to write a number that is not negative, and a root.
+/// `a`, `a + √c`, `-√c` and so on, given how to write a number that is not negative, and its root.
 pub(super) fn spell_surd(
     value: &Surd,
     size: impl Fn(&Rational) -> String,
-    root: impl Fn(String) -> String,
+    root: impl Fn(&Rational) -> String,
     minus: char,
 ) -> String {
     let (rational, coefficient, radicand) = value.parts();
@@ -88,7 +88,7 @@ pub(super) fn spell_surd(
     if coefficient.is_zero() {
         return first;
     }
-    let second = root(size(&(coefficient.square() * radicand)));
+    let second = root(&(coefficient.square() * radicand));
     match (rational.is_zero(), coefficient.is_negative()) {
         (true, is_negative) => signed(is_negative, second),
         (false, true) => format!("{first} {minus} {second}"),

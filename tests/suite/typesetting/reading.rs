@@ -20,7 +20,10 @@ fn expression(latex: &str) -> String {
         (r"\le", "<="),
         (r"\ ", " "),
     ];
-    words.iter().fold(latex.to_owned(), |text, (old, new)| text.replace(old, new))
+    let with_products = (0..10).fold(latex.to_owned(), |text, digit| {
+        text.replace(&format!(r"{digit}\sqrt"), &format!(r"{digit} * \sqrt"))
+    });
+    words.iter().fold(with_products, |text, (old, new)| text.replace(old, new))
 }
 
 /// A number, or a list of them.

@@ -20,7 +20,17 @@ fn rounded(expression: &str, digits: usize) -> String {
 
 #[test]
 fn exact_numbers_read_back_as_themselves() {
-    let reals = ["0", "-7", "-22/7", "10^40/3", "-sqrt(8)/3", "sqrt(3)/2 - 1/3", "1 - sqrt(2)"];
+    let reals = [
+        "0",
+        "-7",
+        "-22/7",
+        "10^40/3",
+        "-sqrt(8)/3",
+        "sqrt(3)/2 - 1/3",
+        "1 - sqrt(2)",
+        "sqrt(75)",
+        "sqrt(2 / 10^10)",
+    ];
     let complex = reals.iter().cartesian_product(reals).map(|(a, b)| format!("complex({a}, {b})"));
     let others = ["inf", "-inf", "[1/2, -inf, sqrt(5)]", "[[1], [2, [3/4]]]"];
     for expression in reals.into_iter().chain(others).map(String::from).chain(complex) {
