@@ -93,7 +93,9 @@ impl Request {
     /// position, so it is an error if both have the same names in different orders.
     pub fn with_scores(self, scores: impl Into<Loss>) -> Result<Self> {
         let scores = scores.into();
-        require_same_order(&scores, &self.loss)?;
+        if let Some(mismatch) = self.loss.order_mismatch(&scores)? {
+            return Err(Error::Invalid(mismatch));
+        }
         Ok(Self { scores: Some(scores.matrix().clone()), scores_source: "given".into(), ..self })
     }
 
@@ -136,28 +138,6 @@ impl Request {
         }
         Ok(self.eps.iter().cloned().sorted().dedup().collect())
     }
-}
-
-fn require_same_order(scores: &Loss, loss: &Loss) -> Result<()> {
-    let has_names = (0..scores.rows()).any(|row| scores.prediction_name(row) != row.to_string());
-    if !has_names || scores.rows() != loss.rows() {
-        return Ok(());
-    }
-    let names = |of: &Loss| -> Result<Vec<String>> {
-        (0..of.rows()).map(|row| control::poll().map(|()| of.prediction_name(row))).collect()
-    };
-    let in_scores = names(scores)?;
-    let in_loss = names(loss)?;
-    if let Some(row) = in_scores.iter().zip(&in_loss).position(|(a, b)| a != b) {
-        require!(
-            in_scores.iter().sorted().ne(in_loss.iter().sorted()),
-            "row {} is {:?} in the scores and {:?} in the loss: put the rows in the same order",
-            row + 1,
-            in_scores[row],
-            in_loss[row]
-        );
-    }
-    Ok(())
 }
 
 /// Shares of the largest excess task risk, which is the largest spread within a column.

@@ -21,6 +21,11 @@ pub trait Unpack {
     /// The format that a refusal would have had.
     const PRECISION: Precision = Precision::Double;
 
+    /// The same, for a type that does not tell it.
+    fn refused_precision(&self) -> Precision {
+        Self::PRECISION
+    }
+
     fn unpack(&self, name: &str) -> Result<Unpacked>;
 }
 

@@ -111,6 +111,25 @@ impl Report {
         Ok(())
     }
 
+    /// The report on code that gave no result to audit.
+    pub(crate) fn blaming_the_code(reason: String) -> Self {
+        Self::of("the code under test", |_| Err(Finding::fault(reason)))
+    }
+
+    /// The report on an audit that this error kept from a verdict.
+    #[cfg(feature = "lang")]
+    pub(crate) fn unjudged(error: Error) -> Self {
+        Self::of("the audit", |_| Err(error.into()))
+    }
+
+    /// The same report under another heading, for a reader who has the inputs and needs no Rust.
+    #[cfg(feature = "files")]
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        self.subject = subject.into();
+        self.inputs.clear();
+        self
+    }
+
     /// Whether a result is a refusal, or has NaN in some entry.
     pub(super) fn is_refusal_or_nan(got: &impl Returned) -> bool {
         let has_nan = |got: Computed| got.values().any(Option::is_none);

@@ -75,9 +75,15 @@ impl Expected {
 pub struct SavedFloats {
     pub(super) floats: Floats,
     pub(super) precision: Precision,
+    /// What the code said in place of a result. The floats are then one NaN.
+    pub(super) refusal: Option<String>,
 }
 
 impl SavedFloats {
+    pub(super) fn new(floats: Floats, precision: Precision) -> Self {
+        Self { floats, precision, refusal: None }
+    }
+
     /// Reads any format that [`io::load`] reads. Text gives the nearest `f32` if `is_f32` is set,
     /// and else the nearest `f64`. A `.npy` file gives its own bits, and must not contradict
     /// `is_f32`.
@@ -123,7 +129,7 @@ impl SavedFloats {
         let Loaded { value: floats, warnings } = loaded;
         let precision = (floats.precision(dtype))
             .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
-        Ok(Loaded { value: Self { floats, precision }, warnings })
+        Ok(Loaded { value: Self::new(floats, precision), warnings })
     }
 
     /// The length of each axis. Delimited text always has two.
@@ -180,11 +186,8 @@ impl SavedFloats {
         expected: &Expected,
         tolerance: Tolerance,
     ) -> Result<Summary> {
-        let mut report =
-            self.compare(expected)?.within(tolerance.clone()).unless_invalid(subject)?;
-        // The subject names the inputs, so they need not be printed as Rust.
-        report.subject = subject.into();
-        report.inputs.clear();
+        let report = self.compare(expected)?.within(tolerance.clone());
+        let report = report.unless_invalid(subject)?.about(subject);
         Ok(Summary::new(&report, self.precision, &tolerance))
     }
 
@@ -212,8 +215,15 @@ impl SavedFloats {
 
 /// Saved floats are a result for any audit.
 impl Unpack for &SavedFloats {
+    fn refused_precision(&self) -> Precision {
+        self.precision
+    }
+
     fn unpack(&self, _: &str) -> Result<Unpacked> {
-        Ok(Unpacked(Ok(self.fitted(self.shape())?)))
+        Ok(Unpacked(match &self.refusal {
+            Some(words) => Err(words.clone()),
+            None => Ok(self.fitted(self.shape())?),
+        }))
     }
 }
 

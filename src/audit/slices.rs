@@ -4,9 +4,7 @@ use itertools::Itertools;
 
 use super::array::{Array, Table, describe, nested};
 use super::entry::Numeric;
-#[cfg(feature = "cli")]
-use super::precision::Precision;
-use super::precision::{Float, Sealed as _};
+use super::precision::{Float, Precision, Sealed as _};
 use super::saved::SavedFloats;
 use crate::error::require;
 use crate::io::{Floats, Stored};
@@ -23,7 +21,41 @@ impl SavedFloats {
         let table = Table::read("the array", array)?;
         let values = table.split().map(|part| part.entries.into_iter().map(Into::into).collect());
         let stored = Stored::Floats(precision);
-        Ok(Self { floats: Floats { shape: table.shape, values, stored, doubt: None }, precision })
+        Ok(Self::new(Floats { shape: table.shape, values, stored, doubt: None }, precision))
+    }
+
+    /// Floats of this format that were widened to doubles, or integers if there is no format. The
+    /// last index runs fastest.
+    #[doc(hidden)]
+    pub fn of_doubles(
+        shape: &[usize],
+        re: Vec<f64>,
+        im: Option<Vec<f64>>,
+        precision: Option<Precision>,
+    ) -> Result<Self> {
+        let stored = precision.map_or(Stored::Integers, Stored::Floats);
+        let precision = precision.unwrap_or(Precision::Double);
+        let values = Parts { re, im };
+        let count = values.re.len();
+        require!(values.iter().all(|part| part.len() == count), Shape: "the parts differ in length");
+        let floats = Floats { shape: vec![count], values, stored, doubt: None };
+        let saved = Self::new(floats, precision).reshaped(shape)?;
+        for part in saved.floats.values.iter() {
+            if let Some(at) = part.iter().position(|&value| !precision.holds(value)) {
+                let place = Table { shape: shape.to_vec(), entries: Vec::<()>::new() }.index(at);
+                let value = Precision::Double.spell(part[at]);
+                return Err(Error::Invalid(format!("no {precision} is {value}, at {place:?}")));
+            }
+        }
+        Ok(saved)
+    }
+
+    /// What code gave that said, in these words, that there is no value.
+    pub(crate) fn refusal(words: &str, precision: Precision) -> Self {
+        let values = Parts::real(vec![f64::NAN]);
+        let stored = Stored::Floats(precision);
+        let floats = Floats { shape: Vec::new(), values, stored, doubt: None };
+        Self { floats, precision, refusal: Some(words.to_owned()) }
     }
 
     /// The same entries in another shape, with the last index running fastest.
@@ -41,7 +73,7 @@ impl SavedFloats {
     #[cfg(feature = "cli")]
     pub(crate) fn parse(text: &str, dtype: Option<Precision>) -> Option<Self> {
         let precision = dtype.unwrap_or(Precision::Double);
-        Some(Self { floats: Floats::parse(text, precision).ok()?, precision })
+        Some(Self::new(Floats::parse(text, precision).ok()?, precision))
     }
 
     /// As [`load_as`](Self::load_as), but a binary file need not agree with `dtype`: the inputs of
@@ -79,7 +111,7 @@ impl SavedFloats {
         let values = self.floats.values.as_ref().map(|part| part[start..][..count].to_vec());
         let floats =
             Floats { shape: shape.to_vec(), values, stored: self.floats.stored, doubt: None };
-        Self { floats, precision: self.precision }
+        Self::new(floats, self.precision)
     }
 
     /// What is left when the first axes are fixed at these indices.

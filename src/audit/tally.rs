@@ -133,12 +133,7 @@ impl Subject {
         self.summary(worst.report, counts, Some(WorstCase { index, inputs }))
     }
 
-    fn summary(
-        self,
-        mut report: Report,
-        cases: Counts,
-        case: Option<WorstCase>,
-    ) -> OperationSummary {
+    fn summary(self, report: Report, cases: Counts, case: Option<WorstCase>) -> OperationSummary {
         let Self { operation, applied, precision, tolerance } = self;
         let verdict = report.verdict();
         let mut lines = vec![("applied", applied.clone())];
@@ -157,8 +152,7 @@ impl Subject {
                 );
             }
         }
-        report.inputs.clear();
-        report.subject.clone_from(&operation);
+        let report = report.about(&operation);
         let text = fmt::from_fn(|f| report.write(f, &lines)).to_string();
 
         let place = report.worst();

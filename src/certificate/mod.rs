@@ -27,4 +27,5 @@ pub use pairs::{calibration, level};
 pub use span::{project, projector, rank};
 pub use text::Certificate;
 #[cfg(feature = "lang")]
-pub(crate) use text::check_under_control;
+#[doc(hidden)]
+pub use text::check_under_control;

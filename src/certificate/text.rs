@@ -6,7 +6,8 @@ use crate::check::{self, Fault, Rejection};
 use crate::{Error, Matrix, Result, control};
 
 /// The checker's verdict, unless the work is stopped first.
-pub(crate) fn check_under_control(text: &str) -> Result<Result<String, Rejection>> {
+#[doc(hidden)]
+pub fn check_under_control(text: &str) -> Result<Result<String, Rejection>> {
     let verdict = check::check_until(text, || control::poll().is_err());
     control::poll()?;
     Ok(verdict)

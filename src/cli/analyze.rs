@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use itertools::Either;
-
 use super::options::Global;
 use super::reading::{READING, Reading};
 use super::status::{Failure, Status};
@@ -13,7 +11,6 @@ use crate::analysis::{Omission, OmissionReason, Request};
 use crate::calibration::{Baseline, Ties};
 use crate::engine::Named;
 use crate::io::{self, Layout, Loaded, ParentColumn};
-use crate::loss::Loss;
 use crate::{Control, Engine, Error, Rational};
 
 #[derive(clap::Args)]
@@ -115,31 +112,6 @@ fn heed<T>(loaded: Loaded<T>) -> T {
     loaded.value
 }
 
-/// The text as a path, unless it is an expression: that has a bracket, and no file ending.
-fn as_path(text: &str) -> Option<&Path> {
-    let path = Path::new(text);
-    let ending = path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
-    let has_ending = !ending.is_empty() && ending.chars().all(char::is_alphabetic);
-    (path.exists() || has_ending || !text.contains(['(', '['])).then_some(path)
-}
-
-fn read_subject(text: &str, options: &io::Options) -> Result<Request, Failure> {
-    if let Some(path) = as_path(text) {
-        return match heed(io::load_either(path, options)?) {
-            Either::Left(table) => Ok(Request::new(table.into_loss()?)),
-            Either::Right(tree) => Ok(Request::for_tree(tree)?),
-        };
-    }
-    Ok(output::heed(Engine::new().request(text)?))
-}
-
-fn read_scores(text: &str, options: &io::Options) -> Result<Loss, Failure> {
-    Ok(match as_path(text) {
-        Some(path) => heed(io::load(path, options)?).into_named()?,
-        None => output::heed(Engine::new().eval(text)?).to_loss()?,
-    })
-}
-
 impl Arguments {
     /// `--csv loss.csv` is an easy slip, and would replace the loss by the report on it.
     fn check_outputs(&self) -> Result<(), Error> {
@@ -164,11 +136,11 @@ impl Arguments {
                 Request::for_tree(heed(io::load_tree(&path, &options)?))?,
                 path.display().to_string(),
             ),
-            (None, text) => (read_subject(&text, &options)?, text),
+            (None, text) => (output::heed(Engine::new().subject(&text, &options)?), text),
         };
         request.loss_source = source;
         if let Some(text) = self.scores {
-            request = request.with_scores(read_scores(&text, &options)?)?;
+            request = request.with_scores(output::heed(Engine::new().scores(&text, &options)?))?;
             request.scores_source = text;
         }
         if let Some(depth) = self.depth {
@@ -182,7 +154,7 @@ impl Arguments {
         request.radius = self.radius;
         request.q_max = self.q_max;
         let named = Named {
-            file: self.with,
+            definitions: self.with.into(),
             surrogates: self.surrogate,
             link: self.link,
             given: self.given,

@@ -151,7 +151,7 @@ fn option(word: &str) -> Option<(String, Value)> {
 
 fn audit_operation(name: &str, arguments: &Arguments, global: Global) -> Result<Status, Failure> {
     let mut operation = Operation {
-        definitions: arguments.with.clone(),
+        definitions: arguments.with.clone().into(),
         tolerance: arguments.tolerance(),
         is_strict: arguments.strict,
         is_gradient: arguments.gradient,

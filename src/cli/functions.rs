@@ -22,7 +22,7 @@ pub(super) fn run(arguments: Arguments, global: Global) -> Result<Status, Failur
     output::print(match arguments.name {
         None if arguments.markdown => manual::markdown(),
         None => manual::overview(),
-        Some(name) => manual::help(&name).ok_or_else(|| {
+        Some(name) => builtins::find(&name).map(manual::help_on).ok_or_else(|| {
             let help = suggestion(&name, builtins::names()).map(|help| format!("; {help}"));
             Failure::bad_input(format!("unknown function `{name}`{}", help.unwrap_or_default()))
         })?,

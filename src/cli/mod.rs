@@ -9,6 +9,7 @@ mod check;
 mod eval;
 mod figures;
 mod functions;
+mod memory;
 mod options;
 mod output;
 mod paths;
@@ -16,6 +17,7 @@ mod reading;
 mod status;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::thread;
 use std::time::Duration;
@@ -23,6 +25,7 @@ use std::time::Duration;
 use clap::{Parser, Subcommand};
 
 use crate::{Control, control};
+pub use memory::Refusing;
 use options::Global;
 use status::{Failure, Status};
 
@@ -74,7 +77,13 @@ fn run(Cli { command, global }: Cli) -> Result<Status, Failure> {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| output::exit_with_usage(&error));
+    main_with(std::env::args_os().collect()).into()
+}
+
+/// Runs a command, whose name comes first, and gives its status. The process must end after it.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    let cli =
+        Cli::try_parse_from(arguments).unwrap_or_else(|error| output::exit_with_usage(&error));
     let mut control = Control::new().with_progress(output::progress);
     if let Some(timeout) = cli.global.timeout {
         control = control.with_timeout(timeout);
@@ -87,8 +96,10 @@ pub fn main() -> ExitCode {
     let outcome =
         control.run_on_stack(control::STACK_BYTES, || run(cli).map_err(|failure| failure.0));
     let status = outcome.unwrap_or_else(|error| output::report(&error.into()));
-    output::finish()
-        .map_or_else(|failure| output::report(&failure).max(status), |()| status)
-        .code()
-        .into()
+    output::finish().map_or_else(|failure| output::report(&failure).max(status), |()| status).code()
+}
+
+/// Writes a whole file or nothing, as the command does.
+pub fn write_file(path: &std::path::Path, contents: &[u8]) -> Result<(), crate::claim::Diagnostic> {
+    output::write_file(path, contents).map_err(|failure| failure.0)
 }

@@ -76,7 +76,8 @@ impl Engine {
     }
 
     /// The claims in one file, which may have none.
-    pub(crate) fn read_file(&self, path: &Path) -> Located<Vec<Claim>> {
+    #[doc(hidden)]
+    pub fn read_file(&self, path: &Path) -> Result<Vec<Claim>, Diagnostic> {
         self.run(|| claims_of_file(path))
     }
 

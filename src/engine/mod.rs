@@ -27,14 +27,27 @@
 mod claims;
 mod core;
 mod expressions;
+mod functions;
 #[cfg(feature = "cli")]
 mod named;
 mod operations;
 mod schedule;
+#[cfg(feature = "cli")]
+mod subject;
 
 pub use self::core::Engine;
-#[cfg(feature = "cli")]
-pub(crate) use self::named::Named;
+pub use self::functions::OwnFunctions;
 pub use self::operations::Operation;
 pub use crate::prove::ProofStep;
 pub use crate::report::{Answer, Counterexample, Finding, Value, Verification};
+
+// What is hidden serves the command and the Python package, and may change in any release.
+#[doc(hidden)]
+pub use self::functions::{Description, Form};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use self::named::Named;
+#[doc(hidden)]
+pub use self::operations::{Operand, Response};
+#[doc(hidden)]
+pub use crate::report::ValueKind;

@@ -1,10 +1,9 @@
 //! The surrogates, the link and the condition that `analyze` is given by name.
 
-use std::path::{Path, PathBuf};
-
 use itertools::Itertools;
 
 use super::core::Engine;
+use super::functions::OwnFunctions;
 use crate::Error;
 use crate::analysis::{NotCompared, Request};
 use crate::calibration::{Condition, Link, Surrogate};
@@ -14,12 +13,14 @@ use crate::lang::syntax::{Diagnostic, Located, suggestion};
 use crate::report::Answer;
 
 /// Each name is built in, or that of a function in the file. The file's own comes first.
-pub(crate) struct Named {
-    pub(crate) file: Option<PathBuf>,
-    pub(crate) surrogates: Vec<String>,
-    pub(crate) link: Option<String>,
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub definitions: OwnFunctions,
+    pub surrogates: Vec<String>,
+    pub link: Option<String>,
     /// It may be an expression in `q`, too.
-    pub(crate) given: Option<String>,
+    pub given: Option<String>,
 }
 
 /// Records a file's functions for one loss.
@@ -117,9 +118,14 @@ impl Recorder<'_> {
 
 impl Engine {
     /// The request with what the names stand for.
-    pub(crate) fn resolve(&self, mut request: Request, named: &Named) -> Located<Answer<Request>> {
+    #[doc(hidden)]
+    pub fn resolve(
+        &self,
+        mut request: Request,
+        named: &Named,
+    ) -> Result<Answer<Request>, Diagnostic> {
         self.run(|| {
-            let definitions = Definitions::read(named.file.as_deref())?;
+            let definitions = named.definitions.read()?;
             let environment = self.environment(definitions.folder(), Wanted::default());
             let loss = &request.loss;
             let is_bayes = named.link.as_deref() == Some("bayes");
@@ -147,16 +153,17 @@ impl Engine {
             let mut warnings = environment.take_warnings();
             let mut names = named.surrogates.iter().chain(&named.link).chain(&named.given);
             if request.offered.is_empty() && !names.any(|name| definitions.defines(name)) {
-                warnings.extend(named.file.as_deref().map(unused));
+                warnings.extend(unused(&named.definitions));
             }
             Ok(Answer { value: request, warnings })
         })
     }
 }
 
-fn unused(file: &Path) -> String {
-    format!(
+fn unused(definitions: &OwnFunctions) -> Option<String> {
+    let OwnFunctions::File(file) = definitions else { return None };
+    Some(format!(
         "nothing in {} is used: name its functions with --surrogate, --link or --given",
         file.display()
-    )
+    ))
 }

@@ -107,9 +107,8 @@ impl Floats {
             _ => return Ok(dtype.unwrap_or(Precision::Double)),
         };
         require!(own.bits() > wanted.bits(), "the file holds {own}, but `dtype` is {wanted}");
-        let is_misfit = |value: &f64| !value.is_nan() && wanted.nearest(*value) != *value;
         for part in self.values.iter() {
-            if let Some(at) = part.iter().position(is_misfit) {
+            if let Some(at) = part.iter().position(|&value| !wanted.holds(value)) {
                 let value = own.spell(part[at]);
                 let cause = format!("`dtype` is {wanted}, which does not hold the {own} {value}");
                 return Err(fault(place(&self.shape, at), cause));

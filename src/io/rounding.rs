@@ -24,15 +24,20 @@ fn simple_fractions<'a>(
     values.iter().map(simplify).collect()
 }
 
-/// A warning if the entries are all close to simple fractions that have a lower rank.
-pub(super) fn rank_warning(matrix: &Matrix, entries: &[Rational]) -> Result<Option<String>> {
-    match compare_ranks(matrix, entries) {
+/// A warning if the entries are all close to simple fractions that have a lower rank. It ends
+/// with `remedy` and a tolerance.
+pub(super) fn rank_warning(
+    matrix: &Matrix,
+    entries: &[Rational],
+    remedy: &str,
+) -> Result<Option<String>> {
+    match compare_ranks(matrix, entries, remedy) {
         Err(Error::Limit(_)) => Ok(None),
         outcome => outcome,
     }
 }
 
-fn compare_ranks(matrix: &Matrix, entries: &[Rational]) -> Result<Option<String>> {
+fn compare_ranks(matrix: &Matrix, entries: &[Rational], remedy: &str) -> Result<Option<String>> {
     let (rows, cols) = (matrix.rows(), matrix.cols());
     let is_affordable = |matrix: &Matrix| {
         (entries.len() * rows.min(cols)) as u128 * u128::from(matrix.bits()) <= MOST_WORK
@@ -64,7 +69,7 @@ fn compare_ranks(matrix: &Matrix, entries: &[Rational]) -> Result<Option<String>
         if lower < rank {
             return Ok(Some(format!(
                 "the rank is {rank}, but {lower} if the entries are rounded fractions, such as {} \
-                 for {}; to read them so, set the option `snap` to 1e-{digits}",
+                 for {}; to read them so, {remedy} 1e-{digits}",
                 example.to_f64(),
                 fractions[example]
             )));

@@ -81,12 +81,30 @@ impl Table {
         let Grid { shape, entries, row_names, column_names, lines, .. } = grid;
         let matrix = Matrix::new(rows, cols, &entries)?;
         if options.snap.is_none() {
-            warnings.extend(rounding::rank_warning(&matrix, &entries)?);
+            warnings.extend(rounding::rank_warning(&matrix, &entries, "set the option `snap` to")?);
         }
         let table =
             Self { matrix, row_names, column_names, axes: shape.len(), path: path.into(), lines };
         warnings.extend(table.name_warning());
         Ok(table)
+    }
+
+    /// A matrix that a program holds, by rows, with the warnings that a file of it would get. If it
+    /// was held as floats, `remedy` says how to give the tolerance that undoes their rounding.
+    #[cfg(feature = "lang")]
+    #[doc(hidden)]
+    pub fn in_memory(
+        [rows, cols]: [usize; 2],
+        entries: &[Rational],
+        [row_names, column_names]: [Option<Vec<String>>; 2],
+        remedy: Option<&str>,
+    ) -> Result<Loaded<Loss>> {
+        let matrix = Matrix::new(rows, cols, entries)?;
+        let rounded = remedy.map_or(Ok(None), |it| rounding::rank_warning(&matrix, entries, it))?;
+        let path = PathBuf::new();
+        let table = Self { matrix, row_names, column_names, axes: 2, path, lines: Vec::new() };
+        let warnings = rounded.into_iter().chain(table.name_warning()).collect();
+        Ok(Loaded { value: table.into_named()?, warnings })
     }
 
     /// Names never merge or reorder rows, so a user who might expect that is warned.

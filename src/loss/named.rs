@@ -53,6 +53,12 @@ impl Loss {
         Ok(Self { labels: Names::Listed(names.into()), ..self })
     }
 
+    /// Another matrix of this shape, under the same names.
+    #[cfg(feature = "lang")]
+    pub(crate) fn with_entries(&self, matrix: Matrix) -> Self {
+        Self { matrix, ..self.clone() }
+    }
+
     /// The name of a row; its index if it has none.
     pub fn prediction_name(&self, row: usize) -> String {
         self.predictions.get(row)
@@ -61,6 +67,35 @@ impl Loss {
     /// The name of a column; its index if it has none.
     pub fn label_name(&self, col: usize) -> String {
         self.labels.get(col)
+    }
+
+    /// Whether the rows, and whether the columns, have other names than their indices.
+    #[doc(hidden)]
+    pub fn has_names(&self) -> [bool; 2] {
+        [&self.predictions, &self.labels].map(|names| !matches!(names, Names::Indices))
+    }
+
+    /// A complaint if the rows of `scores` have the names of these rows, in another order. Rows are
+    /// matched by position.
+    #[cfg(feature = "files")]
+    pub(crate) fn order_mismatch(&self, scores: &Self) -> Result<Option<String>> {
+        use itertools::Itertools;
+
+        let Names::Listed(in_scores) = &scores.predictions else { return Ok(None) };
+        if scores.rows() != self.rows() {
+            return Ok(None);
+        }
+        let name = |row| crate::control::poll().map(|()| self.prediction_name(row));
+        let in_loss: Vec<String> = (0..self.rows()).map(name).try_collect()?;
+        let row = in_scores.iter().zip(&in_loss).position(|(a, b)| a != b);
+        Ok(row.filter(|_| in_scores.iter().sorted().eq(in_loss.iter().sorted())).map(|row| {
+            format!(
+                "row {} is {:?} in the scores and {:?} in the loss: put the rows in the same order",
+                row + 1,
+                in_scores[row],
+                in_loss[row]
+            )
+        }))
     }
 
     /// Symmetries that the loss may have. None has been tested.

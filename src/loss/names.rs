@@ -23,8 +23,7 @@ impl Names {
         let name = match self {
             Self::Indices => None,
             Self::Listed(names) => names.get(index).cloned(),
-            Self::Rankings(items) => permutations(*items)
-                .nth(index)
+            Self::Rankings(items) => nth_permutation(*items, index)
                 .map(|positions| format!("({})", positions.iter().format(","))),
             Self::Bits { length, first } => Some(format!("{:0length$b}", index + first)),
         };
@@ -35,6 +34,18 @@ impl Names {
 /// The permutations of 1…`items`, in lexicographic order.
 pub(crate) fn permutations(items: usize) -> impl Iterator<Item = Vec<usize>> {
     (1..=items).permutations(items)
+}
+
+/// That of the [`permutations`] at this index, without listing those before it.
+fn nth_permutation(items: usize, mut index: usize) -> Option<Vec<usize>> {
+    let mut left = (1..=items).collect_vec();
+    let take = |_| {
+        let endings: usize = (1..left.len()).product();
+        let at = index / endings;
+        index %= endings;
+        (at < left.len()).then(|| left.remove(at))
+    };
+    (0..items).map(take).collect()
 }
 
 /// The bit of `mask` that stands for `item`: item 0 is the highest, so that counting up is

@@ -183,6 +183,12 @@ impl Precision {
         if self.exponent_of(magnitude) > self.max_exponent() { f64::INFINITY } else { magnitude }
     }
 
+    /// Whether the double is a float of this format, as NaN is.
+    #[cfg(feature = "files")]
+    pub(crate) fn holds(self, value: f64) -> bool {
+        value.is_nan() || self.nearest(value) == value
+    }
+
     /// Short text that reads back as this float. A 16-bit float gets the digits of an `f32`, since
     /// the shortest would mislead: "3000" reads back as the `bf16` 3008.
     pub(crate) fn spell(self, float: f64) -> String {

@@ -3,6 +3,7 @@
 mod impasse;
 mod latex;
 mod line;
+mod parts;
 #[cfg(feature = "plots")]
 mod picture;
 mod value;
@@ -12,6 +13,7 @@ mod verification;
 pub use impasse::{Closest, Impasse};
 #[cfg(feature = "cli")]
 pub(crate) use line::{TextLine, Tone};
+pub use parts::ValueKind;
 pub use value::{Answer, Value};
 pub use verdict::{Counterexample, Report, Verdict};
 #[cfg(feature = "cli")]

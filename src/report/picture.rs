@@ -31,6 +31,12 @@ impl Value {
         }
     }
 
+    /// The points of a curve's plot, from left to right. At a jump there are two.
+    #[doc(hidden)]
+    pub fn plotted_points(&self) -> Result<Vec<(f64, f64)>> {
+        Ok(self.plot()?.series.iter().flat_map(Series::points).collect())
+    }
+
     /// The plot of a curve, as an SVG document. A smooth surrogate's curve is drawn as points.
     pub fn to_svg(&self) -> Result<String> {
         plot::render(&[self.plot()?])

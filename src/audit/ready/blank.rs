@@ -18,7 +18,7 @@ pub(super) struct Blank {
 }
 
 /// Reads a result, which is either finite or blank.
-pub(super) fn read<G: Returned>(name: &str, got: &G) -> Result<Result<Computed, Blank>, Finding> {
+pub(super) fn read(name: &str, got: &impl Returned) -> Result<Result<Computed, Blank>, Finding> {
     Ok(match got.unpack(name).map_err(Finding::blame)?.0 {
         Ok(got) if got.is_finite() => Ok(got),
         Ok(got) => {
@@ -27,7 +27,7 @@ pub(super) fn read<G: Returned>(name: &str, got: &G) -> Result<Result<Computed, 
         }
         Err(refusal) => {
             let words = format!("{name} is a refusal, {refusal}");
-            Err(Blank { precision: G::PRECISION, floats: None, words })
+            Err(Blank { precision: got.refused_precision(), floats: None, words })
         }
     })
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
-use super::trial::{Attempt, blame, describe};
+use super::trial::{Attempt, describe};
 use crate::audit::report::Report;
 use crate::audit::verdict::warn;
 use crate::control::{self, STACK_BYTES};
@@ -47,7 +47,9 @@ fn interval(patience: Duration) -> Duration {
 }
 
 fn report_hang(patience: Duration) -> Report {
-    blame(format!("it gave no answer in {patience:?}; `Search::with_patience` sets that time"))
+    Report::blaming_the_code(format!(
+        "it gave no answer in {patience:?}; `Search::with_patience` sets that time"
+    ))
 }
 
 /// A thread that ends the process if the code under test hangs. It stops when this is dropped.

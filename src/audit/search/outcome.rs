@@ -152,6 +152,12 @@ impl<I> Outcome<I> {
         self.least_accurate.as_ref()
     }
 
+    /// What cut the search short: a stop, or a bug of ours.
+    #[cfg(feature = "lang")]
+    pub(crate) fn interruption(&self) -> Option<&Error> {
+        self.interruption.as_ref()
+    }
+
     /// Whether every input of the generator was tried.
     pub fn is_exhaustive(&self) -> bool {
         self.is_exhaustive

@@ -10,7 +10,7 @@ use crate::Extended;
 use crate::audit::magnitude::score;
 use crate::audit::report::Report;
 use crate::audit::tolerance::Measure;
-use crate::audit::verdict::{Finding, Verdict};
+use crate::audit::verdict::Verdict;
 
 /// An input of a search, with the audit of it.
 #[derive(Clone, Debug)]
@@ -92,7 +92,10 @@ impl Attempt {
     pub(super) fn of<R: Into<Option<Report>>>(audit: impl FnOnce() -> R) -> Self {
         match catch_unwind(AssertUnwindSafe(|| audit().into())) {
             Ok(report) => report.map_or(Self::Declined, Self::Audited),
-            Err(panic) => Self::Panicked(blame(format!("it panicked: {}", message(&*panic)))),
+            Err(panic) => Self::Panicked(Report::blaming_the_code(format!(
+                "it panicked: {}",
+                message(&*panic)
+            ))),
         }
     }
 }
@@ -100,9 +103,4 @@ impl Attempt {
 fn message(panic: &(dyn Any + Send)) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
-}
-
-/// The report on code that gave no result to audit.
-pub(super) fn blame(reason: String) -> Report {
-    Report::of("the code under test", |_| Err(Finding::fault(reason)))
 }

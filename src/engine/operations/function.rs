@@ -24,6 +24,26 @@ fn unknown(name: &str, definitions: &Definitions) -> Diagnostic {
     Diagnostic::from(Error::Invalid(format!("unknown operation `{name:.80}`"))).with_help(help)
 }
 
+/// The function, for calls with so many inputs.
+pub(super) fn callable<'a>(
+    operation: &Operation,
+    definitions: &'a Definitions,
+    inputs: usize,
+) -> Located<Callable<'a>> {
+    let options =
+        operation.options.iter().map(|(name, value)| (name.as_str(), value.exact.clone()));
+    let function = definitions.callable(&operation.name, inputs, options.collect());
+    function.ok_or_else(|| unknown(&operation.name, definitions))?
+}
+
+/// What the result should be, if the operation is a ranking metric.
+pub(super) fn metric_of(
+    operation: &Operation,
+    function: &Callable,
+) -> Option<fn(&Call) -> crate::Result<Expected>> {
+    function.entry().and_then(|entry| entry.builtin.audit).filter(|_| !operation.is_gradient)
+}
+
 pub(super) fn plan<'a>(
     operation: &Operation,
     definitions: &'a Definitions,
@@ -32,17 +52,12 @@ pub(super) fn plan<'a>(
     got: &[SavedFloats],
 ) -> Located<Plan<'a>> {
     let name = operation.name.as_str();
-    let options =
-        operation.options.iter().map(|(name, value)| (name.as_str(), value.exact.clone()));
-    let function = definitions.callable(name, inputs.len(), options.collect());
-    let function = function.ok_or_else(|| unknown(name, definitions))??;
+    let function = callable(operation, definitions, inputs.len())?;
     let got = got.iter().exactly_one().map_err(|_| {
         Error::Invalid(format!("`{name}` has one result, and {} were given", got.len()))
     })?;
 
-    if let Some(expected) = function.entry().and_then(|entry| entry.builtin.audit)
-        && !operation.is_gradient
-    {
+    if let Some(expected) = metric_of(operation, &function) {
         return metric_plan(operation, function, expected, inputs);
     }
 

@@ -8,9 +8,13 @@ mod batch;
 mod formula;
 mod function;
 mod operation;
+mod parameters;
 mod plan;
 mod ready;
 mod run;
+mod search;
 
 pub use operation::Operation;
+pub use parameters::Operand;
 pub(super) use ready::has_ready_audit;
+pub use search::Response;

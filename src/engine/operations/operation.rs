@@ -1,8 +1,7 @@
 //! What is to be audited, and how.
 
-use std::path::PathBuf;
-
 use crate::audit::Tolerance;
+use crate::engine::functions::OwnFunctions;
 use crate::report::Value;
 
 /// What [`Engine::audit_operation`](crate::Engine::audit_operation) holds results to.
@@ -11,8 +10,8 @@ use crate::report::Value;
 pub struct Operation {
     /// A ready audit such as `"solve"`, or any function of the claim language.
     pub name: String,
-    /// A claim file with functions of your own. They hide ready audits of the same name.
-    pub definitions: Option<PathBuf>,
+    /// Functions of your own. They hide ready audits of the same name.
+    pub definitions: OwnFunctions,
     /// Arguments by name, such as `ddof`. They are exact, and the same in every case.
     pub options: Vec<(String, Value)>,
     /// It replaces the audit's own judgement, and an exact 0 then borrows no scale.
@@ -31,12 +30,17 @@ impl Operation {
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
-            definitions: None,
+            definitions: OwnFunctions::None,
             options: Vec::new(),
             tolerance: None,
             is_strict: false,
             is_gradient: false,
             axes: None,
         }
+    }
+
+    /// What a report calls it.
+    pub(super) fn subject(&self) -> String {
+        format!("{}{}", if self.is_gradient { "the gradient of " } else { "" }, self.name)
     }
 }

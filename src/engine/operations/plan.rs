@@ -1,6 +1,8 @@
 //! An audit that is ready to run.
 
-use super::batch::Batch;
+use itertools::Itertools;
+
+use super::batch::{Batch, spell};
 use crate::audit::{Report, SavedFloats};
 use crate::lang::builtins::Environment;
 use crate::lang::syntax::Located;
@@ -16,6 +18,15 @@ pub(super) struct Plan<'a> {
     /// How a case is judged, in words, where there is a choice.
     pub(super) manner: Option<&'static str>,
     pub(super) audit: Box<Audit<'a>>,
+}
+
+impl Plan<'_> {
+    /// The results in the shapes that are due, or else why one does not fit.
+    pub(super) fn fit(&self, got: &[SavedFloats]) -> Result<Vec<SavedFloats>, String> {
+        let batch = &self.batch;
+        let fit = |(due, got): (&Due, _)| due.fit(batch, got).ok_or_else(|| due.misfit(batch, got));
+        self.results.iter().zip_eq(got).map(fit).collect()
+    }
 }
 
 /// What is known beforehand of the result of one case.
@@ -47,5 +58,15 @@ impl Due {
             Self::Axes(_) | Self::Unknown => true,
         };
         fits.then_some(got)
+    }
+
+    fn misfit(&self, batch: &Batch, got: &SavedFloats) -> String {
+        let due = match self {
+            Self::Shape(own) => spell(&[batch.shape(), own].concat()),
+            Self::Axes(_) | Self::Unknown => {
+                format!("one that starts with {}", spell(batch.shape()))
+            }
+        };
+        format!("the result has the shape {}, where {due} is due", spell(got.shape()))
     }
 }

@@ -7,6 +7,7 @@ use super::operation::Operation;
 use super::plan::{Due, Plan};
 use crate::audit::{self, Report, SavedFloats};
 use crate::error::require;
+use crate::lang::eval::Definitions;
 use crate::{Error, Result};
 
 use Kind::{Either, Matrix, Number, Vector};
@@ -170,6 +171,26 @@ pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
 
 pub(in crate::engine) fn has_ready_audit(name: &str) -> bool {
     names().contains(name)
+}
+
+/// Whether the operation is a ready audit, and not a function.
+pub(super) fn applies(operation: &Operation, definitions: &Definitions) -> bool {
+    let name = operation.name.as_str();
+    has_ready_audit(name) && !definitions.defines(name) && !operation.is_gradient
+}
+
+fn first_form(name: &str) -> impl Iterator<Item = &'static Ready> {
+    TABLE.iter().find(|ready| ready.names.contains(&name)).into_iter()
+}
+
+/// The name and the least number of axes of each input.
+pub(super) fn inputs(name: &str) -> impl Iterator<Item = (&'static str, usize)> {
+    let inputs = first_form(name).flat_map(|ready| ready.inputs);
+    inputs.map(|&(name, kind)| (name, if kind == Either { 1 } else { kind as usize }))
+}
+
+pub(super) fn results(name: &str) -> impl Iterator<Item = &'static str> {
+    first_form(name).flat_map(|ready| ready.results).map(|part| part.0)
 }
 
 impl Ready {

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 
-use super::batch::{Batch, MOST_AXES, spell};
+use super::batch::MOST_AXES;
 use super::operation::Operation;
-use super::plan::{Due, Plan};
+use super::plan::Plan;
 use super::{function, ready};
 use crate::audit::{OperationSummary, Report, SavedFloats, Subject, Tally, Tolerance, Verdict};
 use crate::engine::core::{Engine, without_panic};
@@ -49,22 +49,15 @@ impl Engine {
     ) -> Result<Answer<OperationSummary>, Diagnostic> {
         self.run(|| {
             check(operation, inputs, got)?;
-            let definitions = Definitions::read(operation.definitions.as_deref())?;
-            let environment = || self.environment(definitions.folder(), Wanted::default());
-            let is_ready = ready::has_ready_audit(&operation.name)
-                && !definitions.defines(&operation.name)
-                && !operation.is_gradient;
-            let plan = match is_ready {
-                true => ready::plan(operation, inputs, got).map_err(Diagnostic::from),
-                false => function::plan(operation, &definitions, &environment, inputs, got),
-            };
+            let auditor = Auditor::new(self, operation)?;
             // A first line that may be a header was read as numbers, which only fitting shapes bear out.
             let doubts = || inputs.iter().chain(got).filter_map(SavedFloats::doubt);
             let with_doubts = |error: Diagnostic| {
                 doubts().fold(error, |error, doubt| error.with_note(doubt.to_string()))
             };
-            let mut answer = plan
-                .and_then(|plan| self.carry_out(operation, &plan, &environment, got))
+            let mut answer = auditor
+                .plan(inputs, got)
+                .and_then(|plan| auditor.carry_out(&plan, got))
                 .map_err(with_doubts)?;
             if answer.value.verdict != Verdict::Pass {
                 if let Some(doubt) = doubts().next().filter(|_| answer.value.worst_case.is_none()) {
@@ -75,27 +68,60 @@ impl Engine {
             Ok(answer)
         })
     }
+}
 
-    fn carry_out(
+/// An operation whose definitions have been read.
+pub(super) struct Auditor<'a> {
+    engine: &'a Engine,
+    pub(super) operation: &'a Operation,
+    pub(super) definitions: Definitions,
+}
+
+impl<'a> Auditor<'a> {
+    pub(super) fn new(engine: &'a Engine, operation: &'a Operation) -> Located<Self> {
+        Ok(Self { engine, operation, definitions: operation.definitions.read()? })
+    }
+
+    pub(super) fn environment(&self) -> Environment {
+        self.engine.environment(self.definitions.folder(), Wanted::default())
+    }
+
+    fn tolerance(&self) -> Option<Tolerance> {
+        self.operation.tolerance.clone().map(Tolerance::lending_no_scale)
+    }
+
+    pub(super) fn plan(&self, inputs: &[SavedFloats], got: &[SavedFloats]) -> Located<Plan<'_>> {
+        let Self { operation, definitions, .. } = self;
+        match ready::applies(operation, definitions) {
+            true => Ok(ready::plan(operation, inputs, got)?),
+            false => function::plan(operation, definitions, &|| self.environment(), inputs, got),
+        }
+    }
+
+    /// The report on one case.
+    pub(super) fn judge(
         &self,
-        operation: &Operation,
         plan: &Plan,
-        environment: &(impl Fn() -> Environment + Sync),
+        environment: &Environment,
+        inputs: &[SavedFloats],
         got: &[SavedFloats],
-    ) -> Located<Answer<OperationSummary>> {
-        let Plan { batch, results, manner, audit } = plan;
-        let tolerance = operation.tolerance.clone().map(Tolerance::lending_no_scale);
+    ) -> Located<Report> {
+        let report = (plan.audit)(environment, inputs, got)?;
+        let report = self.tolerance().into_iter().fold(report, Report::within);
+        Ok(report.unless_invalid(&self.operation.subject())?)
+    }
+
+    fn carry_out(&self, plan: &Plan, got: &[SavedFloats]) -> Located<Answer<OperationSummary>> {
+        let Plan { batch, manner, .. } = plan;
+        let tolerance = self.tolerance();
         let manner = manner.filter(|_| tolerance.is_none()).map(|manner| format!(", {manner}"));
-        let gradient = if operation.is_gradient { "the gradient of " } else { "" };
         let subject = Subject {
-            operation: format!("{gradient}{}", operation.name),
+            operation: self.operation.subject(),
             applied: format!("to {batch}{}", manner.unwrap_or_default()),
             precision: got[got.len() - 1].precision(),
-            tolerance: tolerance.clone(),
+            tolerance,
         };
-        let fit =
-            |(due, got): (&Due, _)| due.fit(batch, got).ok_or_else(|| misfit(batch, due, got));
-        let got: Vec<_> = match results.iter().zip_eq(got).map(fit).try_collect() {
+        let got = match plan.fit(got) {
             Ok(fitted) => fitted,
             Err(reason) => {
                 return Ok(Answer { value: subject.failed(reason), warnings: Vec::new() });
@@ -104,16 +130,13 @@ impl Engine {
         let judge = |environment: &Environment, case: usize| -> Located<Report> {
             let index = batch.index(case);
             let got = got.iter().map(|got| got.item(&index)).collect_vec();
-            let report = audit(environment, &batch.case(&index), &got).and_then(|report| {
-                let report = tolerance.iter().cloned().fold(report, Report::within);
-                Ok(report.unless_invalid(&subject.operation)?)
-            });
+            let report = self.judge(plan, environment, &batch.case(&index), &got);
             report.map_err(|error| match index[..] {
                 [] => error,
                 _ => error.with_note(format!("at the {} {index:?}", batch.kind())),
             })
         };
-        let Answer { value: tally, warnings } = self.tally(batch.len(), environment, judge)?;
+        let Answer { value: tally, warnings } = self.tally(batch.len(), judge)?;
         let locate = |case| {
             let index = batch.index(case);
             let inputs = batch.names().map(str::to_owned).zip_eq(batch.case(&index)).collect();
@@ -127,14 +150,13 @@ impl Engine {
     fn tally(
         &self,
         cases: usize,
-        environment: &(impl Fn() -> Environment + Sync),
         judge: impl Fn(&Environment, usize) -> Located<Report> + Sync,
     ) -> Located<Answer<Tally>> {
         let cases_per_job = cases.div_ceil(MOST_JOBS);
         let jobs = cases.div_ceil(cases_per_job);
         let first_in_error = AtomicUsize::new(usize::MAX);
         let work = |job: usize| {
-            let environment = environment();
+            let environment = self.environment();
             let mut tally = Tally::default();
             for case in (job * cases_per_job..cases).take(cases_per_job) {
                 if first_in_error.load(Ordering::Relaxed) < job {
@@ -145,7 +167,7 @@ impl Engine {
             }
             Ok(Answer { value: tally, warnings: environment.take_warnings() })
         };
-        let control = self.control.under_current();
+        let control = self.engine.control.under_current();
         let mut tally = Tally::default();
         let mut outcomes = Vec::new();
         let work = |job| without_panic(|| work(job));
@@ -181,13 +203,4 @@ fn check(operation: &Operation, inputs: &[SavedFloats], got: &[SavedFloats]) -> 
         );
     }
     Ok(())
-}
-
-/// Why a result does not have the shape that is due.
-fn misfit(batch: &Batch, due: &Due, got: &SavedFloats) -> String {
-    let due = match due {
-        Due::Shape(own) => spell(&[batch.shape(), own].concat()),
-        Due::Axes(_) | Due::Unknown => format!("one that starts with {}", spell(batch.shape())),
-    };
-    format!("the result has the shape {}, where {due} is due", spell(got.shape()))
 }

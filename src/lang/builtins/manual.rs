@@ -1,11 +1,13 @@
 //! The tables as text for people.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 use std::fmt::Write;
 
 use itertools::Itertools;
 
 use super::record::{Builtin, Entry};
-use super::table::{GROUPS, find};
+use super::table::GROUPS;
 
 fn groups() -> impl Iterator<Item = (&'static str, Vec<&'static Builtin>)> {
     GROUPS
@@ -45,15 +47,9 @@ fn usages(entry: &Entry) -> Vec<String> {
 }
 
 /// All about one function.
-pub(crate) fn help(name: &str) -> Option<String> {
-    let entry = find(name)?;
+pub(crate) fn help_on(entry: &Entry) -> String {
     let builtin = entry.builtin;
-    Some(format!(
-        "{}\n\n{}\n\n    {}",
-        usages(entry).join("\n"),
-        description(builtin),
-        builtin.example
-    ))
+    format!("{}\n\n{}\n\n    {}", usages(entry).join("\n"), description(builtin), builtin.example)
 }
 
 /// The text of `docs/functions.md`.

@@ -15,7 +15,6 @@ mod formulas;
 mod hinges;
 mod linalg;
 mod lists;
-#[cfg(feature = "cli")]
 pub(crate) mod manual;
 mod margins;
 mod metric;

@@ -14,7 +14,6 @@ use crate::loss::Tree;
 type Run<T> = fn(&Call) -> Result<T>;
 
 /// One built-in function. Make it with [`builtin`], and add what else it has.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Builtin {
     pub(crate) usage: &'static str,
     pub(crate) summary: &'static str,
@@ -33,7 +32,6 @@ pub(crate) struct Builtin {
 /// The form that runs when an argument holds a `forall` variable. Most functions need none, since
 /// arithmetic and comparisons take symbols as they take numbers.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Symbolic {
     /// The parameters that may hold symbols.
     pub(crate) parameters: &'static [&'static str],
@@ -123,7 +121,7 @@ impl Builtin {
 /// A built-in function, with its usage read.
 pub(crate) struct Entry {
     pub(crate) builtin: &'static Builtin,
-    pub(super) forms: Vec<Signature<'static>>,
+    pub(crate) forms: Vec<Signature<'static>>,
 }
 
 impl Entry {

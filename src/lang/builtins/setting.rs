@@ -2,11 +2,11 @@
 
 use super::call::Call;
 use super::recent::Choices;
+use crate::Result;
 use crate::calibration::{Condition, Formula, Link, Noise, Setting, Surrogate};
 use crate::formula::Traced;
 use crate::lang::value::Value;
 use crate::loss::Loss;
-use crate::{Matrix, Result};
 
 fn vector(entries: &[Traced]) -> Value {
     entries.to_vec().into()
@@ -56,7 +56,8 @@ pub(super) fn result_of(function: &str, result: Value, wanted: &str) -> Result<T
 /// From the arguments `L` and `F`, and the options.
 pub(super) fn setting(call: &Call) -> Result<Setting> {
     let loss: Loss = call.get("L")?;
-    let scores: Matrix = call.get("F")?;
+    let scores: Loss = call.get("F")?;
+    loss.order_mismatch(&scores)?.into_iter().for_each(|mismatch| call.warn(mismatch));
     let margin = call.optional("margin")?.unwrap_or_default();
     let choices = Choices {
         ties: call.parsed("ties")?.unwrap_or_default(),

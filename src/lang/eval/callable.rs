@@ -8,22 +8,19 @@ use super::evaluator::Evaluator;
 use super::files::read_module;
 use super::scope::{Callee, function_named};
 use crate::lang::builtins::{self, Call, Entry, Environment};
-use crate::lang::syntax::{Argument, Expr, ExprKind, Literal, Located, Module, Name, Source};
+use crate::lang::syntax::{
+    Argument, Expr, ExprKind, Literal, Located, Module, Name, Signature, Source,
+};
 use crate::lang::value::Value;
 
 /// The functions of a claim file, and the built-in ones.
 pub(crate) struct Definitions(Module);
 
 impl Definitions {
-    pub(crate) fn read(path: Option<&Path>) -> Located<Self> {
-        let module = match path {
-            Some(path) => read_module(&path.display().to_string(), Source::read(path)),
-            None => read_module("", Source::new("", "")),
-        };
-        module.map(Self)
+    pub(crate) fn read(path: &Path) -> Located<Self> {
+        read_module(&path.display().to_string(), Source::read(path)).map(Self)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn parse(name: &str, text: &str) -> Located<Self> {
         read_module(name, Source::new(name, text)).map(Self)
     }
@@ -32,6 +29,24 @@ impl Definitions {
     #[cfg(feature = "cli")]
     pub(crate) fn own_functions(&self) -> impl Iterator<Item = (&str, usize)> {
         self.0.functions.iter().map(|(name, function)| (name.as_str(), function.parameters.len()))
+    }
+
+    /// The functions of the files that it imports, and then its own, each in the order of its text.
+    pub(crate) fn signatures(&self) -> impl Iterator<Item = Signature<'_>> {
+        let files = self.0.imported.iter().map(|file| &**file).chain([&self.0]);
+        let functions = files.flat_map(|file| {
+            file.functions.iter().sorted_by_key(|(_, function)| function.body.span.start)
+        });
+        functions.map(|(name, function)| Signature::of(name, function))
+    }
+
+    /// What a call of this function must give, in its first form. An unknown one needs nothing.
+    pub(crate) fn required_parameters(&self, name: &str) -> Vec<&str> {
+        match function_named(&self.0, name) {
+            Some(Callee::Defined(name, function)) => Signature::of(name, function).required,
+            Some(Callee::BuiltIn(entry)) => entry.forms[0].required.clone(),
+            None => Vec::new(),
+        }
     }
 
     /// Does `work` with a call whose one argument, `parameter`, is a function that the file defines.

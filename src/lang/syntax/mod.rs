@@ -14,6 +14,6 @@ pub(super) use diagnostic::At;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Located, suggestion};
 pub(super) use items::{defined_twice, parse_expression, parse_file};
-pub(super) use signature::Signature;
+pub(crate) use signature::Signature;
 pub(crate) use source::Source;
 pub(super) use source::Span;

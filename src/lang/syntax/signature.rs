@@ -13,11 +13,11 @@ use crate::error::require;
 pub(crate) struct Signature<'a> {
     pub(crate) name: &'a str,
     /// Given in order, or by name.
-    required: Vec<&'a str>,
+    pub(crate) required: Vec<&'a str>,
     /// Given by name only.
-    optional: Vec<&'a str>,
+    pub(crate) optional: Vec<&'a str>,
     /// Whether the last required parameter may repeat.
-    repeats: bool,
+    pub(crate) repeats: bool,
 }
 
 impl<'a> Signature<'a> {

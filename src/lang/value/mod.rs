@@ -15,6 +15,5 @@ pub(crate) use convert::{Array, ComplexVector, FromValue};
 pub(crate) use display::{Digits, Written};
 pub(super) use kinds::ListBuilder;
 pub(crate) use kinds::Value;
-pub(super) use number::Number;
-pub(crate) use number::Scalar;
+pub(crate) use number::{Number, Scalar};
 pub(crate) use smooth_curve::{Sample, SmoothCurve};

@@ -24,7 +24,7 @@ pub(crate) struct Sample {
 
 impl SmoothCurve {
     /// No regret is larger: the most that two predictions differ by on one label.
-    fn largest_regret(&self) -> Rational {
+    pub(crate) fn largest_regret(&self) -> Rational {
         let loss = self.0.loss();
         let spread = |label| {
             let losses = (0..loss.rows()).map(|prediction| loss.get(prediction, label));

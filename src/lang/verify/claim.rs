@@ -131,6 +131,11 @@ impl Claim {
     }
 
     /// Where the relative paths in it start.
+    /// The line of its name in the file, from 1.
+    pub fn line(&self) -> usize {
+        self.module.source.position(self.statement().name.span).0
+    }
+
     pub(crate) fn folder(&self) -> &Path {
         self.module.source.folder()
     }

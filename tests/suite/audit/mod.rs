@@ -13,6 +13,7 @@ mod hangs;
 mod large;
 mod linear;
 mod metrics;
+mod operation_search;
 mod operations;
 mod public_data;
 mod ready;
