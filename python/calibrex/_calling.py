@@ -1,0 +1,123 @@
+"""Running the user's code on one input of a search."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypedDict
+
+import numpy as np
+
+from ._arrays import format_of, is_of
+from ._errors import Error, InvalidError
+from ._floats import floats, named_results
+
+_TYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
+_COMPLEX_TYPES = {"f32": "complex64", "f64": "complex128"}
+
+
+class Drawn(TypedDict):
+    """One argument, as the engine gives it."""
+
+    shape: list[int]
+    real: list[float]
+    imag: list[float] | None
+    is_whole: bool
+
+
+def _takes_tensors(code: object, dtype: object) -> bool:
+    module = getattr(code, "__module__", None) or ""
+    is_of_torch = module.partition(".")[0] == "torch" or is_of(code, "torch.nn", "Module")
+    return is_of_torch or is_of(dtype, "torch", "dtype")
+
+
+class Arguments:
+    """Makes NumPy's arrays of a format, or PyTorch's for its own functions and types."""
+
+    def __init__(self, code: object, dtype: object) -> None:
+        self.format, self.is_complex = format_of(dtype)
+        name = (_COMPLEX_TYPES if self.is_complex else _TYPES).get(self.format)
+        if name is None:
+            raise InvalidError(
+                "a search takes complex64 or complex128, and no shorter complex type"
+            )
+        self._torch = sys.modules["torch"] if _takes_tensors(code, dtype) else None
+        if self._torch:
+            self._dtype = getattr(self._torch, name)
+        elif name == "bfloat16":
+            try:
+                from ml_dtypes import bfloat16
+            except ImportError:
+                raise InvalidError(
+                    "NumPy has no bfloat16: install ml_dtypes, or give dtype=torch.bfloat16"
+                ) from None
+            self._dtype = bfloat16
+        else:
+            self._dtype = np.dtype(name)
+
+    def _argument(self, drawn: Drawn) -> Any:
+        entries = np.array(drawn["real"], dtype=np.int64 if drawn["is_whole"] else np.float64)
+        if drawn["imag"] is not None:
+            entries = entries.astype(np.complex128)
+            entries.imag = drawn["imag"]
+        entries = entries.reshape(drawn["shape"])
+        if self._torch:
+            return self._torch.as_tensor(entries, dtype=None if drawn["is_whole"] else self._dtype)
+        return (entries if drawn["is_whole"] else entries.astype(self._dtype))[()]
+
+    def of(self, drawn: list[Drawn]) -> tuple[Any, ...]:
+        return tuple(map(self._argument, drawn))
+
+    def shown(self, drawn: list[Drawn]) -> Any:
+        """One input stands alone, and several are a tuple."""
+        arguments = self.of(drawn)
+        return arguments[0] if len(arguments) == 1 else arguments
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """A search seeks overflows and singular matrices, so warnings of them are no news."""
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def _kind_of(error: Exception) -> str:
+    if isinstance(error, OverflowError):
+        return "overflow"
+    # PyTorch's LinAlgError is no ValueError.
+    says_no_value = isinstance(error, ArithmeticError | ValueError)
+    return "refusal" if says_no_value or type(error).__name__.endswith("LinAlgError") else "crash"
+
+
+class Code:
+    """The engine calls it with an input, and gets a kind of response with its floats or words."""
+
+    def __init__(
+        self, code: Callable[..., Any], arguments: Arguments, operation: str, results: Sequence[str]
+    ) -> None:
+        self._code = code
+        self._arguments = arguments
+        self._operation = operation
+        self._results = results
+
+    def __call__(self, drawn: list[Drawn]) -> tuple[str, object]:
+        arguments = self._arguments.of(drawn)
+        try:
+            got = self._code(*arguments)
+        except Exception as error:  # noqa: BLE001
+            kind = _kind_of(error)
+            words = f"{type(error).__name__}: {' '.join(str(error).split()):.300}"
+            return kind, f"it raised {words}" if kind == "crash" else words
+        except KeyboardInterrupt as interrupt:
+            # Code that hangs is found only so.
+            note = f"the code under test had the input {self._arguments.shown(drawn)!r}"
+            interrupt.args = (note,)
+            raise
+        if got is None:
+            return "declined", None
+        try:
+            parts = named_results(self._operation, self._results, got)
+            return "results", [floats(name, part, rounds=True) for name, part in parts]
+        except (Error, TypeError) as error:
+            return "crash", str(error)

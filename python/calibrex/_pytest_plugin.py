@@ -1,0 +1,63 @@
+"""Has pytest collect each claim of each `*.claim` file as a test."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from . import _native
+from ._claims import verify_claims
+from ._errors import Error
+from ._running import running, settings
+
+_TIMEOUT = "Seconds after which a claim is undecided, and fails"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("calibrex").addoption(
+        "--claim-timeout", metavar="SECONDS", type=float, help=_TIMEOUT
+    )
+    parser.addini("claim_timeout", _TIMEOUT)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "claim: a claim of a *.claim file")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    # As in the command, hidden files are passed over: editors leave copies under such names.
+    if file_path.suffix.lower() != ".claim" or file_path.name.startswith("."):
+        return None
+    return ClaimFile.from_parent(parent, path=file_path)
+
+
+class ClaimFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            with running() as runner:
+                claims = _native.claims_in_file(runner, self.path)
+        except Error as error:
+            raise self.CollectError(str(error)) from None
+        for claim in claims:
+            yield ClaimItem.from_parent(self, name=claim.name, claim=claim)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, claim: _native.Claim, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._claim = claim
+        self.add_marker("claim")
+
+    def runtest(self) -> None:
+        timeout = self.config.getoption("claim_timeout")
+        if timeout is None and (text := self.config.getini("claim_timeout")):
+            timeout = float(text)
+        with settings(progress=False), running(timeout) as runner:
+            (result,) = verify_claims(runner, [self._claim]).claims
+        self.user_properties.append(("verdict", result.verdict))
+        if not result.passed:
+            pytest.fail(result.report, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._claim.line - 1, f"claim {self.name}"
