@@ -88,6 +88,11 @@ class Matrix(list[list[Any]]):
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return exact, (Labelled(list(self), self.row_names, self.column_names),)
 
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """IPython would give each entry a line."""
+        rows = [*map(cell, self[:_SHOWN_SIDE]), *["…"] * (len(self) > _SHOWN_SIDE)]
+        printer.text("[" + ",\n ".join(rows) + "]")
+
     def _repr_html_(self) -> str:
         width = max(map(len, self), default=0)
         rows = self.row_names or range(len(self))
