@@ -1,137 +1,29 @@
-"""Runs each job in a process of its own, checks the answers, and prints the tables."""
+"""Prints the tables of docs/performance.md. Each section checks the answers that it times."""
 
-import os
-import subprocess
+import argparse
+import importlib
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
+from timing import Bench
 
-THEIRS = [sys.executable, str(Path(__file__).with_name("theirs.py"))]
-
-
-@dataclass
-class Run:
-    seconds: float
-    megabytes: int
-    answer: str
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.3g} s, {self.megabytes} MB"
+SECTIONS = ["paper"]
 
 
-def run(command: list[str], threads: int) -> Run:
-    """The wall time, the peak resident memory and the output of a process."""
-    limits = {"RAYON_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": "1"}
-    start = time.perf_counter()
-    # A child inherits its parent's peak memory, so GNU time stands between the two.
-    done = subprocess.run(
-        ["time", "-f", "%M", *command],
-        env=os.environ | limits,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if done.returncode != 0:
-        sys.exit(f"{command} failed:\n{done.stderr}")
-    kilobytes = int(done.stderr.split()[-1])
-    return Run(time.perf_counter() - start, round(kilobytes / 1024), done.stdout.strip())
-
-
-def fastest(command: list[str], threads: int) -> Run:
-    """The fastest of up to five runs of a job that times itself, within about ten seconds."""
-    runs: list[Run] = []
-    deadline = time.perf_counter() + 10
-    while len(runs) < 5 and time.perf_counter() < deadline:
-        whole = run(command, threads)
-        seconds, answer = whole.answer.splitlines()
-        runs.append(Run(float(seconds), whole.megabytes, answer))
-    return min(runs, key=lambda one: one.seconds)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
-
-
-def ratios(ours: str, folder: Path) -> None:
-    random = np.random.default_rng(2018)
-    np.save(folder / "solve.npy", random.integers(-100, 101, (500, 501)))
-    np.save(folder / "lstsq.npy", random.standard_normal((2000, 51)))
-    header("Work", "Peer", "Peer's run", "Ours, 1 thread", "Ratio", "Ours, 2 threads", "Ratio")
-    for work, peer, job in [
-        ("`rank(map_loss(8))`", "FLINT", ["rank", "8"]),
-        ("`solve`, 500×500", "FLINT", ["solve", str(folder / "solve.npy")]),
-        ("`lstsq`, 2000×50", "FLINT", ["lstsq", str(folder / "lstsq.npy")]),
-        ("H(1/4), `sort_scores(7)`", "Clarabel", ["sort", "7"]),
-        ("H(1/4), `map_scores(6)`", "Clarabel", ["map", "6"]),
-    ]:
-        theirs = fastest(THEIRS + job, 1)
-        one, two = (fastest([ours, *job], threads) for threads in (1, 2))
-        tolerance = 0 if peer == "FLINT" else Fraction(1, 10**5)
-        error = abs(Fraction(theirs.answer) / Fraction(one.answer) - 1)
-        if error > tolerance or one.answer != two.answer:
-            sys.exit(f"the answers differ on {work}")
-        gains = [f"{theirs.seconds / own.seconds:.1f}×" for own in (one, two)]
-        row(work, peer, theirs, one, gains[0], two, gains[1])
-
-    header("Work", "1 thread", "2 threads", "Ratio")
-    for work, job in [
-        ("H(1/4), `sort_scores(8)`", ["sort", "8"]),
-        ("H(1/4), `map_scores(7)`", ["map", "7"]),
-    ]:
-        one, two = (fastest([ours, *job], threads) for threads in (1, 2))
-        if one.answer != two.answer:
-            sys.exit(f"the answers differ on {work}")
-        row(work, one, two, f"{one.seconds / two.seconds:.2f}×")
-
-
-def growth(calibrex: str) -> None:
-    header("r", "`lower_bound`, sort", "H(1/4), sort", "`level`, sort", "H(1/4), mAP", "Level")
-    for r in range(5, 10):
-        sort = f"map_loss({r}), sort_scores({r})"
-        jobs = [f"lower_bound({sort}, 1/4)", f"calibration({sort}, 1/4)", f"level({sort})"]
-        if r <= 8:
-            jobs.append(f"calibration(map_loss({r}), map_scores({r}), 1/4)")
-        runs = [run([calibrex, "eval", job], 2) for job in jobs]
-        row(r, *runs, *[""] * (4 - len(runs)), f"{float(Fraction(runs[2].answer)):.6f}")
-
-    header("`curve`", "sort", "mAP")
-    for r in (5, 6):
-        jobs = [f"len(pieces(curve(map_loss({r}), {name}_scores({r}))))" for name in ("sort", "map")]
-        runs = [run([calibrex, "eval", job], 2) for job in jobs]
-        row(f"r = {r}", *(f"{one}, {one.answer} pieces" for one in runs))
-
-
-def tree(calibrex: str, path: str) -> None:
-    header("Depth of the scores", "`level`", "Its value", "`lower_bound` at the level + 1")
-    for depth in range(1, sys.maxsize):
-        loaded = f'let tree = load_tree("{path}") in'
-        setting = f"tree_loss(tree), tree_scores(tree, {depth})"
-        level = run([calibrex, "eval", f"{loaded} level({setting})"], 2)
-        bound = run([calibrex, "eval", f"{loaded} lower_bound({setting}, {level.answer} + 1)"], 2)
-        row(depth, level, level.answer, bound)
-        if level.answer == "0":
-            break
-
-
-def main(ours: str, calibrex: str, *trees: str) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/compare")
+    parser.add_argument("--calibrex", required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--timed-job", required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--only", action="append", choices=SECTIONS, help="one section")
+    parser.add_argument("trees", nargs="*", type=Path, help="files of label hierarchies")
+    options = parser.parse_args()
     sys.set_int_max_str_digits(0)
-    with tempfile.TemporaryDirectory() as folder:
-        ratios(ours, Path(folder))
-    growth(calibrex)
-    for path in trees:
-        tree(calibrex, path)
+    for section in options.only or SECTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(options.calibrex, options.timed_job, Path(folder), options.trees)
+            importlib.import_module(section).tables(bench)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
