@@ -102,11 +102,17 @@ def as_array(value: Any) -> Array:
     if is_of(value, "pandas", "DataFrame") and value.dtypes.nunique() > 1:
         # A common type would round long integers.
         value = value.astype(object)
+    elif is_of(value, "pandas", "DataFrame") and value.size and value.notna().all(axis=None):
+        # A nullable type would come out as Python's numbers.
+        value = value.to_numpy(getattr(value.dtypes.iloc[0], "numpy_dtype", None))
     if hasattr(value, "toarray") and not hasattr(value, "__array__"):
         _check_shape(value.shape)
         value = value.toarray()
     entries = np.asarray(value)
     _check_shape(entries.shape)
+    if entries.dtype == object and len(types := set(map(type, entries.flat))) == 1:
+        (only,) = types
+        entries = entries.astype(only) if issubclass(only, np.inexact) else entries
     dtype = entries.dtype
     # The types of ml_dtypes are of no kind that NumPy knows.
     if dtype.kind == "V" and np.can_cast(dtype, np.float64):

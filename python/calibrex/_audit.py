@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from . import _native
 from ._containers import Record
 from ._errors import InvalidError
+from ._expressions import values_in
+from ._functions import is_definition
 from ._holding import StrPath
 from ._operations import Reference, judging, operation
 from ._outcomes import Outcome
@@ -51,6 +53,7 @@ def audit(
     about as good as the problem allows in its own format. Several results come as a tuple.
 
     With no inputs, `exact` is an expression, and each entry must be within 4 ULPs of it.
+    Integers that were computed from integers, or from an expression, must be exact.
 
     dtype: the format of a result that was widened since, as by `tolist()`.
     definitions: the claim file, or text, that defines the name.
@@ -66,7 +69,7 @@ def audit(
     'failed'
     """
     from ._arrays import format_of
-    from ._floats import floats, named_results, result
+    from ._floats import floats, named_results, require_apart, result
 
     format = None if dtype is None else format_of(dtype)[0]
     how = judging(
@@ -81,8 +84,11 @@ def audit(
         if not inputs and isinstance(exact, str):
             if definitions or gradient or axes:
                 raise InvalidError("`definitions`, `gradient` and `axes` need inputs")
+            if is_definition(exact) and ";" not in exact:
+                raise InvalidError("a function takes its inputs in order, before `got`")
+            require_apart(list(options.items()), [("the result", got)])
             saved = result("the result", got, format)
-            values = _native.Arguments(options.items())
+            values = values_in(exact, options)
             return Audit(_native.audit_expression(runner, exact, values, saved, how))
         wanted = operation(exact, definitions, options, how, gradient)._replace(axes=axes)
         if re.search(r"\W", wanted.name):
@@ -90,6 +96,8 @@ def audit(
                 f"{wanted.name!r:.60} is no name: an expression takes its values by name"
             )
         parts = named_results(wanted.name, _native.results_of(runner, wanted), got)
-        given = [floats(f"input {at + 1}", value) for at, value in enumerate(inputs)]
+        named = [(f"input {at + 1}", value) for at, value in enumerate(inputs)]
+        require_apart([*named, *options.items()], parts)
+        given = [floats(name, value) for name, value in named]
         results = [result(name, part, format) for name, part in parts]
         return Audit(_native.audit_operation(runner, wanted, given, results))

@@ -1,15 +1,17 @@
 """Running the user's code on one input of a search."""
 
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
 
 from ._arrays import format_of, is_of
-from ._errors import Error, InvalidError
+from ._errors import CalibrexWarning, Error, InvalidError
 from ._floats import floats, named_results
 
 _TYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
@@ -26,7 +28,9 @@ class Drawn(TypedDict):
 
 
 def _takes_tensors(code: object, dtype: object) -> bool:
-    module = getattr(code, "__module__", None) or ""
+    while isinstance(code, partial):
+        code = code.func
+    module = getattr(getattr(code, "__objclass__", code), "__module__", None) or ""
     is_of_torch = module.partition(".")[0] == "torch" or is_of(code, "torch.nn", "Module")
     return is_of_torch or is_of(dtype, "torch", "dtype")
 
@@ -74,11 +78,36 @@ class Arguments:
         return arguments[0] if len(arguments) == 1 else arguments
 
 
+class _Silence:
+    """The filters of warnings belong to the process, so searches that overlap share one change."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._searches = 0
+        self._filters = ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._searches == 0:
+                self._filters.enter_context(warnings.catch_warnings())
+                warnings.simplefilter("ignore")
+                warnings.simplefilter("always", CalibrexWarning)
+            self._searches += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._searches -= 1
+            if self._searches == 0:
+                self._filters.close()
+
+
+_SILENCE = _Silence()
+
+
 @contextmanager
 def quietly() -> Iterator[None]:
     """A search seeks overflows and singular matrices, so warnings of them are no news."""
-    with np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with np.errstate(all="ignore"), _SILENCE:
         yield
 
 
@@ -108,6 +137,8 @@ class Code:
         except Exception as error:  # noqa: BLE001
             kind = _kind_of(error)
             words = f"{type(error).__name__}: {' '.join(str(error).split()):.300}"
+            if "Tensor" in words and not is_of(arguments[0], "torch", "Tensor"):
+                words += ". To be given tensors, name a dtype such as torch.float32"
             return kind, f"it raised {words}" if kind == "crash" else words
         except KeyboardInterrupt as interrupt:
             # Code that hangs is found only so.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import _native, _text
+from ._expressions import values_in
 from ._given import text_or_path
 from ._holding import StrPath
 from ._outcomes import Outcome
@@ -42,7 +43,7 @@ def certify(call: str, /, **values: object) -> Certificate:
     'rank(map_loss(4)) = 9'
     """
     with running() as runner:
-        return Certificate(*_native.certify(runner, call, _native.Arguments(values.items())))
+        return Certificate(*_native.certify(runner, call, values_in(call, values)))
 
 
 def check(certificate: Certificate | StrPath) -> Check:

@@ -79,9 +79,16 @@ class ClaimResult(Outcome):
 class Verification(Outcome):
     """It passed if each of its `claims` did. `verification["name"]` gives one of them."""
 
-    def __init__(self, report: str, claims: list[ClaimResult]) -> None:
+    def __init__(self, report: str, latex: str, claims: list[ClaimResult]) -> None:
         super().__init__(bool(claims) and all(claims), report)
         self.claims = claims
+        self._latex = latex
+
+    def __len__(self) -> int:
+        return len(self.claims)
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in (claim, claim.name) for claim in self.claims)
 
     def __getitem__(self, name: str) -> ClaimResult:
         named = [claim for claim in self.claims if claim.name == name]
@@ -105,8 +112,8 @@ def verify_claims(
     certificates: bool = False,
     smt: bool = False,
 ) -> Verification:
-    report, records = _native.verify(runner, claims, floats, certificates, smt)
-    return Verification(report, [ClaimResult(fields) for fields in records])
+    report, latex, records = _native.verify(runner, claims, floats, certificates, smt)
+    return Verification(report, latex, [ClaimResult(fields) for fields in records])
 
 
 def verify(

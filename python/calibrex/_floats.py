@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import as_array, entry_at, first_index, packed
+from ._arrays import as_array, entry_at, first_index, is_of, packed
 from ._errors import Error, InvalidError, placed
 from ._given import Packed
+from ._labels import order_mismatch
 
 
 class Floats(NamedTuple):
@@ -85,8 +87,9 @@ def floats(name: str, value: object, format: str | None = None, *, rounds: bool 
         doubles = _nearest_doubles(array.entries)
         if not rounds:
             _require_unrounded(array.entries, doubles)
-    own = None if array.entries.dtype.kind in "biu" else array.format or "f64"
-    return Floats(name, packed(doubles, doubles.dtype.type), format or own)
+    is_whole = array.entries.dtype.kind in "biu"
+    format = None if is_whole else format or array.format or "f64"
+    return Floats(name, packed(doubles, doubles.dtype.type), format)
 
 
 def result(name: str, value: object, format: str | None) -> Floats:
@@ -98,6 +101,27 @@ def result(name: str, value: object, format: str | None) -> Floats:
             f"{name} is of {array.dtype}, and audits judge floats of 16, 32 or 64 bits"
         )
     return floats(name, value, format)
+
+
+def _share_memory(a: Any, b: Any) -> bool:
+    if is_of(a, "torch", "Tensor") and is_of(b, "torch", "Tensor"):
+        return bool(not a.is_sparse and not b.is_sparse and a.data_ptr() == b.data_ptr())
+    if hasattr(a, "__array__") and hasattr(b, "__array__"):
+        are_tensors = is_of(a, "torch", "Tensor") or is_of(b, "torch", "Tensor")
+        return not are_tensors and np.shares_memory(a, b)
+    return isinstance(a, list) and a is b
+
+
+def require_apart(inputs: list[tuple[str, object]], results: list[tuple[str, object]]) -> None:
+    """Refuses inputs that the code may have overwritten, or has read in another order."""
+    for (input_name, given), (result_name, got) in product(inputs, results):
+        if _share_memory(given, got):
+            raise InvalidError(
+                f"{result_name} shares its memory with {input_name}, which the code may have "
+                "overwritten: give a copy of the input that was made beforehand"
+            )
+    if mismatch := order_mismatch(inputs + results):
+        raise InvalidError(mismatch)
 
 
 def named_results(operation: str, names: Sequence[str], got: Any) -> list[tuple[str, object]]:

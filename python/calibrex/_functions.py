@@ -10,7 +10,8 @@ from . import _native
 from ._errors import InvalidError
 from ._given import text_or_path
 from ._holding import StrPath
-from ._running import running
+from ._labels import order_mismatch
+from ._running import running, warn
 
 # Their text, which may be empty, or their file.
 Definitions = str | Path
@@ -59,6 +60,8 @@ class Function:
             (name, _native.Held.function(value.name) if isinstance(value, Function) else value)
             for name, value in given
         ]
+        if mismatch := order_mismatch(given):
+            warn(mismatch)
         first = _native.Arguments(given[: len(in_order)])
         named = _native.Arguments(given[len(in_order) :])
         with running() as runner:
@@ -91,10 +94,14 @@ def definitions_from(source: StrPath | None) -> Definitions:
     return found.absolute() if isinstance(found, Path) else found
 
 
+def is_definition(text: str) -> bool:
+    return bool(_STARTS_A_DEFINITION.match(text))
+
+
 def as_function(value: object) -> Function | None:
     """The function that a value is, or that its text defines."""
     if isinstance(value, str):
-        return function(value) if _STARTS_A_DEFINITION.match(value) else None
+        return function(value) if is_definition(value) else None
     built_in = getattr(value, "_calibrex_function", value) if inspect.isfunction(value) else value
     return built_in if isinstance(built_in, Function) else None
 

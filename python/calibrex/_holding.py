@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NoReturn
 
 from . import _native
 from ._errors import Error, InvalidError
@@ -21,6 +21,12 @@ def written(held: _native.Held, form: str, digits: int | None = None) -> bytes:
 class Holding:
     __slots__ = ()
     _held: _native.Held
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"a {type(self).__name__} lives in the engine, and cannot be pickled: "
+            "keep its digits, its text or its verdict"
+        )
 
     def _text(self, form: str = "text", digits: int | None = None) -> str:
         return written(self._held, form, digits).decode()

@@ -2,7 +2,9 @@
 
 import math
 import numbers
+import operator
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -38,8 +40,14 @@ class _Exact:
     __truediv__ = _operator("a / b")
     __rtruediv__ = _operator("b / a")
     __pow__ = _operator("a^b")
-    __rpow__ = _operator("b^a")
     __eq__ = _operator("a == b")
+
+    def __rpow__(self, base: object) -> Any:
+        # In older Pythons, a Fraction rounds itself to a float on its way here.
+        caller = sys._getframe(1)
+        if caller.f_code is Fraction.__pow__.__code__:
+            base = caller.f_locals[caller.f_code.co_varnames[0]]
+        return _operator("b^a")(self, base)
 
     def __neg__(self) -> Any:
         return eval("-a", a=self)
@@ -119,18 +127,17 @@ class Real(_Exact, Holding):
     __trunc__ = __int__
 
     def __round__(self, places: int | None = None) -> int | Fraction:
-        unit = Fraction(10) ** -(places or 0)
-        halves = self / unit * 2
-        below = math.floor(halves)
-        # Only a tie needs a comparison, and it goes to the even neighbour.
-        is_tie = below % 2 == 1 and halves == below
-        nearest = round(Fraction(below, 2)) if is_tie else (below + 1) // 2
+        unit: Fraction = Fraction(10) ** -operator.index(places or 0)
+        raised = self / unit + Fraction(1, 2)
+        nearest: int = math.floor(raised)
+        # A tie goes to the even neighbour.
+        nearest -= nearest % 2 == 1 and raised == nearest
         return nearest if places is None else nearest * unit
 
     def __format__(self, spec: str) -> str:
         """As for a `Decimal`, with a type of `e`, `f`, `g` or `%`. Every digit is proved."""
-        if not spec:
-            return str(self)
+        if not spec or spec[-1].isdigit() and "." not in spec:
+            return format(str(self), spec)
         found = _FORMAT.fullmatch(spec)
         if not found:
             raise ValueError(f"the format {spec!r} of a Real must end in e, f, g or %")

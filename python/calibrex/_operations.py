@@ -29,9 +29,9 @@ class Operation(NamedTuple):
 def judging(*, correctly_rounded: bool, strict: bool, **limits: object) -> Judging:
     """With the command's rules on what goes together."""
     given = [(name, limit) for name, limit in limits.items() if limit is not None]
-    scaled = [name for name, _ in given if name != "abs"] + [
-        "correctly_rounded"
-    ] * correctly_rounded
+    scaled = [name for name, _ in given if name != "abs"]
+    if correctly_rounded:
+        scaled.append("correctly_rounded")
     if len(scaled) > 1:
         raise InvalidError(f"`{scaled[0]}` and `{scaled[1]}` exclude each other")
     if strict and "normwise" in scaled:

@@ -12,17 +12,28 @@ from ._errors import Error
 from ._running import running, settings
 
 _TIMEOUT = "Seconds after which a claim is undecided, and fails"
+_SECONDS = pytest.StashKey[float]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("calibrex").addoption(
         "--claim-timeout", metavar="SECONDS", type=float, help=_TIMEOUT
     )
-    parser.addini("claim_timeout", _TIMEOUT)
+    # An older pytest has no type for numbers, and reads them as strings.
+    kind: Any = "float" if pytest.version_tuple >= (8, 4) else None
+    parser.addini("claim_timeout", _TIMEOUT, type=kind, default="inf")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "claim: a claim of a *.claim file")
+    try:
+        given = config.getoption("claim_timeout")
+        seconds = float(config.getini("claim_timeout") if given is None else given)
+    except (TypeError, ValueError):
+        seconds = 0
+    if not seconds > 0:
+        raise pytest.UsageError("the timeout of a claim must be a positive number of seconds")
+    config.stash[_SECONDS] = seconds
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -50,10 +61,7 @@ class ClaimItem(pytest.Item):
         self.add_marker("claim")
 
     def runtest(self) -> None:
-        timeout = self.config.getoption("claim_timeout")
-        if timeout is None and (text := self.config.getini("claim_timeout")):
-            timeout = float(text)
-        with settings(progress=False), running(timeout) as runner:
+        with settings(progress=False), running(self.config.stash[_SECONDS]) as runner:
             (result,) = verify_claims(runner, [self._claim]).claims
         self.user_properties.append(("verdict", result.verdict))
         if not result.passed:

@@ -1,5 +1,6 @@
 """What surrounds each call of the engine: its deadline, its progress and its warnings."""
 
+import re
 import sys
 import time
 import warnings
@@ -14,6 +15,8 @@ from . import _native
 from ._errors import CalibrexWarning, InvalidError
 from ._progress import Progress
 from ._text import printable
+
+_WRONG_FIELD = re.compile(r"failed to extract field \w+\.(\w+)")
 
 Listener = Callable[[int, int], object]
 
@@ -52,7 +55,7 @@ def settings(
         _current.reset(token)
 
 
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     """The warning points at the user's line."""
     frame: FrameType | None = sys._getframe()
     level = 1
@@ -60,6 +63,15 @@ def _warn(message: str) -> None:
         frame = frame.f_back
         level += 1
     warnings.warn(printable(message), CalibrexWarning, stacklevel=level)
+
+
+def _with_parameter(error: TypeError) -> BaseException:
+    """pyo3 names a field that has the wrong type, where the user gave a parameter of that name."""
+    cause: BaseException = error
+    name = None
+    while cause.__cause__ and (field := _WRONG_FIELD.fullmatch(str(cause))):
+        name, cause = field[1], cause.__cause__
+    return TypeError(f"`{name}`: {cause}") if name else error
 
 
 @contextmanager
@@ -77,7 +89,9 @@ def running(timeout: float | None = None) -> Iterator[_native.Runner]:
     runner = _native.Runner(_deadline(timeout) - time.monotonic(), show)
     try:
         yield runner
+    except TypeError as error:
+        raise _with_parameter(error) from error.__cause__
     finally:
         bar.clear()
     for message in dict.fromkeys(runner.warnings):
-        _warn(message)
+        warn(message)

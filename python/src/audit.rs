@@ -167,10 +167,17 @@ pub(crate) fn audit_expression<'py>(
     let findings = runner.run(py, move |worker| {
         let values = values.to_values(worker)?;
         let is_strict = judging.strict;
-        let tolerance = judging.tolerance(worker)?.unwrap_or_default();
+        let got = got.saved()?;
+        if got.shape().contains(&0) {
+            return Err(
+                Error::Invalid("the result is empty, so nothing can be audited".into()).into()
+            );
+        }
+        let usual =
+            if got.holds_integers() { Tolerance::absolute(0) } else { Tolerance::default() };
+        let tolerance = judging.tolerance(worker)?.unwrap_or(usual);
         let tolerance = if is_strict { tolerance.strict() } else { tolerance };
-        let answer =
-            worker.engine.audit_with(&expression, by_name(&values), &got.saved()?, tolerance)?;
+        let answer = worker.engine.audit_with(&expression, by_name(&values), &got, tolerance)?;
         let summary = worker.heed(answer);
         Findings::new(&summary, summary.worst.as_ref())
     })?;

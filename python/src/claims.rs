@@ -101,7 +101,7 @@ fn finding_record<'py>(
     Ok(record)
 }
 
-/// The text of the whole, and a record for each claim.
+/// The text and the LaTeX of the whole, and a record for each claim.
 #[pyfunction]
 pub(crate) fn verify<'py>(
     py: Python<'py>,
@@ -110,7 +110,7 @@ pub(crate) fn verify<'py>(
     floats: bool,
     certificates: bool,
     smt: bool,
-) -> PyResult<(String, Vec<Bound<'py, PyAny>>)> {
+) -> PyResult<(String, String, Vec<Bound<'py, PyAny>>)> {
     let (verification, text, written) = runner.run(py, move |worker| {
         let claims: Vec<_> = claims.into_iter().map(|claim| claim.0).collect();
         let engine = worker.engine.clone().with_floats(floats).with_certificates(certificates);
@@ -131,7 +131,7 @@ pub(crate) fn verify<'py>(
     })?;
     let records = verification.findings.iter().zip(&written);
     let records = records.map(|(finding, written)| finding_record(py, finding, written));
-    Ok((text, records.collect::<PyResult<_>>()?))
+    Ok((text, verification.to_latex(), records.collect::<PyResult<_>>()?))
 }
 
 #[pyfunction]

@@ -27,9 +27,21 @@ pub(crate) fn exception(class: &str, message: &str, position: Option<(usize, usi
     })
 }
 
+/// The engine's advice names the flags of the command, or the methods of the library.
+pub(crate) fn in_python_terms(text: &str) -> String {
+    const PHRASES: [(&str, &str); 5] = [
+        ("`Search::with_required_share`", "`required_share`"),
+        ("the file given to `--with`", "`definitions`"),
+        ("the file given to --with", "`definitions`"),
+        ("; --scores sets", "; `scores` sets"),
+        ("name one with --surrogate", "name one as the `surrogate`"),
+    ];
+    PHRASES.iter().fold(text.to_owned(), |text, (theirs, ours)| text.replace(theirs, ours))
+}
+
 pub(crate) fn raised(error: impl Into<Diagnostic>) -> PyErr {
     let error = error.into();
-    let text = error.to_string();
+    let text = in_python_terms(&error.to_string());
     let message = text.strip_prefix("error: ").unwrap_or(&text);
     exception(class_name(error.cause()), message, error.position())
 }

@@ -8,7 +8,7 @@ use calibrex::number::Precision;
 use pyo3::prelude::*;
 
 use crate::audit::{Floats, Operation};
-use crate::errors::raised;
+use crate::errors::{in_python_terms, raised};
 use crate::generators::Description;
 use crate::runner::Runner;
 use crate::samples::{Array, Input, Sample};
@@ -55,11 +55,6 @@ pub(crate) struct Found {
     counterexample: Option<Vec<Array>>,
     worst: Option<Tried>,
     least_accurate: Option<Tried>,
-}
-
-/// The library's texts name its own way to set an option.
-fn in_python_terms(text: &str) -> String {
-    text.replace("`Search::with_required_share`", "`required_share`")
 }
 
 impl From<Outcome<Sample>> for Found {

@@ -147,3 +147,39 @@ def test_a_long_double_is_not_judged_as_a_double():
 def test_several_results_come_as_a_tuple():
     with pytest.raises(cx.InvalidError, match=r"\(U, s, Vh\)"):
         cx.audit("svd", A, got=np.linalg.svdvals(A))
+
+
+def test_a_misspelt_tolerance_is_not_ignored():
+    with pytest.raises(cx.InvalidError, match="`rtol` is no option"):
+        cx.audit("x / 3", x=1, got=1 / 3, rtol=1e-20)
+    with pytest.raises(TypeError, match="^`strict`: "):
+        cx.audit("exp", 1.0, got=np.e, strict="no")
+
+
+def test_integers_must_be_exact():
+    for error, passes in [(0, True), (1, False)]:
+        assert cx.audit("sum", [10**15, 1, -(10**15)], got=1 + error).passed == passes
+        assert cx.audit("factorial(18)", got=6402373705728000 + error).passed == passes
+        x = np.eye(400, dtype=np.float16)[300]
+        assert cx.audit("argmax", x, got=300 + error, dtype="float16").passed == passes
+
+
+def test_an_input_that_was_overwritten_is_refused():
+    x = np.array([-1.0, 2.0, 3.0])
+    with pytest.raises(cx.InvalidError, match="shares its memory with input 1"):
+        cx.audit("fn relu(x) = max(x, 0)", x, got=np.clip(x, 0, 1, out=x))
+    columns = np.array([[4.0, 2.0], [9.0, 3.0]])
+    assert cx.audit("sqrt", columns[:, 0], got=columns[:, 1]).passed
+
+
+def test_a_result_under_other_labels_is_refused():
+    x = pd.Series({"a": 1.0, "b": 4.0})
+    assert cx.audit("sqrt", x, got=np.sqrt(x)).passed
+    with pytest.raises(cx.InvalidError, match="same order"):
+        cx.audit("sqrt", x, got=pd.Series({"b": 1.0, "a": 2.0}))
+
+
+def test_a_nullable_frame_and_an_array_of_objects_keep_their_format():
+    e = np.float32(np.e)
+    for got in [pd.DataFrame([[e, e]], dtype="Float32"), np.array([[e, e]], dtype=object)]:
+        assert cx.audit("exp", np.ones((1, 2)), got=got).fields.precision == "f32"

@@ -99,3 +99,13 @@ def test_pytest_fails_a_claim_that_runs_out_of_time(pytester):
     run = pytester.runpytest()
     run.assert_outcomes(failed=1)
     run.stdout.fnmatch_lines(["*out of time*"])
+
+
+def test_a_bad_timeout_is_an_error_of_usage(pytester):
+    assert pytester.runpytest("--claim-timeout", "0").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_verdicts_are_a_collection_and_go_into_a_paper():
+    found = cx.verify("claim a_b  check 1 == 1")
+    assert len(found) == 1 and "a_b" in found and "c" not in found
+    assert r"a\_b & " in cx.latex(found)

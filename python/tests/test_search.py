@@ -1,6 +1,8 @@
 """A search passes sound code, and finds a small input for faulty code."""
 
 import math
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import calibrex as cx
 import numpy as np
@@ -208,3 +210,10 @@ def test_an_interrupt_names_the_input():
 def test_a_search_that_cannot_start_is_an_error(exact, options, error, message):
     with pytest.raises(error, match=message):
         cx.search(np.exp, exact, **options)
+
+
+def test_searches_that_overlap_leave_the_filters_of_warnings_as_they_were():
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(lambda cases: cx.search(np.exp, "exp", cases=cases), [50, 300]))
+    assert warnings.filters == before

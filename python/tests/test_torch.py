@@ -1,6 +1,7 @@
 """PyTorch is too large for CI to install, so these run only where it is."""
 
 from fractions import Fraction
+from functools import partial
 
 import calibrex as cx
 import pytest
@@ -23,3 +24,15 @@ def test_a_search_gives_tensors_to_torch():
     assert cx.search(torch.nn.Softmax(0), "softmax", cases=50).passed
     found = cx.search(lambda x: x.exp() / x.exp().sum(), "softmax", dtype=torch.bfloat16)
     assert not found.passed and found.counterexample.dtype == torch.bfloat16
+
+
+def test_methods_and_partial_functions_of_torch_get_tensors():
+    assert cx.search(torch.Tensor.exp, "exp", dtype="float32", cases=20).passed
+    assert cx.search(partial(torch.softmax, dim=0), "softmax", cases=20).passed
+    assert "dtype such as torch.float32" in cx.search(lambda x: torch.exp(x) + 0, "exp").report
+
+
+def test_a_tensor_that_was_overwritten_is_refused():
+    x = torch.tensor([-1.0, 2.0])
+    with pytest.raises(cx.InvalidError, match="shares its memory"):
+        cx.audit("abs", x, got=x.relu_())

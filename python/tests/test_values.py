@@ -258,3 +258,27 @@ def test_a_tree_is_made_from_edges():
         cx.tree([("a", "b"), "ac"])
     with pytest.raises(cx.InvalidError, match="must be a list"):
         cx.tree({"pet": "cat"})
+
+
+def test_a_fraction_to_a_real_power_is_not_rounded():
+    assert (Fraction(1, 3) ** cx.sqrt(2)).digits(30) == "0.211469944193932229935911543523"
+    assert (0.5**cx.pi).digits(20) == cx.eval("2^(-pi)").digits(20)
+
+
+def test_rounding_needs_no_comparison_away_from_a_tie():
+    assert round(cx.sqrt(2), np.int32(12)) == Fraction("1.414213562373")
+    one = cx.sin(1) ** 2 + cx.cos(1) ** 2
+    assert (round(one), f"{one:.3f}", f"{cx.sqrt(2):>8}") == (1, "1.000", " sqrt(2)")
+
+
+def test_a_name_that_the_expression_lacks_is_an_error():
+    with pytest.raises(cx.InvalidError, match="`ddof` is no option"):
+        cx.eval("variance(x)", x=[1, 2, 6], ddof=1)
+
+
+def test_series_in_another_order_get_a_warning():
+    p = pd.Series({"a": 0.25, "b": 0.75})
+    assert cx.kl(p, p) == 0
+    for call in [lambda: cx.kl(p, p[::-1]), lambda: cx.eval("p - q", p=p, q=p[::-1])]:
+        with pytest.warns(cx.CalibrexWarning, match="same order"):
+            call()

@@ -49,6 +49,11 @@ impl Engine {
     ) -> Result<Answer<OperationSummary>, Diagnostic> {
         self.run(|| {
             check(operation, inputs, got)?;
+            // Where there is no float, nothing was rounded.
+            let exactly = inputs.iter().chain(got).all(SavedFloats::holds_integers);
+            let exactly = exactly.then(|| Tolerance::absolute(0));
+            let tolerance = operation.tolerance.clone().or(exactly);
+            let operation = &Operation { tolerance, ..operation.clone() };
             let auditor = Auditor::new(self, operation)?;
             // A first line that may be a header was read as numbers, which only fitting shapes bear out.
             let doubts = || inputs.iter().chain(got).filter_map(SavedFloats::doubt);
