@@ -52,6 +52,7 @@ from ._numbers import Real as Real
 from ._running import settings as settings
 from ._search import Search as Search
 from ._search import search as search
+from ._sweep import sweep as sweep
 from ._trees import Tree as Tree
 from ._trees import tree as tree
 

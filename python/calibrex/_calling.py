@@ -72,6 +72,12 @@ class Arguments:
     def of(self, drawn: list[Drawn]) -> tuple[Any, ...]:
         return tuple(map(self._argument, drawn))
 
+    def of_patterns(self, start: int, end: int) -> Any:
+        """The floats that are stored as the whole numbers from `start` up to `end`."""
+        width = 4 if self.format == "f32" else 2
+        patterns = np.arange(start, end, dtype=np.int64).astype(f"i{width}")
+        return (self._torch.from_numpy(patterns) if self._torch else patterns).view(self._dtype)
+
     def shown(self, drawn: list[Drawn]) -> Any:
         """One input stands alone, and several are a tuple."""
         arguments = self.of(drawn)

@@ -9,6 +9,7 @@ from ._analysis import Question
 from ._calling import Code
 from ._containers import Record
 from ._floats import Floats
+from ._given import Packed
 from ._operations import Judging, Operation
 from ._search import Settings
 from ._trees import Tree
@@ -82,6 +83,13 @@ def audit_expression(
 ) -> Record: ...
 def search(
     runner: Runner, operation: Operation, settings: Settings, code: Code
+) -> dict[str, Any]: ...
+def sweep(
+    runner: Runner,
+    operation: Operation,
+    format: str,
+    shard: tuple[int, ...],
+    code: Callable[[int, int], Packed],
 ) -> dict[str, Any]: ...
 def analyze(runner: Runner, question: Question) -> tuple[Held, Record]: ...
 def figures(runner: Runner, items: int) -> list[tuple[Path, Held]]: ...

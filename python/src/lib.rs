@@ -16,6 +16,7 @@ mod results;
 mod runner;
 mod samples;
 mod search;
+mod sweep;
 mod values;
 
 use std::ffi::OsString;
@@ -62,6 +63,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(held::write, module)?)?;
     module.add_function(wrap_pyfunction!(search::inputs_of, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)?;
+    module.add_function(wrap_pyfunction!(sweep::sweep, module)?)?;
     module.add_function(wrap_pyfunction!(values::built_in_functions, module)?)?;
     module.add_function(wrap_pyfunction!(values::call, module)?)?;
     module.add_function(wrap_pyfunction!(values::evaluate, module)?)?;

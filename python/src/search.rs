@@ -57,10 +57,10 @@ pub(crate) struct Found {
     least_accurate: Option<Tried>,
 }
 
-impl From<Outcome<Sample>> for Found {
-    fn from(outcome: Outcome<Sample>) -> Self {
-        let tried = |trial: &Trial<Sample>| Tried {
-            input: trial.input().arrays(),
+impl Found {
+    pub(crate) fn new<I>(outcome: &Outcome<I>, arrays: fn(&I) -> Vec<Array>) -> Self {
+        let tried = |trial: &Trial<I>| Tried {
+            input: arrays(trial.input()),
             ulps: trial.ulps(),
             share_of_allowance: trial.share_of_allowance(),
         };
@@ -69,7 +69,7 @@ impl From<Outcome<Sample>> for Found {
             report: in_python_terms(&outcome.to_string()),
             cases: (outcome.passed, outcome.failed, outcome.undecided, outcome.skipped),
             is_exhaustive: outcome.is_exhaustive(),
-            counterexample: outcome.counterexample().map(Input::arrays),
+            counterexample: outcome.counterexample().map(arrays),
             worst: outcome.worst().map(tried),
             least_accurate: outcome.least_accurate().map(tried),
         }
@@ -120,6 +120,6 @@ pub(crate) fn search(
             ))
         })?;
         worker.warn(answer.warnings.iter().map(|warning| in_python_terms(warning)));
-        Ok(answer.value.into())
+        Ok(Found::new(&answer.value, Sample::arrays))
     })
 }

@@ -36,3 +36,8 @@ def test_a_tensor_that_was_overwritten_is_refused():
     x = torch.tensor([-1.0, 2.0])
     with pytest.raises(cx.InvalidError, match="shares its memory"):
         cx.audit("abs", x, got=x.relu_())
+
+
+def test_a_sweep_gives_tensors_to_torch():
+    assert cx.sweep(torch.tanh, "tanh", dtype=torch.bfloat16).cases.passed == 2**16
+    assert not cx.sweep(lambda x: x.exp() - 1, "expm1", dtype=torch.float16).passed

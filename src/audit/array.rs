@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::entry::Numeric;
 use super::verdict::is_interruption;
 use crate::error::require;
-use crate::metric::scalar::Sealed as _;
 use crate::number::Parts;
 use crate::{Error, Extended, Matrix, Rational, Real, Result, control};
 
@@ -209,6 +208,15 @@ impl<T> Table<T> {
         Ok(Table { shape: self.shape.clone(), entries })
     }
 
+    /// The rows and the columns. A vector is a column.
+    fn sides(&self) -> Result<[usize; 2]> {
+        match self.shape[..] {
+            [rows] => Ok([rows, 1]),
+            [rows, cols] => Ok([rows, cols]),
+            _ => Err(Error::Shape(format!("{} is no vector or matrix", describe(&self.shape)))),
+        }
+    }
+
     /// The indices of the entry at a place in the order by rows.
     pub(super) fn index(&self, mut at: usize) -> Vec<usize> {
         let mut index = self.shape.clone();
@@ -227,30 +235,18 @@ impl<T: Numeric> Table<T> {
         let im = (!im.is_empty()).then(|| Table { shape: self.shape.clone(), entries: im });
         Parts { re: self.map(|entry| entry.parts().re), im }
     }
-
-    /// A Rust statement that gives back these very bits; for rationals, one of the claim language.
-    pub(super) fn statement(&self, name: &str) -> String {
-        let constructor = if T::Part::PRIMITIVE.is_some() { "Complex::new" } else { "complex" };
-        let literals = self.map(|entry| match entry.parts().map(|part| part.literal()) {
-            Parts { re, im: Some(im) } => format!("{constructor}({re}, {im})"),
-            Parts { re, im: None } => re,
-        });
-        let literal = nested(&self.shape, &literals.entries);
-        let Some(part) = T::Part::PRIMITIVE else { return format!("let {name} = {literal}") };
-        let is_complex = self.entries.iter().any(|entry| entry.parts().is_complex());
-        let entry = if is_complex { format!("Complex<{part}>") } else { part.to_owned() };
-        let kind = self.shape.iter().rfold(entry, |kind, length| format!("[{kind}; {length}]"));
-        format!("let {name}: {kind} = {literal};")
-    }
 }
 
 impl Table<Rational> {
     /// A vector becomes a column.
     pub(super) fn to_matrix(&self) -> Result<Matrix> {
-        match self.shape[..] {
-            [rows] => Matrix::new(rows, 1, &self.entries),
-            [rows, cols] => Matrix::new(rows, cols, &self.entries),
-            _ => Err(Error::Shape(format!("{} is no vector or matrix", describe(&self.shape)))),
-        }
+        self.sides().and_then(|[rows, cols]| Matrix::new(rows, cols, &self.entries))
+    }
+}
+
+impl Table<f64> {
+    /// The same for finite doubles.
+    pub(super) fn to_matrix(&self) -> Result<Matrix> {
+        self.sides().and_then(|[rows, cols]| Matrix::of_doubles(rows, cols, &self.entries))
     }
 }

@@ -1,6 +1,7 @@
 //! Computed entries against exact ones: their errors, and the verdict at a tolerance.
 
 use std::cmp::{Ordering, Reverse};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -13,7 +14,18 @@ use super::verdict::{Finding, Verdict};
 use crate::number::Parts;
 use crate::{Error, Extended, Rational, Real, Result};
 
-#[derive(Clone, Debug)]
+/// Makes a comparison that takes long.
+pub(super) type CostlyComparison = dyn Fn() -> Result<Comparison, Finding> + Send + Sync;
+
+/// What turns a comparison of a few entries into one of the large matrix that they are from.
+#[derive(Clone)]
+pub(super) struct Excerpt {
+    /// Where each of the few is.
+    pub(super) places: Vec<[usize; 2]>,
+    pub(super) whole: Arc<CostlyComparison>,
+}
+
+#[derive(Clone)]
 pub(super) struct Comparison {
     /// What is compared, where an audit compares several things.
     pub(super) name: Option<&'static str>,
@@ -26,6 +38,9 @@ pub(super) struct Comparison {
     pub(super) as_a_whole: Option<Finding>,
     /// The entry that this verdict is about, if it is not the one with the largest error.
     pub(super) blamed: Option<usize>,
+    /// If there is one, the entries are only the worst and the largest, which are all that a verdict
+    /// on the whole needs for its report.
+    pub(super) excerpt: Option<Excerpt>,
 }
 
 /// An error that is judged as one: that of an entry, or of one part of it.
@@ -73,7 +88,19 @@ impl Comparison {
             scale,
             as_a_whole: None,
             blamed: None,
+            excerpt: None,
         })
+    }
+
+    /// The comparison of all entries, if this is an excerpt.
+    pub(super) fn whole(&self) -> Result<Option<Self>, Finding> {
+        self.excerpt.as_ref().map(|excerpt| (excerpt.whole)()).transpose()
+    }
+
+    /// The indices of an entry.
+    pub(super) fn index(&self, at: usize) -> Vec<usize> {
+        let place = self.excerpt.as_ref().map(|excerpt| excerpt.places[at].to_vec());
+        place.unwrap_or_else(|| self.got.table.index(at))
     }
 
     /// The result and the exact value, part by part. If only one of them is complex, the other has

@@ -27,6 +27,35 @@ pub trait Unpack {
     }
 
     fn unpack(&self, name: &str) -> Result<Unpacked>;
+
+    /// The floats as they are, if they are at hand and all finite. That is far quicker.
+    fn finite_floats(&self) -> Option<Widened> {
+        None
+    }
+}
+
+/// Finite floats of some format, as doubles.
+#[derive(Clone)]
+pub struct Widened {
+    pub(super) precision: Precision,
+    pub(super) values: Parts<Table<f64>>,
+}
+
+impl Widened {
+    pub(super) fn new(precision: Precision, values: Parts<Table<f64>>) -> Option<Self> {
+        let is_finite = values.iter().all(|part| part.entries.iter().all(|x| x.is_finite()));
+        is_finite.then_some(Self { precision, values })
+    }
+
+    /// For a result that is finite.
+    pub(super) fn of(got: &Computed) -> Self {
+        let float = |entry: &Option<Extended>| entry.as_ref().map_or(f64::NAN, Extended::to_f64);
+        Self { precision: got.precision, values: got.parts().map(|part| part.map(float)) }
+    }
+
+    pub(super) fn computed(&self) -> Computed {
+        Computed::new(self.precision, &self.values)
+    }
 }
 
 /// The floats that were returned, or the refusal as text.
@@ -44,10 +73,16 @@ impl<A: Array<Entry: Numeric<Part: Float>>> Unpack for A {
     const PRECISION: Precision = <A::Entry as Numeric>::Part::PRECISION;
 
     fn unpack(&self, name: &str) -> Result<Unpacked> {
-        let parts = Table::read(name, self)?.split();
-        let floats = parts.map(|part| part.map(|&float| float.into()));
-        Ok(Unpacked(Ok(Computed::new(<A as Unpack>::PRECISION, &floats))))
+        Ok(Unpacked(Ok(Computed::new(<A as Unpack>::PRECISION, &doubles(name, self)?))))
     }
+
+    fn finite_floats(&self) -> Option<Widened> {
+        Widened::new(<A as Unpack>::PRECISION, doubles("the result", self).ok()?)
+    }
+}
+
+fn doubles(name: &str, got: impl Array<Entry: Numeric<Part: Float>>) -> Result<Parts<Table<f64>>> {
+    Ok(Table::read(name, got)?.split().map(|part| part.map(|&float| float.into())))
 }
 
 macro_rules! refusals {
@@ -57,6 +92,10 @@ macro_rules! refusals {
 
             fn unpack(&self, name: &str) -> Result<Unpacked> {
                 self.as_ref().map_or(Ok(Unpacked(Err("None".into()))), |value| value.unpack(name))
+            }
+
+            fn finite_floats(&self) -> Option<Widened> {
+                self.as_ref()?.finite_floats()
             }
         }
 
@@ -68,6 +107,10 @@ macro_rules! refusals {
                     Ok(value) => value.unpack(name),
                     Err(error) => Ok(Unpacked(Err(format!("Err({error:?})")))),
                 }
+            }
+
+            fn finite_floats(&self) -> Option<Widened> {
+                self.as_ref().ok()?.finite_floats()
             }
         }
 

@@ -58,7 +58,8 @@ impl Comparison {
                 |error: Extended<Real>| error.finite().is_some_and(|x| ceiling(x) <= *allowed);
             self.got.values().all(fits) && self.error(Measure::Normwise).is_ok_and(is_near)
         };
-        suspects.into_iter().find(explains).map(|(format, _)| format)
+        let (format, _) = suspects.into_iter().find(explains)?;
+        self.whole().ok()?.map_or(Some(format), |whole| whole.shorter_format())
     }
 
     /// A remark on a 16-bit float that passes the default tolerance though it is more than 1 ULP
@@ -88,7 +89,7 @@ impl Comparison {
         let Some(at) = self.worst(&verdicts) else {
             return line(f, "note", "there are no entries");
         };
-        let index = self.got.table.index(at);
+        let index = self.index(at);
         if self.as_a_whole.is_some() && !index.is_empty() {
             line(f, "worst", format!("entry {index:?}"))?;
         } else if !index.is_empty() {
@@ -159,7 +160,7 @@ impl Comparison {
         let text = format!(
             "entry {:?} is {} where 0 is exact, and{others} passes only on a scale borrowed from \
              the largest exact entry, {}; a strict audit lends none",
-            self.got.table.index(at),
+            self.index(at),
             self.got.text_at(at),
             figure(&self.scale),
         );
@@ -275,10 +276,10 @@ impl Report {
         if let Some(hint) = self.hint() {
             line(f, "hint", hint)?;
         }
-        for input in self.inputs.iter().filter(|_| verdict != Verdict::Pass) {
-            let shown =
-                if input.len() <= LONGEST_INPUT { input } else { "(long: see `input_statements`)" };
-            line(f, "input", shown)?;
+        if verdict != Verdict::Pass {
+            for input in self.inputs.up_to(LONGEST_INPUT) {
+                line(f, "input", input.as_deref().unwrap_or("(long: see `input_statements`)"))?;
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::figures::brief;
 use super::magnitude::{enclose, frobenius, largest_entry};
 use crate::error::require;
 use crate::linalg::IntMatrix;
@@ -68,6 +69,11 @@ pub(super) fn condition_to_show(a: &Matrix) -> Option<Extended<Real>> {
     if a.rows().min(a.cols()) > SHOWN_CONDITION_SIDE {
         return None;
     }
+    if let Some(bounds) = a.enclose_condition().ok()?
+        && brief(bounds.lower()) == brief(bounds.upper())
+    {
+        return Some(Real::from(bounds.midpoint()).into());
+    }
     let values = singular_values(a).ok()?;
     let [largest, smallest] = [values.first()?, values.last()?];
     if smallest.upper().is_zero() {
@@ -113,8 +119,7 @@ pub(super) fn from_guess(a: &Matrix) -> Result<Vec<Enclosure>> {
 
     let left = to_rows(&triplets, |triplet| &triplet.left);
     let right = to_rows(&triplets, |triplet| &triplet.right);
-    let scaled =
-        Matrix::from_fn(left.rows(), left.cols(), |row, col| &values[row] * left.get(row, col))?;
+    let scaled = left.scale_rows(&values)?;
     let residual = frobenius(&right.times(&wide)?.minus(&scaled)?);
     let left_distortion = distortion(&to_rows(&triplets[..rank], |triplet| &triplet.left))?;
     let right_distortion = distortion(&right)?;

@@ -2,12 +2,14 @@
 //!
 //! An irrational size, such as a 2-norm, is rounded up after some 38 digits.
 
-use crate::linalg::IntMatrix;
-use crate::number::{Enclosure, Integer, integer};
+use crate::number::{Enclosure, Integer};
 use crate::{Extended, Matrix, Rational, Real};
 
 /// The working precision of figures that are shown or sorted, and of tolerances that are derived.
 const ESTIMATE_BITS: u64 = 128;
+
+/// An irrational [`score`] below this counts as 0.
+pub(super) const LEAST_SCORE: f64 = 1e-9;
 
 /// A narrow interval with short ends around a number of ordinary size, such as an eigenvalue.
 pub(super) fn enclose(value: &Real) -> Enclosure {
@@ -28,7 +30,7 @@ pub(super) fn score(error: &Real) -> f64 {
     }
     let floor = Rational::power_of_two(-32).into();
     let score = Real::largest_magnitude([error, &floor]).saturated_ceiling(24).to_f64();
-    if score < 1e-9 { 0.0 } else { score }
+    if score < LEAST_SCORE { 0.0 } else { score }
 }
 
 /// A short rational just above the square root of a number that is not negative.
@@ -47,25 +49,10 @@ pub(super) fn largest_error(errors: &[Extended<Real>]) -> Extended<Real> {
     finite.map_or(Extended::Infinity, |errors| Real::largest_magnitude(errors).into())
 }
 
-/// The matrix of the entries' magnitudes, written |A|.
-pub(super) fn magnitudes(matrix: &Matrix) -> Matrix {
-    let entry = |row, col| {
-        let entry = matrix.numerators().get(row, col);
-        if entry < 0 { -entry } else { entry }
-    };
-    let numerators = IntMatrix::from_fn(matrix.rows(), matrix.cols(), entry);
-    Matrix::from_integers(numerators, matrix.denominator().clone())
-}
-
 /// The largest magnitude of an entry.
 pub(super) fn largest_entry(matrix: &Matrix) -> Rational {
-    let magnitudes = magnitudes(matrix);
-    Rational::ratio(magnitudes.numerators().largest(), magnitudes.denominator().clone())
-}
-
-/// For each row, the sum of its squared numerators.
-fn row_squares(matrix: &Matrix) -> impl Iterator<Item = Integer> {
-    (0..matrix.rows()).map(|row| matrix.numerators().row(row)).map(|row| integer::dot(&row, &row))
+    let place = matrix.numerators().largest_magnitude_at();
+    place.map(|(row, col)| matrix.get(row, col).abs()).unwrap_or_default()
 }
 
 fn length(matrix: &Matrix, squared_numerators: Integer) -> Rational {
@@ -74,17 +61,17 @@ fn length(matrix: &Matrix, squared_numerators: Integer) -> Rational {
 
 /// The 2-norm of each row.
 pub(super) fn row_lengths(matrix: &Matrix) -> Vec<Rational> {
-    row_squares(matrix).map(|square| length(matrix, square)).collect()
+    column_lengths(&matrix.transpose())
 }
 
 /// The 2-norm of each column.
 pub(super) fn column_lengths(matrix: &Matrix) -> Vec<Rational> {
-    row_lengths(&matrix.transpose())
+    matrix.numerators().column_squares().into_iter().map(|square| length(matrix, square)).collect()
 }
 
 /// The root of the sum of the squared entries.
 pub(super) fn frobenius(matrix: &Matrix) -> Rational {
-    length(matrix, row_squares(matrix).sum())
+    length(matrix, matrix.numerators().column_squares().into_iter().sum())
 }
 
 /// The largest of `errors` over the largest of `sizes`, with each entry times its weight. No size

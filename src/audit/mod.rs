@@ -24,6 +24,7 @@ mod enclosed;
 mod entry;
 mod figures;
 mod generators;
+mod inputs;
 mod magnitude;
 mod precision;
 mod ready;
@@ -55,9 +56,9 @@ pub use ready::*;
 pub use report::Report;
 #[cfg(feature = "files")]
 pub use saved::{Expected, SavedFloats, Summary, WorstEntry};
-pub use search::{Outcome, Search, Trial, search};
+pub use search::{Outcome, Search, Sweep, Trial, search};
 #[cfg(feature = "lang")]
-pub(crate) use stable::{Outputs, stable_call};
+pub(crate) use stable::{Candidate, Outputs, Screen, Sifting, stable_call};
 pub use stable::{TracedEntry, stable, strictly_stable};
 #[cfg(feature = "proptest")]
 pub use strategy::strategy;

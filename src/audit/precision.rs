@@ -10,6 +10,9 @@ pub trait Sealed {
     const PRECISION: Precision;
 
     fn nearest(value: f64) -> Self;
+
+    /// The float that is stored as the lowest bits.
+    fn of_bits(bits: u64) -> Self;
 }
 
 macro_rules! floats {
@@ -20,6 +23,10 @@ macro_rules! floats {
 
             fn nearest(value: f64) -> Self {
                 $nearest(value)
+            }
+
+            fn of_bits(bits: u64) -> Self {
+                Self::from_bits(bits as _)
             }
         }
     )+};

@@ -8,25 +8,22 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::array::{Array, Table, describe};
-use super::comparison::Comparison;
+use super::comparison::{Comparison, CostlyComparison};
 use super::computed::{Computed, Returned};
 use super::entry::{Exact, Numeric};
 use super::figures::brief;
+use super::inputs::{Statements, Values, fractions};
 use super::magnitude::{ceiling, largest_error};
 use super::threshold::has_enough_digits;
 use super::tolerance::{Measure, Tolerance};
 use super::verdict::{BORROWED, Failure, Finding, Verdict, warn};
 use crate::error::require;
 use crate::metric::Scalar;
-use crate::metric::scalar::Sealed as _;
 use crate::number::Parts;
 use crate::{Error, Extended, Matrix, Rational, Real, Result, pulse, spectrum};
 
 /// Lists the other conventions under which the result is within a tolerance.
 type Conventions = dyn Fn(&Tolerance) -> Vec<String> + Send + Sync;
-
-/// Compares with an exact answer that takes long to work out.
-type CostlyComparison = dyn Fn() -> Result<Comparison, Finding> + Send + Sync;
 
 /// What an audit found. It prints in full; [`check`](Self::check) turns it into a `Result`.
 #[derive(Clone)]
@@ -46,7 +43,7 @@ pub struct Report {
     /// The matrix whose condition number is reported. That is costly, so it waits until asked for.
     pub(super) matrix: Option<Matrix>,
     pub(super) conventions: Option<Arc<Conventions>>,
-    pub(super) inputs: Vec<String>,
+    pub(super) inputs: Statements,
 }
 
 impl Report {
@@ -65,7 +62,7 @@ impl Report {
             backward_error: None,
             matrix: None,
             conventions: None,
-            inputs: Vec::new(),
+            inputs: Statements::default(),
         };
         let stop = pulse::while_busy(|| audit(&mut report)).err();
         report.findings.extend(stop);
@@ -123,7 +120,6 @@ impl Report {
     }
 
     /// The same report under another heading, for a reader who has the inputs and needs no Rust.
-    #[cfg(feature = "files")]
     pub(crate) fn about(mut self, subject: &str) -> Self {
         self.subject = subject.into();
         self.inputs.clear();
@@ -174,7 +170,14 @@ impl Report {
         self.postponed = None;
     }
 
-    fn make_postponed_comparison(&mut self) {
+    fn make_postponed_comparisons(&mut self) {
+        for comparison in &mut self.comparisons {
+            match pulse::while_busy(|| comparison.whole()) {
+                Ok(Some(whole)) => *comparison = whole,
+                Ok(None) => {}
+                Err(finding) => self.findings.push(finding),
+            }
+        }
         match self.postponed.take().map(|comparison| pulse::while_busy(&*comparison)) {
             Some(Ok(comparison)) => self.comparisons.insert(0, comparison),
             Some(Err(finding)) => self.findings.push(finding),
@@ -184,8 +187,8 @@ impl Report {
 
     fn with_every_comparison(&self) -> Cow<'_, Self> {
         let mut report = Cow::Borrowed(self);
-        if self.postponed.is_some() {
-            report.to_mut().make_postponed_comparison();
+        if self.postponed.is_some() || self.comparisons.iter().any(|one| one.excerpt.is_some()) {
+            report.to_mut().make_postponed_comparisons();
         }
         report
     }
@@ -197,7 +200,7 @@ impl Report {
         input: A,
     ) -> Result<Table<A::Entry>> {
         let table = Table::read(name, input)?;
-        self.inputs.push(table.statement(name));
+        self.inputs.push_table(name, table.split());
         Ok(table)
     }
 
@@ -207,7 +210,28 @@ impl Report {
         name: &str,
         input: impl Array<Entry: Numeric>,
     ) -> Result<Parts<Table<Rational>>> {
-        self.record(name, input)?.split().try_map(|part| part.try_map(name, |entry| entry.exact()))
+        self.record_parts(name, input, |parts| fractions(name, parts))
+    }
+
+    /// The same for an input that may be large.
+    pub(super) fn input_values(
+        &mut self,
+        name: &str,
+        input: impl Array<Entry: Numeric>,
+    ) -> Result<Values> {
+        self.record_parts(name, input, |parts| Values::of(name, parts))
+    }
+
+    fn record_parts<A: Array<Entry: Numeric>, T>(
+        &mut self,
+        name: &str,
+        input: A,
+        convert: impl FnOnce(&Parts<Table<<A::Entry as Numeric>::Part>>) -> Result<T>,
+    ) -> Result<T> {
+        let parts = Table::read(name, input)?.split();
+        let converted = convert(&parts);
+        self.inputs.push_table(name, parts);
+        converted
     }
 
     /// The same for an input that must be real.
@@ -234,7 +258,7 @@ impl Report {
     /// Judges by this tolerance alone, in place of the audit's own: a small backward error no
     /// longer excuses a result that is far from the exact one.
     pub fn within(mut self, tolerance: Tolerance) -> Self {
-        self.make_postponed_comparison();
+        self.make_postponed_comparisons();
         for comparison in &mut self.comparisons {
             comparison.tolerance = tolerance.clone();
             comparison.as_a_whole = None;
@@ -339,7 +363,7 @@ impl Report {
 
     /// The indices of the entry that is furthest from passing.
     pub fn worst_entry(&self) -> Option<Vec<usize>> {
-        self.with_every_comparison().worst().map(|(comparison, at)| comparison.got.table.index(at))
+        self.with_every_comparison().worst().map(|(comparison, at)| comparison.index(at))
     }
 
     /// How much the input would have to change, relative to its norm, for the result to be exact.
@@ -374,6 +398,6 @@ impl Report {
 
     /// The inputs in full, as statements that give back the same bits.
     pub fn input_statements(&self) -> String {
-        self.inputs.iter().join("\n")
+        self.inputs.up_to(usize::MAX).flatten().join("\n")
     }
 }

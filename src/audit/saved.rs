@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::array::{Array, Table};
 use super::comparison::Comparison;
-use super::computed::{Computed, Unpack, Unpacked};
+use super::computed::{Computed, Unpack, Unpacked, Widened};
 use super::entry::{Exact, Truth};
 use super::precision::{Precision, Sealed as _};
 use super::ready::metric;
@@ -225,6 +225,10 @@ impl Unpack for &SavedFloats {
             None => Ok(self.fitted(self.shape())?),
         }))
     }
+
+    fn finite_floats(&self) -> Option<Widened> {
+        Widened::new(self.precision, self.values(self.shape()))
+    }
 }
 
 impl Report {
@@ -289,7 +293,7 @@ pub struct WorstEntry {
 impl WorstEntry {
     pub(super) fn new(comparison: &Comparison, at: usize) -> Self {
         Self {
-            index: comparison.got.table.index(at),
+            index: comparison.index(at),
             got: comparison.got.text_at(at),
             exact: comparison.exact[at].re.clone(),
             exact_imaginary: comparison.exact[at].im.clone(),

@@ -105,6 +105,10 @@ impl SavedFloats {
         (0..values.re.len()).map(|at| values.as_ref().map(|part| part[at]))
     }
 
+    pub(crate) fn real_parts(&self) -> &[f64] {
+        &self.floats.values.re
+    }
+
     /// Entries from `start` on, as many as fill `shape`.
     fn slice(&self, start: usize, shape: &[usize]) -> Self {
         let count = shape.iter().product();

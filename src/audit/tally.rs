@@ -38,10 +38,15 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// One case, whose report is not invalid.
-    pub(crate) fn of(number: usize, report: Report) -> Self {
+    /// Cases of which no report is kept.
+    pub(crate) fn counted(counts: Counts) -> Self {
+        Self { counts, worst: None }
+    }
+
+    /// One case, which counts so many `times`. Its report is not invalid.
+    pub(crate) fn of(number: usize, times: usize, report: Report) -> Self {
         let verdict = report.verdict();
-        let count = |wanted| usize::from(verdict == wanted);
+        let count = |wanted| if verdict == wanted { times } else { 0 };
         let counts = Counts {
             passed: count(Verdict::Pass),
             failed: count(Verdict::Fail),

@@ -140,7 +140,6 @@ impl Tolerance {
     }
 
     /// [Strict](Self::strict), unless a limit is normwise and so asks for the scale of the largest.
-    #[cfg(feature = "lang")]
     pub(crate) fn lending_no_scale(self) -> Self {
         let strict = self.clone().strict();
         if strict.limits.is_ok() { strict } else { self }

@@ -127,14 +127,14 @@ impl Engine {
         self.run(|| {
             let definitions = named.definitions.read()?;
             let environment = self.environment(definitions.folder(), Wanted::default());
-            let loss = &request.loss;
+            let [predictions, labels] = request.sides();
             let is_bayes = named.link.as_deref() == Some("bayes");
-            let free_scores = if is_bayes { loss.cols() } else { loss.rows() };
+            let free_scores = if is_bayes { labels } else { predictions };
             let recorder = Recorder {
                 definitions: &definitions,
                 environment: &environment,
-                scores: request.scores.as_ref().map_or(free_scores, |scores| scores.rows()),
-                labels: loss.cols(),
+                scores: request.given_scores().unwrap_or(free_scores),
+                labels,
             };
             if let Some(name) = &named.link {
                 request.link = recorder.link(name)?;

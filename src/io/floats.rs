@@ -6,7 +6,7 @@ use super::grid::{Entry, Grid, Stored, place};
 use super::message::fault;
 use super::options::Options;
 use super::source::{self, Loaded};
-use super::{formats, spelling};
+use super::{formats, npy, spelling};
 use crate::error::require;
 use crate::number::{Parts, Precision};
 use crate::{Error, Rational, Result};
@@ -65,6 +65,11 @@ pub(crate) fn load_floats(
     dtype: Option<Precision>,
 ) -> Result<Loaded<Floats>> {
     source::read(path, |bytes, warnings| {
+        if npy::recognizes(bytes)
+            && let Some(Grid { shape, entries, stored, .. }) = npy::read_real_floats(bytes)?
+        {
+            return Ok(Floats { shape, values: Parts::real(entries), stored, doubt: None });
+        }
         let mut read = |options: &Options, doubt: Option<Error>| {
             warnings.clear();
             let Grid { shape, entries, stored, .. } =

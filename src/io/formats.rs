@@ -11,7 +11,7 @@ pub(super) fn read<T: Clone>(
     convert: Convert<T>,
     warnings: &mut Vec<String>,
 ) -> Result<Grid<T>> {
-    let convert = &mut |entry: Entry| control::poll().and_then(|()| convert(entry));
+    let convert = &mut |entry: Entry| control::poll_after(256).and_then(|()| convert(entry));
     if npy::recognizes(bytes) {
         return npy::read(bytes, convert);
     }

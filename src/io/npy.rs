@@ -73,14 +73,18 @@ fn stored(kind: &TypeStr) -> Option<Stored> {
     })
 }
 
+#[inline]
+fn bits(bytes: &[u8], kind: &TypeStr) -> u64 {
+    let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+    match (kind.endianness(), bytes.try_into()) {
+        (Endianness::Big, _) => bytes.iter().fold(0, append),
+        (_, Ok(word)) => u64::from_le_bytes(word),
+        _ => bytes.iter().rfold(0, append),
+    }
+}
+
 fn decode(bytes: &[u8], kind: &TypeStr, stored: Stored) -> Entry<'static> {
-    let bits = |bytes: &[u8]| {
-        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        match kind.endianness() {
-            Endianness::Big => bytes.iter().fold(0, append),
-            _ => bytes.iter().rfold(0, append),
-        }
-    };
+    let bits = |bytes: &[u8]| bits(bytes, kind);
     match (stored, kind.type_char()) {
         (Stored::Floats(precision), _) => {
             let (re, im) = bytes.split_at(precision.bits() as usize / 8);
@@ -108,7 +112,48 @@ fn fortran_position(shape: &[usize], at: usize) -> usize {
     position
 }
 
+/// The entries of a file, not yet decoded.
+struct Contents<'a> {
+    shape: Vec<usize>,
+    kind: TypeStr,
+    stored: Stored,
+    order: Order,
+    data: &'a [u8],
+}
+
+impl Contents<'_> {
+    /// The bytes of each, with the last index running fastest.
+    fn entries(&self) -> impl Iterator<Item = &[u8]> {
+        let size = self.kind.size_field() as usize;
+        (0..self.data.len() / size).map(move |at| {
+            let position =
+                if self.order == Order::C { at } else { fortran_position(&self.shape, at) };
+            &self.data[position * size..][..size]
+        })
+    }
+}
+
 pub(super) fn read<T: Clone>(bytes: &[u8], convert: Convert<T>) -> Result<Grid<T>> {
+    let contents = contents(bytes)?;
+    let Contents { shape, kind, stored, .. } = &contents;
+    let entries = contents.entries().enumerate().map(|(at, bytes)| {
+        convert(decode(bytes, kind, *stored)).map_err(|error| within(place(shape, at), error))
+    });
+    Ok(Grid { stored: *stored, ..Grid::new(shape.clone(), entries.try_collect()?) })
+}
+
+/// The same, many times as quickly, if the file holds real floats.
+pub(super) fn read_real_floats(bytes: &[u8]) -> Result<Option<Grid<f64>>> {
+    let contents = contents(bytes)?;
+    let Contents { shape, kind, stored, .. } = &contents;
+    let (Stored::Floats(precision), TypeChar::Float) = (*stored, kind.type_char()) else {
+        return Ok(None);
+    };
+    let entries = contents.entries().map(|bytes| precision.decode(bits(bytes, kind))).collect();
+    Ok(Some(Grid { stored: *stored, ..Grid::new(shape.clone(), entries) }))
+}
+
+fn contents(bytes: &[u8]) -> Result<Contents<'_>> {
     let (header, data) = split_header(bytes)?;
     let unsupported = || {
         let kind = header.dtype().descr();
@@ -127,11 +172,5 @@ pub(super) fn read<T: Clone>(bytes: &[u8], convert: Convert<T>) -> Result<Grid<T
         count * size,
         data.len()
     );
-    let entries = (0..count).map(|at| {
-        let position = if header.order() == Order::C { at } else { fortran_position(&shape, at) };
-        let entry = decode(&data[position * size..][..size], &kind, stored);
-        convert(entry).map_err(|error| within(place(&shape, at), error))
-    });
-    let entries = entries.try_collect()?;
-    Ok(Grid { stored, ..Grid::new(shape, entries) })
+    Ok(Contents { shape, kind, stored, order: header.order(), data })
 }

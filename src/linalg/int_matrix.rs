@@ -1,18 +1,33 @@
-//! Matrices of integers, kept in machine words while every entry fits in one.
+//! Matrices of integers, kept in machine words while every entry fits in one or two.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use crate::Result;
 use crate::control::poll_after;
 use crate::number::{Integer, integer};
 
-/// Entries by rows. `Big` only if some entry needs it, so that equal matrices compare equal.
+/// Entries by rows. They take the first form that holds them all, so that equal matrices compare equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entries {
     Words(Vec<i64>),
+    /// Magnitudes below 2¹²⁷, as those of most matrices of doubles are.
+    Wide(Vec<i128>),
     Big(Vec<Integer>),
+}
+
+/// Does the same with the list of entries in each of its forms.
+macro_rules! in_any_form {
+    ($matrix:expr, |$entries:ident| $work:expr) => {
+        match &$matrix.entries {
+            Entries::Words($entries) => $work,
+            Entries::Wide($entries) => $work,
+            Entries::Big($entries) => $work,
+        }
+    };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,15 +47,29 @@ impl IntMatrix {
         Self { rows, cols, bits, entries: Entries::Words(words) }
     }
 
+    /// For magnitudes below 2¹²⁷.
+    pub(super) fn from_wide(rows: usize, cols: usize, words: Vec<i128>) -> Self {
+        assert_eq!(words.len(), rows * cols);
+        if words.iter().all(|&word| i64::try_from(word).is_ok()) {
+            return Self::from_words(rows, cols, words.iter().map(|&word| word as i64).collect());
+        }
+        let magnitudes = words.iter().fold(0, |all, word| all | word.unsigned_abs());
+        let bits = u64::from(u128::BITS - magnitudes.leading_zeros());
+        assert!(bits < 128);
+        Self { rows, cols, bits, entries: Entries::Wide(words) }
+    }
+
     pub(crate) fn new(rows: usize, cols: usize, entries: Vec<Integer>) -> Self {
         assert_eq!(entries.len(), rows * cols);
-        match entries.iter().map(i64::try_from).collect() {
-            Ok(words) => Self::from_words(rows, cols, words),
-            Err(_) => {
-                let bits = entries.iter().map(integer::bits).max().unwrap_or(0);
-                Self { rows, cols, bits, entries: Entries::Big(entries) }
-            }
+        if let Ok(words) = entries.iter().map(i64::try_from).collect() {
+            return Self::from_words(rows, cols, words);
         }
+        let bits = entries.iter().map(integer::bits).max().unwrap_or(0);
+        if bits >= 128 {
+            return Self { rows, cols, bits, entries: Entries::Big(entries) };
+        }
+        let wide = |entry: &Integer| i128::try_from(entry).expect("it has fewer than 128 bits");
+        Self { rows, cols, bits, entries: Entries::Wide(entries.iter().map(wide).collect()) }
     }
 
     pub(crate) fn from_fn(
@@ -88,6 +117,26 @@ impl IntMatrix {
         )
     }
 
+    /// The same on several threads, where there are enough entries to share.
+    pub(crate) fn par_from_fn(
+        rows: usize,
+        cols: usize,
+        entry: impl Fn(usize, usize) -> Integer + Sync,
+    ) -> Result<Self> {
+        const SHARED_ENTRIES: usize = 1 << 13;
+        let block_rows = SHARED_ENTRIES.div_ceil(cols.max(1));
+        if rows <= block_rows {
+            return Self::try_from_fn(rows, cols, entry);
+        }
+        let block = |first: usize| {
+            Self::try_from_fn(block_rows.min(rows - first), cols, |row, col| {
+                entry(first + row, col)
+            })
+        };
+        let blocks = (0..rows).into_par_iter().step_by(block_rows).map(block);
+        Ok(Self::stack(blocks.collect::<Result<_>>()?, cols))
+    }
+
     pub(crate) fn from_word_fn(
         rows: usize,
         cols: usize,
@@ -130,11 +179,26 @@ impl IntMatrix {
     }
 
     pub(crate) fn get(&self, row: usize, col: usize) -> Integer {
-        let at = self.position(row, col);
+        self.entry(self.position(row, col)).into_owned()
+    }
+
+    /// The entry at a place in the order by rows. A long one is not copied.
+    #[inline]
+    pub(super) fn entry(&self, at: usize) -> Cow<'_, Integer> {
         match &self.entries {
-            Entries::Words(words) => words[at].into(),
-            Entries::Big(entries) => entries[at].clone(),
+            Entries::Words(words) => Cow::Owned(words[at].into()),
+            Entries::Wide(words) => Cow::Owned(words[at].into()),
+            Entries::Big(entries) => Cow::Borrowed(&entries[at]),
         }
+    }
+
+    pub(crate) fn is_zero_at(&self, row: usize, col: usize) -> bool {
+        let at = self.position(row, col);
+        in_any_form!(self, |entries| entries[at] == 0)
+    }
+
+    pub(super) fn count_nonzero(&self) -> usize {
+        in_any_form!(self, |entries| entries.iter().filter(|entry| **entry != 0).count())
     }
 
     pub(crate) fn row(&self, row: usize) -> Vec<Integer> {
@@ -155,7 +219,7 @@ impl IntMatrix {
                     None => Integer::from(words[a]) - Integer::from(words[b]),
                 })
                 .collect(),
-            Entries::Big(entries) => positions.map(|(a, b)| &entries[a] - &entries[b]).collect(),
+            _ => positions.map(|(a, b)| &*self.entry(a) - &*self.entry(b)).collect(),
         }
     }
 
@@ -177,37 +241,25 @@ impl IntMatrix {
 
     /// The largest entry; 0 if there is none.
     pub(crate) fn largest(&self) -> Integer {
-        match &self.entries {
-            Entries::Words(words) => words.iter().max().map(|&word| word.into()),
-            Entries::Big(entries) => entries.iter().max().cloned(),
-        }
-        .unwrap_or_default()
+        let at = in_any_form!(self, |entries| entries.iter().position_max());
+        at.map(|at| self.entry(at).into_owned()).unwrap_or_default()
     }
 
     /// The row and the column of the first negative entry.
     pub(crate) fn first_negative(&self) -> Option<(usize, usize)> {
-        let at = match &self.entries {
-            Entries::Words(words) => words.iter().position(|&word| word < 0),
-            Entries::Big(entries) => entries.iter().position(|entry| *entry < 0),
-        }?;
+        let at = in_any_form!(self, |entries| entries.iter().position(|entry| *entry < 0))?;
         Some((at / self.cols, at % self.cols))
     }
 
     /// Whether two entries are equal, without copying either.
     pub(crate) fn same_entry(&self, first: (usize, usize), second: (usize, usize)) -> bool {
         let (first, second) = (self.position(first.0, first.1), self.position(second.0, second.1));
-        match &self.entries {
-            Entries::Words(words) => words[first] == words[second],
-            Entries::Big(entries) => entries[first] == entries[second],
-        }
+        in_any_form!(self, |entries| entries[first] == entries[second])
     }
 
     pub(crate) fn is_diagonal(&self) -> bool {
         let is_diagonal = |at: usize| at / self.cols == at % self.cols;
-        match &self.entries {
-            Entries::Words(words) => words.iter().positions(|&word| word != 0).all(is_diagonal),
-            Entries::Big(entries) => entries.iter().positions(|entry| *entry != 0).all(is_diagonal),
-        }
+        in_any_form!(self, |entries| entries.iter().positions(|entry| *entry != 0).all(is_diagonal))
     }
 
     /// A matrix of the given shape, filled from the positions listed.
@@ -224,6 +276,9 @@ impl IntMatrix {
         match &self.entries {
             Entries::Words(words) => {
                 Self::from_words(rows, cols, collect(words, rows * cols, positions))
+            }
+            Entries::Wide(words) => {
+                Self::from_wide(rows, cols, collect(words, rows * cols, positions))
             }
             Entries::Big(entries) => {
                 Self::new(rows, cols, collect(entries, rows * cols, positions))
@@ -255,25 +310,38 @@ impl IntMatrix {
     /// Blocks of `cols` columns, one under another.
     pub(super) fn stack(blocks: Vec<Self>, cols: usize) -> Self {
         let rows = blocks.iter().map(Self::rows).sum();
+        if blocks.iter().any(|block| matches!(block.entries, Entries::Big(_))) {
+            let mut entries = Vec::with_capacity(rows * cols);
+            blocks.into_iter().for_each(|block| entries.extend(block.into_entries()));
+            return Self::new(rows, cols, entries);
+        }
         let mut words = Vec::with_capacity(rows * cols);
         for block in &blocks {
-            match &block.entries {
-                Entries::Words(more) => words.extend(more),
-                Entries::Big(_) => {
-                    return Self::new(
-                        rows,
-                        cols,
-                        blocks.into_iter().flat_map(Self::into_entries).collect(),
-                    );
-                }
-            }
+            let Entries::Words(more) = &block.entries else {
+                return Self::stack_wide(blocks, cols);
+            };
+            words.extend(more);
         }
         Self::from_words(rows, cols, words)
+    }
+
+    fn stack_wide(blocks: Vec<Self>, cols: usize) -> Self {
+        let rows = blocks.iter().map(Self::rows).sum();
+        let mut words = Vec::with_capacity(rows * cols);
+        for block in blocks {
+            match block.entries {
+                Entries::Words(more) => words.extend(more.into_iter().map(i128::from)),
+                Entries::Wide(more) => words.extend(more),
+                Entries::Big(_) => unreachable!("long entries are stacked as they are"),
+            }
+        }
+        Self::from_wide(rows, cols, words)
     }
 
     pub(super) fn into_entries(self) -> Vec<Integer> {
         match self.entries {
             Entries::Words(words) => words.into_iter().map(Integer::from).collect(),
+            Entries::Wide(words) => words.into_iter().map(Integer::from).collect(),
             Entries::Big(entries) => entries,
         }
     }
@@ -285,12 +353,7 @@ impl IntMatrix {
                 words.iter().map(|&word| word as f64 / small as f64).collect()
             }
             _ => (0..self.rows * self.cols)
-                .map(|at| {
-                    integer::approximate_ratio(
-                        &self.get(at / self.cols, at % self.cols),
-                        denominator,
-                    )
-                })
+                .map(|at| integer::approximate_ratio(&self.entry(at), denominator))
                 .collect(),
         }
     }

@@ -204,6 +204,11 @@ impl Matrix {
         }
     }
 
+    /// The matrix of the magnitudes.
+    pub(crate) fn abs(&self) -> Self {
+        Self { numerators: Arc::new(self.numerators.abs()), denominator: self.denominator.clone() }
+    }
+
     /// Every entry times `factor`.
     pub fn scale(&self, factor: &Rational) -> Self {
         uninterrupted(|| self.scaled(factor)).expect(ONLY_STOPS)
@@ -213,6 +218,22 @@ impl Matrix {
     pub(crate) fn try_scale(&self, factor: &Rational) -> Result<Self> {
         self.numerators.check_factor(&factor.numer())?;
         self.scaled(factor)
+    }
+
+    /// The diagonal matrix with these entries, times `self` with rows of zeros added or its last
+    /// rows left out to fit.
+    pub(crate) fn scale_rows(&self, factors: &[Rational]) -> Result<Self> {
+        let (factors, denominator) = integer::clear_denominators(factors)?;
+        let bits = self.bits() + factors.iter().map(integer::bits).max().unwrap_or(0);
+        limits::MATRIX_BITS.check_product([factors.len(), self.cols(), bits as usize])?;
+        let numerators = IntMatrix::par_from_fn(factors.len(), self.cols(), |row, col| {
+            if row < self.rows() {
+                self.numerators.get(row, col) * &factors[row]
+            } else {
+                integer::ZERO
+            }
+        })?;
+        Self::try_from_integers(numerators, &self.denominator * denominator)
     }
 
     fn scaled(&self, factor: &Rational) -> Result<Self> {
@@ -235,20 +256,26 @@ impl Matrix {
 
     /// The sum of two matrices of one shape.
     pub fn plus(&self, other: &Self) -> Result<Self> {
-        require!(
-            (self.rows(), self.cols()) == (other.rows(), other.cols()),
-            Shape: "the shapes {} and {} differ", self.shape(), other.shape()
-        );
-        let ([left, right], common) = self.align(other)?;
-        let sum = IntMatrix::try_from_fn(self.rows(), self.cols(), |row, col| {
-            left.get(row, col) + right.get(row, col)
-        })?;
-        Self::try_from_integers(sum, common)
+        self.plus_multiple(other, integer::ONE)
     }
 
     /// The difference of two matrices of one shape.
     pub fn minus(&self, other: &Self) -> Result<Self> {
-        self.plus(&other.try_scale(&-Rational::ONE)?)
+        if self == other {
+            return self.try_scale(&Rational::ZERO);
+        }
+        self.plus_multiple(other, -integer::ONE)
+    }
+
+    fn plus_multiple(&self, other: &Self, sign: Integer) -> Result<Self> {
+        require!(
+            (self.rows(), self.cols()) == (other.rows(), other.cols()),
+            Shape: "the shapes {} and {} differ", self.shape(), other.shape()
+        );
+        let common = integer::lcm(&self.denominator, &other.denominator);
+        let [own, others] = [self, other].map(|of| integer::div_exact(&common, &of.denominator));
+        let sum = self.numerators.combined(&own, &other.numerators, &(others * sign))?;
+        Self::try_from_integers(sum, common)
     }
 
     /// The matrix product.
@@ -275,10 +302,15 @@ impl Matrix {
         Ok(products.try_into().expect("there is one product for each"))
     }
 
+    /// Refuses a product with too many entries or terms.
+    pub(crate) fn check_product_size(rows: usize, inner: usize, cols: usize) -> Result<()> {
+        Self::check_size(rows, cols)?;
+        limits::PRODUCT_STEPS.check_product([rows, inner, cols])
+    }
+
     /// Refuses a product that is too large, given the shape in which `self` enters it.
     fn check_product(&self, other: &Self, [rows, inner]: [usize; 2]) -> Result<()> {
-        Self::check_size(rows, other.cols())?;
-        limits::PRODUCT_STEPS.check_product([rows, inner, other.cols()])?;
+        Self::check_product_size(rows, inner, other.cols())?;
         let bits = self.bits() + other.bits();
         limits::NUMBER_BITS.check(bits)?;
         limits::MATRIX_BITS.check_product([rows, other.cols(), bits as usize])

@@ -63,6 +63,9 @@ impl Prime {
             Entries::Words(words) => {
                 words[span].iter().map(|&word| self.reduce(word).into()).collect()
             }
+            Entries::Wide(words) => {
+                words[span].iter().map(|&word| self.reduce_wide(word).into()).collect()
+            }
             Entries::Big(entries) => {
                 entries[span].iter().map(|entry| self.reduce_big(entry).into()).collect()
             }

@@ -1,15 +1,15 @@
 //! Exact products of integer matrices.
 //!
 //! Entries are cut into short signed digits, so that the inner loop is a vectorised dot product
-//! of 32-bit words whatever the size of the entries.
+//! of 32-bit words whatever the size of the entries. Large products go [by slices](super::sliced).
 
 use std::ops::Range;
 
-use malachite_nz::platform::Limb;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::int_matrix::{Entries, IntMatrix};
+use super::sliced::slices_pay;
 use crate::Result;
 use crate::control::poll_after;
 use crate::number::{Integer, integer};
@@ -52,20 +52,6 @@ fn places(matrix: &IntMatrix) -> usize {
 fn signed_digit(magnitude: u64, is_negative: bool) -> i32 {
     let digit = (magnitude & DIGIT_MASK) as i32;
     if is_negative { digit.wrapping_neg() } else { digit }
-}
-
-/// Writes the digits of a number, from the lowest.
-fn cut<'a>(number: &Integer, digits: impl Iterator<Item = &'a mut i32>) {
-    let (mut limbs, is_negative) = (number.unsigned_abs_ref().limbs(), *number < 0);
-    let (mut window, mut held) = (0_u128, 0);
-    for digit in digits {
-        if held < DIGIT_BITS {
-            window |= u128::from(limbs.next().unwrap_or(0)) << held;
-            held += u64::from(Limb::BITS);
-        }
-        *digit = signed_digit(window as u64, is_negative);
-        (window, held) = (window >> DIGIT_BITS, held - DIGIT_BITS);
-    }
 }
 
 impl Digits {
@@ -119,9 +105,22 @@ impl Digits {
                         }
                     }
                 }
+                Entries::Wide(words) => {
+                    for (of_place, place) in of_row.chunks_mut(cols).zip(0..) {
+                        for (col, digit) in of_place.iter_mut().enumerate() {
+                            let word = words[position(row, col)];
+                            let kept = word.unsigned_abs() >> (place * DIGIT_BITS);
+                            *digit = signed_digit(kept as u64, word < 0);
+                        }
+                    }
+                }
                 Entries::Big(entries) => {
                     for col in 0..cols {
-                        cut(&entries[position(row, col)], of_row[col..].iter_mut().step_by(cols));
+                        let entry = &entries[position(row, col)];
+                        for (digit, place) in of_row[col..].iter_mut().step_by(cols).zip(0..) {
+                            let kept = integer::word_from(entry, place * DIGIT_BITS);
+                            *digit = signed_digit(kept, *entry < 0);
+                        }
                     }
                 }
             }
@@ -182,25 +181,10 @@ fn carried_products(left: &Digits, right: &Digits) -> Result<Vec<Integer>> {
                     sums[a + b] += dot(left.place(row, a), right.place(col, b));
                 }
             }
-            entries.push(carry(&sums));
+            entries.push(integer::from_places::<DIGIT_BITS>(&sums));
         }
     }
     Ok(entries)
-}
-
-/// Σ `sums[place]` · 2^(`DIGIT_BITS` · place).
-fn carry(sums: &[i128]) -> Integer {
-    let narrow = sums
-        .iter()
-        .rev()
-        .try_fold(0_i128, |total, &sum| total.checked_mul(1 << DIGIT_BITS)?.checked_add(sum));
-    narrow.map_or_else(
-        || {
-            let (low, high) = sums.split_at(sums.len() / 2);
-            (carry(high) << (DIGIT_BITS * low.len() as u64)) + carry(low)
-        },
-        Integer::from,
-    )
 }
 
 /// Digits pay while each dot product is long, and quadratic multiplication is still best.
@@ -217,7 +201,9 @@ impl IntMatrix {
     /// `self` times the transpose of `other`: every row of one against every row of the other.
     pub(crate) fn times_transposed(&self, other: &Self) -> Result<Self> {
         assert_eq!(self.cols(), other.cols());
-        if digits_pay(self, other, self.cols()) {
+        if places(self).max(places(other)) > 1 && slices_pay(self, other) {
+            self.product_by_slices(other)
+        } else if digits_pay(self, other, self.cols()) {
             self.product_by_digits(other)
         } else {
             self.product_by_entries(other)

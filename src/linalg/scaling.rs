@@ -1,5 +1,7 @@
 //! Multiples, common divisors and combinations of the rows of an integer matrix.
 
+use std::borrow::Cow;
+
 use super::divisor::Divisor;
 use super::int_matrix::{Entries, IntMatrix};
 use crate::control::poll_after;
@@ -10,16 +12,13 @@ impl IntMatrix {
     /// Refuses a factor that would make the entries too long to hold.
     pub(super) fn check_factor(&self, factor: &Integer) -> Result<()> {
         let added_bits = integer::bits(factor).saturating_sub(64) as usize;
-        let count = match &self.entries {
-            _ if added_bits == 0 => 0,
-            Entries::Words(words) => words.iter().filter(|&&word| word != 0).count(),
-            Entries::Big(entries) => entries.iter().filter(|entry| **entry != 0).count(),
-        };
+        let count = if added_bits == 0 { 0 } else { self.count_nonzero() };
         limits::MATRIX_BITS.check_product([count, added_bits])
     }
 
     pub(super) fn scaled(&self, factor: &Integer) -> Result<Self> {
         match (&self.entries, i64::try_from(factor)) {
+            (_, Ok(0)) => Self::from_word_fn(self.rows(), self.cols(), |_, _| 0),
             (Entries::Words(words), Ok(small)) if self.bits() + integer::bits(factor) < 64 => {
                 let cols = self.cols();
                 Self::from_word_fn(self.rows(), cols, |row, col| words[row * cols + col] * small)
@@ -33,7 +32,7 @@ impl IntMatrix {
     /// The greatest common divisor of `seed` and every entry.
     pub(super) fn gcd_with(&self, seed: &Integer) -> Result<Integer> {
         let words = match &self.entries {
-            Entries::Big(entries) => return integer::try_gcd([seed].into_iter().chain(entries)),
+            Entries::Wide(_) | Entries::Big(_) => return self.gcd_of_long_entries(seed),
             Entries::Words(words) => words,
         };
         let mut divisor = integer::gcd([seed]);
@@ -47,6 +46,49 @@ impl IntMatrix {
         Ok(divisor)
     }
 
+    fn gcd_of_long_entries(&self, seed: &Integer) -> Result<Integer> {
+        if let Some(exponent) = integer::exact_log(seed) {
+            let zeros = match &self.entries {
+                Entries::Wide(words) => {
+                    Some(words.iter().fold(0, |all, word| all | word).trailing_zeros().into())
+                }
+                _ => self.all_entries().filter_map(|entry| entry.trailing_zeros()).min(),
+            };
+            return Ok(integer::ONE << zeros.map_or(exponent, |zeros| zeros.min(exponent)));
+        }
+        let mut divisor = integer::gcd([seed]);
+        for entry in self.all_entries() {
+            if divisor == 1 {
+                break;
+            }
+            poll_after(integer::cost(&entry))?;
+            divisor = integer::gcd([&divisor, &entry]);
+        }
+        Ok(divisor)
+    }
+
+    fn all_entries(&self) -> impl Iterator<Item = Cow<'_, Integer>> {
+        (0..self.rows() * self.cols()).map(|at| self.entry(at))
+    }
+
+    /// `self` · `factor` + `other` · `other_factor`, for matrices of one shape.
+    pub(super) fn combined(
+        &self,
+        factor: &Integer,
+        other: &Self,
+        other_factor: &Integer,
+    ) -> Result<Self> {
+        self.check_factor(factor)?;
+        other.check_factor(other_factor)?;
+        Self::par_from_fn(self.rows(), self.cols(), |row, col| {
+            let at = row * self.cols() + col;
+            let mut total = self.entry(at).into_owned();
+            total *= factor;
+            integer::add_product(&mut total, &other.entry(at), other_factor);
+            total
+        })
+    }
+
     /// Every entry divided by a positive common divisor.
     pub(super) fn divided(mut self, divisor: &Integer) -> Result<Self> {
         let [rows, cols] = [self.rows(), self.cols()];
@@ -55,7 +97,15 @@ impl IntMatrix {
             words.iter_mut().for_each(|word| *word = small.quotient(*word));
             return Ok(Self::from_words(rows, cols, std::mem::take(words)));
         }
+        let shift = integer::exact_log(divisor);
+        if let (Entries::Wide(words), Some(shift)) = (&mut self.entries, shift) {
+            words.iter_mut().for_each(|word| *word >>= shift);
+            return Ok(Self::from_wide(rows, cols, std::mem::take(words)));
+        }
         let entries = self.into_entries().into_iter();
+        if let Some(shift) = shift {
+            return Ok(Self::new(rows, cols, entries.map(|entry| entry >> shift).collect()));
+        }
         Self::collect(rows, cols, entries.map(|entry| integer::div_exact(&entry, divisor)))
     }
 
@@ -95,8 +145,7 @@ impl IntMatrix {
             for (total, at) in totals.iter_mut().zip(self.row_span(*row)) {
                 match &self.entries {
                     Entries::Words(words) if words[at] == 0 => {}
-                    Entries::Words(words) => integer::add_product(total, weight, &words[at].into()),
-                    Entries::Big(entries) => integer::add_product(total, weight, &entries[at]),
+                    _ => integer::add_product(total, weight, &self.entry(at)),
                 }
             }
         }

@@ -43,7 +43,7 @@ impl IntMatrix {
 }
 
 impl Matrix {
-    fn check_elimination(&self) -> Result<()> {
+    pub(super) fn check_elimination(&self) -> Result<()> {
         let shorter = self.rows().min(self.cols());
         limits::ELIMINATION_SIDE.check(shorter)?;
         limits::PRODUCT_STEPS.check_product([self.rows(), self.cols(), shorter])

@@ -17,6 +17,12 @@ pub trait Sealed: Clone + PartialOrd + Debug + Send + Sync + 'static {
 
     fn exact(&self) -> Result<Rational>;
 
+    /// The value, if it is a finite float or a short integer.
+    #[inline]
+    fn double(&self) -> Option<f64> {
+        None
+    }
+
     /// Text that reads back as the same bits.
     fn literal(&self) -> String {
         format!("{self:?}")
@@ -31,6 +37,11 @@ macro_rules! integers {
             fn exact(&self) -> Result<Rational> {
                 Ok((*self).into())
             }
+
+            #[inline]
+            fn double(&self) -> Option<f64> {
+                Some(*self as f64).filter(|value| value.abs() < (1_u64 << 53) as f64)
+            }
         }
     )+};
 }
@@ -43,6 +54,11 @@ macro_rules! floats {
 
             fn exact(&self) -> Result<Rational> {
                 Rational::try_from(*self)
+            }
+
+            #[inline]
+            fn double(&self) -> Option<f64> {
+                self.is_finite().then(|| (*self).into())
             }
 
             fn literal(&self) -> String {
@@ -66,6 +82,11 @@ macro_rules! short_floats {
 
             fn exact(&self) -> Result<Rational> {
                 self.to_f32().exact()
+            }
+
+            #[inline]
+            fn double(&self) -> Option<f64> {
+                self.to_f32().double()
             }
 
             fn literal(&self) -> String {

@@ -19,6 +19,11 @@ pub(crate) fn bits(value: &Integer) -> u64 {
     value.unsigned_abs_ref().significant_bits()
 }
 
+/// The exponent, if the magnitude is a power of two.
+pub(crate) fn exact_log(value: &Integer) -> Option<u64> {
+    value.trailing_zeros().filter(|zeros| zeros + 1 == bits(value))
+}
+
 /// About what an operation on a number this long costs, for [`poll_after`].
 pub(crate) fn cost(value: &Integer) -> u64 {
     32 + bits(value)
@@ -62,6 +67,41 @@ pub(crate) fn dot(a: &[Integer], b: &[Integer]) -> Integer {
         add_product(&mut total, a, b);
     }
     total
+}
+
+/// The 64 bits of the magnitude that are left lowest when so many are dropped.
+#[inline]
+pub(crate) fn word_from(value: &Integer, dropped: u64) -> u64 {
+    let limbs = value.unsigned_abs_ref().as_limbs_asc();
+    let limb = |at: u64| u128::from(limbs.get(at as usize).copied().unwrap_or(0));
+    ((limb(dropped / 64) | limb(dropped / 64 + 1) << 64) >> (dropped % 64)) as u64
+}
+
+/// Σ `sums[place]` · 2^(`BITS` · place), for `BITS` below 64.
+pub(crate) fn from_places<const BITS: u64>(sums: &[i128]) -> Integer {
+    let add_place = |total: i128, &sum: &i128| total.checked_mul(1 << BITS)?.checked_add(sum);
+    if let Some(narrow) = sums.iter().try_rfold(0, add_place) {
+        return narrow.into();
+    }
+    let mut limbs = Vec::with_capacity(sums.len() * BITS as usize / 64 + 2);
+    let mut sums = sums.iter();
+    let mut carry = 0_i128;
+    // The `held` bits that are not yet in a limb.
+    let mut window = 0_u128;
+    let mut held = 0;
+    while sums.len() > 0 || !matches!(carry, 0 | -1) {
+        carry += sums.next().unwrap_or(&0);
+        window |= (carry as u128 & ((1 << BITS) - 1)) << held;
+        carry >>= BITS;
+        held += BITS;
+        if held >= 64 {
+            limbs.push(window as u64);
+            window >>= 64;
+            held -= 64;
+        }
+    }
+    limbs.push(window as u64 | (carry as u64) << held);
+    Integer::from_owned_twos_complement_limbs_asc(limbs)
 }
 
 /// The numerators of `values` over their least common denominator, and that denominator.

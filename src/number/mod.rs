@@ -1,8 +1,10 @@
 //! Exact numbers: rationals, ±∞, quadratic irrationals, and reals known through enclosures.
 
 mod approximate;
+mod ball;
 mod convert;
 mod decimal;
+pub(crate) mod doubles;
 mod dyadic;
 mod elementary;
 mod enclosure;
@@ -16,6 +18,7 @@ mod interval;
 mod order;
 mod parts;
 mod precision;
+mod quick;
 mod ranges;
 mod rational;
 mod real;
@@ -25,16 +28,17 @@ mod surd;
 mod term;
 
 pub(crate) use approximate::{Approximate, LongFloat};
+pub(crate) use ball::Ball;
 pub use enclosure::Enclosure;
 pub use extended::Extended;
 pub(crate) use field::Field;
 pub(crate) use forward::forward_by_value;
-#[cfg_attr(not(feature = "lang"), allow(unused_imports))]
 pub(crate) use function::Function;
 pub(crate) use integer::Integer;
 pub(crate) use order::{Order, Rationals, Relation, argsort};
 pub(crate) use parts::Parts;
 pub use precision::Precision;
+pub(crate) use quick::Quick;
 pub(crate) use ranges::{Exponent, FloatInterval, LongInterval, Scalar};
 pub use rational::Rational;
 #[cfg(feature = "lang")]

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use malachite_base::num::conversion::traits::RoundingFrom;
 use malachite_base::rounding_modes::RoundingMode;
 
+use super::doubles::{exponent_of, power_of_two};
 use super::{Integer, Rational, Real};
 use crate::{Error, Result};
 
@@ -126,6 +127,9 @@ impl Precision {
         if self == Self::Double || !value.is_finite() {
             return value;
         }
+        if self == Self::Single {
+            return (value as f32).into();
+        }
         let exponent = self.exponent_of(value);
         let steps = (value.abs() / self.spacing(exponent)).round_ties_even();
         self.compose(exponent, steps).copysign(value)
@@ -149,7 +153,16 @@ impl Precision {
     }
 
     /// The float that is stored as the lowest [`bits`](Self::bits) bits.
+    #[inline]
     pub fn decode(self, bits: u64) -> f64 {
+        match self {
+            Self::Double => f64::from_bits(bits),
+            Self::Single => f32::from_bits(bits as u32).into(),
+            Self::Half | Self::BFloat => self.decode_by_fields(bits),
+        }
+    }
+
+    fn decode_by_fields(self, bits: u64) -> f64 {
         let Encoding { exponent_bits, fraction_bits, .. } = self.encoding();
         let fraction = bits & ((1 << fraction_bits) - 1);
         let biased = (bits >> fraction_bits) & ((1 << exponent_bits) - 1);
@@ -168,12 +181,11 @@ impl Precision {
 
     /// ⌊log₂ |value|⌋, but no less than the exponent that subnormals share.
     fn exponent_of(self, value: f64) -> i64 {
-        ((value.abs().to_bits() >> 52) as i64 - 1023).max(self.min_exponent())
+        exponent_of(value).max(self.min_exponent())
     }
 
     /// The distance between neighbours from 2^`exponent` on, for the exponent of a normal double.
     fn spacing(self, exponent: i64) -> f64 {
-        let power_of_two = |exponent: i64| f64::from_bits(((exponent + 1023) as u64) << 52);
         power_of_two(exponent) * power_of_two(-self.fraction_bits())
     }
 

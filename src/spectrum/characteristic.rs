@@ -10,9 +10,11 @@ use crate::poly::{Modulus, Remainders, moduli};
 use crate::{Limit, Result};
 
 const POLYNOMIAL_BITS: Limit =
-    Limit::new("side × bits of a matrix whose eigenvalues are needed", 1 << 18);
-const POLYNOMIAL_STEPS: Limit =
-    Limit::new("side⁴ × bits of a matrix whose eigenvalues are needed", 200_000_000_000);
+    Limit::new("side × bits of a matrix whose characteristic polynomial is needed", 1 << 18);
+const POLYNOMIAL_STEPS: Limit = Limit::new(
+    "side⁴ × bits of a matrix whose characteristic polynomial is needed",
+    200_000_000_000,
+);
 
 /// Clears what lies below the subdiagonal, by similarity transformations.
 fn make_hessenberg(rows: &mut [Vec<u64>], modulus: Modulus) -> Result<()> {

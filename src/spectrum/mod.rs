@@ -1,20 +1,28 @@
 //! Certified eigenvalues, singular values and condition numbers.
 //!
-//! They are the roots of the exact characteristic polynomial. A value that is rational, or the
+//! They are the roots of the exact characteristic polynomial, which a large matrix does without
+//! where floats can tell them apart. A value that is rational, or the
 //! square root of a rational, comes back exactly; any other is a [`Real`] that can be refined.
 
 mod characteristic;
+mod rayleigh;
 mod roots;
+mod separated;
 
 use itertools::Itertools;
 
 pub(crate) use self::characteristic::characteristic_terms;
 use self::roots::{Spectrum, real_roots};
+use self::separated::separated;
 use crate::control::{poll, poll_after};
 use crate::error::require;
+use crate::linalg::IntMatrix;
 use crate::number::{Parts, Surd};
 use crate::poly::{Univariate, Work};
 use crate::{Extended, Matrix, Rational, Real, Result, limits};
+
+/// Up to this side, the characteristic polynomial is quick.
+const POLYNOMIAL_SIDE: usize = 50;
 
 /// The eigenvalues of a symmetric matrix, largest first, each as often as it occurs.
 ///
@@ -27,7 +35,7 @@ use crate::{Extended, Matrix, Rational, Real, Result, limits};
 /// ```
 pub fn eigenvalues(matrix: &Matrix) -> Result<Vec<Real>> {
     require_symmetric(matrix)?;
-    Ok(repeated(distinct_eigenvalues(matrix)?))
+    Ok(repeated(distinct_eigenvalues(matrix, None)?))
 }
 
 /// The min(rows, columns) singular values, largest first.
@@ -89,14 +97,21 @@ fn tally(values: impl Iterator<Item = Rational>) -> Spectrum {
     values.sorted().rev().dedup_with_count().map(|(count, value)| (value.into(), count)).collect()
 }
 
-fn distinct_eigenvalues(symmetric: &Matrix) -> Result<Spectrum> {
+/// `factor` is a wide B, if the matrix is a multiple of BBᵀ.
+fn distinct_eigenvalues(symmetric: &Matrix, factor: Option<&IntMatrix>) -> Result<Spectrum> {
     let (side, integers) = (symmetric.rows(), symmetric.numerators());
     if integers.is_diagonal() {
         return Ok(tally((0..side).map(|at| symmetric.get(at, at))));
     }
     let unit = Rational::ONE / Rational::integer(symmetric.denominator().clone());
-    let polynomial = Univariate::new(characteristic_terms(Parts::real(integers))?.re);
-    Work::unlimited(|work| real_roots(&polynomial, &unit, work))
+    let found = if side > POLYNOMIAL_SIDE { separated(integers, factor, &unit)? } else { None };
+    found.map_or_else(|| by_polynomial(integers, &unit), Ok)
+}
+
+/// The distinct eigenvalues, times a positive `unit`.
+fn by_polynomial(symmetric: &IntMatrix, unit: &Rational) -> Result<Spectrum> {
+    let polynomial = Univariate::new(characteristic_terms(Parts::real(symmetric))?.re);
+    Work::unlimited(|work| real_roots(&polynomial, unit, work))
 }
 
 fn squared_singular_values(matrix: &Matrix) -> Result<Spectrum> {
@@ -106,8 +121,9 @@ fn squared_singular_values(matrix: &Matrix) -> Result<Spectrum> {
     }
     limits::ELIMINATION_SIDE.check(shorter)?;
     let transpose = matrix.transpose();
-    let is_wide = matrix.rows() == shorter;
-    distinct_eigenvalues(&if is_wide { matrix.times(&transpose) } else { transpose.times(matrix) }?)
+    let [wide, tall] =
+        if matrix.rows() == shorter { [matrix, &transpose] } else { [&transpose, matrix] };
+    distinct_eigenvalues(&wide.times(tall)?, Some(wide.numerators()))
 }
 
 /// The square root, denested where it can be: √(a + b√c) = √((a + r)/2) ± √((a − r)/2), with

@@ -1,6 +1,6 @@
 //! Results that give no answer, and what excuses them.
 
-use crate::audit::computed::{Computed, Returned};
+use crate::audit::computed::{Computed, Returned, Widened};
 use crate::audit::enclosed;
 use crate::audit::magnitude::{column_lengths, frobenius, row_lengths};
 use crate::audit::precision::Precision;
@@ -39,6 +39,26 @@ pub(super) fn read_finite(
     size: &Rational,
 ) -> Result<Computed, Finding> {
     read(name, got)?.map_err(|blank| blank.unless_overflow(size))
+}
+
+/// As [`read`], for a matrix that may be large.
+pub(super) fn read_floats(
+    name: &str,
+    got: &impl Returned,
+) -> Result<Result<Widened, Blank>, Finding> {
+    match got.finite_floats() {
+        Some(floats) => Ok(Ok(floats)),
+        None => Ok(read(name, got)?.map(|got| Widened::of(&got))),
+    }
+}
+
+/// As [`read_finite`], for a matrix that may be large.
+pub(super) fn read_factor(
+    name: &str,
+    got: &impl Returned,
+    size: &Rational,
+) -> Result<Widened, Finding> {
+    read_floats(name, got)?.map_err(|blank| blank.unless_overflow(size))
 }
 
 impl Blank {

@@ -1,9 +1,10 @@
 //! Audits of factorisations with orthonormal factors. No factor is compared with a "true" one, so
 //! signs, the order of the values and the basis of a repeated value are all free.
 
-use super::blank::read_finite;
-use super::complex::Complex;
-use super::factors::Factors;
+use itertools::Itertools;
+
+use super::blank::{read_factor, read_finite};
+use super::factors::{Factors, Product};
 use super::operand::Operand;
 use super::spectral::{Spectrum, blame_negatives, compare_in_order, require_hermitian};
 use crate::audit::array::Array;
@@ -41,13 +42,13 @@ pub(crate) fn svd_of(
         let values = got.finite("values")?.entries;
         compare_in_order(report, Some("the singular values"), &a, &got, Spectrum::Singular)?;
         let [rows, cols] = [a.rows(), a.cols()];
-        let u = read_finite("u", &u, &norm)?;
-        let u = Operand::result("u", u, &[[rows, values.len()], [rows, rows]])?;
-        let v_t = read_finite("v_t", &v_t, &norm)?;
-        let v_t = Operand::result("v_t", v_t, &[[values.len(), cols], [cols, cols]])?;
+        let u = read_factor("u", &u, &norm)?;
+        let u = Operand::result("u", &u, &[[rows, values.len()], [rows, rows]])?;
+        let v_t = read_factor("v_t", &v_t, &norm)?;
+        let v_t = Operand::result("v_t", &v_t, &[[values.len(), cols], [cols, cols]])?;
         let mut audit = Factors::new(report, &a, got.precision);
         let name = if v_t.is_complex() { "UΣVᴴ = A" } else { "UΣVᵀ = A" };
-        audit.product(name, &u.times(&diagonal_times(u.cols(), &values, &v_t)?)?)?;
+        audit.product(name, &Product::new(&u, &diagonal_times(u.cols(), &values, &v_t)?, &a)?)?;
         audit.orthonormal(["UᵀU = I", "UᴴU = I"], &u)?;
         audit.orthonormal(["VᵀV = I", "VᴴV = I"], &v_t.adjoint())?;
         doubt_short_values(&mut audit, &got);
@@ -80,11 +81,12 @@ pub(crate) fn symmetric_eigen_of(
         let values = got.finite("values")?.entries;
         compare_in_order(report, Some("the eigenvalues"), &a, &got, Spectrum::Hermitian)?;
         let side = values.len();
-        let v = read_finite("vectors", &vectors, &norm)?;
-        let v = Operand::result("vectors", v, &[[side, side]])?;
+        let v = read_factor("vectors", &vectors, &norm)?;
+        let v = Operand::result("vectors", &v, &[[side, side]])?;
         let mut audit = Factors::new(report, &a, got.precision);
         let name = if v.is_complex() { "VΛVᴴ = A" } else { "VΛVᵀ = A" };
-        audit.product(name, &v.times(&diagonal_times(side, &values, &v.adjoint())?)?)?;
+        audit
+            .product(name, &Product::new(&v, &diagonal_times(side, &values, &v.adjoint())?, &a)?)?;
         // LAPACK's own MRRR driver, SciPy's default, can miss its ratio severalfold on close values.
         audit.doubt = Threshold::for_factors(got.precision, 10 * side).limit;
         audit.orthonormal(["VᵀV = I", "VᴴV = I"], &v)?;
@@ -110,26 +112,27 @@ pub(crate) fn qr_of(a: impl Array<Entry: Numeric>, q: impl Returned, r: impl Ret
         let a = Operand::conditioned(report, a)?;
         let [rows, cols] = [a.rows(), a.cols()];
         let norm = a.frobenius();
-        let got = read_finite("q", &q, &norm)?;
+        let got = read_factor("q", &q, &norm)?;
         let q = Operand::result("q", &got, &[[rows, rows.min(cols)], [rows, rows]])?;
-        let r = Operand::result("r", read_finite("r", &r, &norm)?, &[[q.cols(), cols]])?;
-        let upper = |row, col| if row <= col { r.get(row, col) } else { Complex::default() };
-        let upper = Operand::from_fn(r.rows(), cols, upper)?.widened(r.is_complex());
+        let r = Operand::result("r", &read_factor("r", &r, &norm)?, &[[q.cols(), cols]])?;
+        let upper = r.upper_triangle();
         let mut audit = Factors::new(report, &a, got.precision);
-        let product = q.times(&r)?;
+        let product = Product::new(&q, &r, &a)?;
         audit.product("QR = A", &product)?;
         audit.orthonormal(["QᵀQ = I", "QᴴQ = I"], &q)?;
         audit.equation("R is upper triangular", &r, &upper)?;
-        let product = if upper == r { product } else { q.times(&upper)? };
-        Ok(doubt_short_columns(&mut audit, &product)?)
+        let product = if upper == r { product } else { Product::new(&q, &upper, &a)? };
+        doubt_short_columns(&mut audit, &product.residual);
+        Ok(())
     })
 }
 
 /// The matrix with this many `rows` and these `values` on its diagonal, times `matrix`.
 fn diagonal_times(rows: usize, values: &[Rational], matrix: &Operand) -> Result<Operand> {
-    Operand::from_fn(rows, matrix.cols(), |row, col| {
-        values.get(row).map(|value| matrix.get(row, col).scale(value)).unwrap_or_default()
-    })
+    let factors = (0..rows).map(|row| values.get(row).cloned().unwrap_or_default()).collect_vec();
+    let mut product = matrix.as_ref().try_map(|part| part.scale_rows(&factors))?;
+    product.im = product.im.filter(|im| im.numerators().bits() > 0);
+    Ok(product)
 }
 
 /// If one value dwarfs the rest and happens to round well, values that were rounded to 16 bits are
@@ -144,13 +147,12 @@ fn doubt_short_values(audit: &mut Factors, values: &Computed) {
 
 /// The usual QR algorithms get each column right relative to its own length. LAPACK's tests do not
 /// ask for that, so a result that falls short is undecided rather than wrong.
-fn doubt_short_columns(audit: &mut Factors, product: &Operand) -> Result<()> {
+fn doubt_short_columns(audit: &mut Factors, residual: &Operand) {
     let limit = audit.threshold().limit;
     let floor = audit.precision.smallest_normal() * Rational::from(audit.a.rows().isqrt() + 1);
-    let errors = product.minus(audit.a)?.column_lengths();
+    let errors = residual.column_lengths();
     let is_off = |(error, length): (Rational, Rational)| error > &limit * length.max(floor.clone());
     if let Some(col) = errors.into_iter().zip(audit.a.column_lengths()).position(is_off) {
         audit.doubt(format!("column {col} of QR is right only relative to longer columns of A"));
     }
-    Ok(())
 }

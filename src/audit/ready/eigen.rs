@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::blank::read_finite;
+use super::blank::{read_factor, read_finite};
 use super::complex::Complex;
 use super::eigenproblem::{Eigenproblem, compare};
 use super::guess::Hessenberg;
@@ -61,8 +61,8 @@ pub fn eigen(
     Report::of("eigen", |report| {
         let a = Operand::input(report, "a", a)?;
         let got = read_values(&a, &values)?;
-        let vectors = read_finite("vectors", &vectors, &a.frobenius())?;
-        let vectors = Operand::result("vectors", vectors, &[[a.rows(); 2]])?;
+        let vectors = read_factor("vectors", &vectors, &a.frobenius())?;
+        let vectors = Operand::result("vectors", &vectors, &[[a.rows(); 2]])?;
         let lengths = vectors.column_lengths();
         if let Some(col) = lengths.iter().position(Rational::is_zero) {
             return Err(Finding::fault(format!("vector {col} is 0")));

@@ -4,7 +4,7 @@ use super::blank::{self, Blank};
 use super::operand::Operand;
 use super::pseudo_inverse::{compare_if, compare_if_small, distance, product_size};
 use crate::audit::array::Array;
-use crate::audit::computed::Returned;
+use crate::audit::computed::{Returned, Widened};
 use crate::audit::enclosed::is_small;
 use crate::audit::entry::Numeric;
 use crate::audit::magnitude::share;
@@ -39,7 +39,7 @@ pub fn inverse(a: impl Array<Entry: Numeric>, got: impl Returned) -> Report {
             Err(blank) => return judge_blank(report, &a, &blank),
         };
         let a = a.widened(got.imaginary.is_some());
-        let x = Operand::result("x", &got, &[[side, side]])?.widened(a.is_complex());
+        let x = Operand::result("x", &Widened::of(&got), &[[side, side]])?.widened(a.is_complex());
         let residuals = Residuals::new(&a, &x)?;
         let threshold = Threshold::for_residuals(got.precision, side);
         // Every entry of X may underflow.

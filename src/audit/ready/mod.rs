@@ -20,6 +20,7 @@ mod product;
 mod pseudo_inverse;
 mod roots;
 mod spectral;
+mod suspects;
 mod systems;
 mod triangular;
 mod wide;

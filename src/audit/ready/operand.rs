@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 use super::complex::Complex;
 use crate::audit::array::{Array, Table, describe};
-use crate::audit::computed::{Computed, Returned};
+use crate::audit::computed::Widened;
 use crate::audit::entry::Numeric;
-use crate::audit::magnitude::{column_lengths, frobenius, largest_entry, magnitudes, root};
+use crate::audit::magnitude::{column_lengths, frobenius, largest_entry, root};
 use crate::audit::report::Report;
 use crate::audit::verdict::Finding;
 use crate::error::require;
@@ -43,10 +43,10 @@ impl Operand {
         name: &str,
         input: impl Array<Entry: Numeric>,
     ) -> Result<Self> {
-        let table = report.complex_input(name, input)?;
-        let shape = &table.re.shape;
+        let values = report.input_values(name, input)?;
+        let shape = values.shape();
         require!(shape.len() == 2, Shape: "{name} is {}, and must be a matrix", describe(shape));
-        Self::of_table(&table)
+        values.to_matrices()
     }
 
     /// Records the input `a`, whose condition number the report will give.
@@ -56,23 +56,23 @@ impl Operand {
         Ok(a)
     }
 
-    /// A result that must be finite and have one of the `shapes`.
+    /// A result that must have one of the `shapes`.
     pub(super) fn result(
         name: &str,
-        got: impl Returned,
+        got: &Widened,
         shapes: &[[usize; 2]],
     ) -> Result<Self, Finding> {
-        let table = Computed::read_complex(name, got)?.finite_parts(name)?;
-        if !shapes.iter().any(|shape| table.re.shape == shape) {
-            let [got, due] = [&table.re.shape[..], &shapes[0]].map(describe);
+        let own = &got.values.re.shape[..];
+        if !shapes.iter().any(|shape| own == shape) {
+            let [got, due] = [own, &shapes[0]].map(describe);
             return Err(Finding::fault(format!("{name} is {got}, where {due} is due")));
         }
-        Ok(Self::of_table(&table)?)
+        Ok(got.values.as_ref().try_map(|part| part.to_matrix())?)
     }
 
     /// A vector becomes a column.
     pub(super) fn of_table(table: &Parts<Table<Rational>>) -> Result<Self> {
-        table.as_ref().try_map(Table::to_matrix)
+        table.as_ref().try_map(|part| part.to_matrix())
     }
 
     /// The matrix is real if every entry is.
@@ -122,6 +122,24 @@ impl Operand {
         self.as_ref().map(|part| part.get(row, col)).into()
     }
 
+    pub(super) fn is_zero_at(&self, row: usize, col: usize) -> bool {
+        self.iter().all(|part| part.numerators().is_zero_at(row, col))
+    }
+
+    /// The matrix with zeros below its diagonal.
+    pub(super) fn upper_triangle(&self) -> Self {
+        let mut below =
+            (0..self.rows()).flat_map(|row| (0..row.min(self.cols())).map(move |col| (row, col)));
+        if below.all(|(row, col)| self.is_zero_at(row, col)) {
+            return self.clone();
+        }
+        self.as_ref().map(|part| {
+            rearranged(part.rows(), part.cols(), part.denominator(), |row, col| {
+                if row <= col { part.numerators().get(row, col) } else { integer::ZERO }
+            })
+        })
+    }
+
     pub(super) fn trace(&self) -> Complex {
         (0..self.shorter_side()).fold(Complex::default(), |sum, at| &sum + &self.get(at, at))
     }
@@ -162,8 +180,8 @@ impl Operand {
 
     /// |re| + |im| for each entry, which is at most √2 times its modulus.
     pub(super) fn magnitudes(&self) -> Result<Matrix> {
-        let re = magnitudes(&self.re);
-        self.im.as_ref().map_or(Ok(re.clone()), |im| re.plus(&magnitudes(im)))
+        let re = self.re.abs();
+        self.im.as_ref().map_or(Ok(re.clone()), |im| re.plus(&im.abs()))
     }
 
     /// The largest magnitude of a real or an imaginary part.

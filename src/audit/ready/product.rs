@@ -4,19 +4,28 @@ use itertools::{Itertools, izip};
 
 use super::blank::{self, Blank};
 use super::operand::Operand;
-use crate::audit::array::{Array, describe};
+use super::suspects::suspects;
+use crate::audit::array::{Array, Table, describe};
 use crate::audit::comparison::Comparison;
-use crate::audit::computed::{Computed, Returned};
+use crate::audit::computed::{Computed, Returned, Widened};
 use crate::audit::entry::Numeric;
 use crate::audit::figures::brief;
+use crate::audit::inputs::Values;
 use crate::audit::magnitude::{largest_entry, root};
 use crate::audit::precision::Precision;
 use crate::audit::report::Report;
 use crate::audit::threshold::Threshold;
 use crate::audit::tolerance::Tolerance;
-use crate::audit::verdict::{Finding, Verdict};
+use crate::audit::verdict::Finding;
 use crate::error::require;
+use crate::linalg::doubles::Doubles;
+use crate::number::Parts;
 use crate::{Extended, Matrix, Rational, Result, control};
+
+/// A product with fewer entries is worked out in full.
+const SCREENED_ENTRIES: usize = 256;
+/// So is one in which more than one entry in this many may be the worst.
+const ENTRIES_PER_SUSPECT: usize = 16;
 
 /// Audits C = AB, where each operand is a matrix or a vector, as for NumPy's `@`.
 ///
@@ -37,15 +46,22 @@ pub fn matmul(
     got: impl Returned,
 ) -> Report {
     Report::of("matmul", |report| {
-        let a = report.complex_input("a", a)?;
-        let b = report.complex_input("b", b)?;
-        let shape = shape_of_product(&a.re.shape, &b.re.shape)?;
-        let mut left = Operand::of_table(&a)?;
-        if a.re.shape.len() == 1 {
-            left = left.map(|column| column.transpose());
+        let a = report.input_values("a", a)?;
+        let b = report.input_values("b", b)?;
+        let shape = shape_of_product(a.shape(), b.shape())?;
+        let floats = got.finite_floats().filter(|got| got.values.re.shape == shape);
+        if let Some(got) = floats
+            && let Some(worst) = worst_suspect(&a, &b, &got)?
+        {
+            let tolerance = worst.conclude(report, &got.values.re);
+            report.postpone(move || {
+                let [a, b] = operands(&a, &b)?;
+                Comparison::new(&got.computed(), a.times(&b)?.to_table(&shape), tolerance.clone())
+            });
+            return Ok(());
         }
-        let right = Operand::of_table(&b)?;
-        let product = Product::new(&left, &right)?;
+        let [a, b] = operands(&a, &b)?;
+        let product = Product::new(&a, &b)?;
         let got = match blank::read("c", &got)? {
             Ok(got) => got,
             Err(blank) => match &blank.floats {
@@ -54,12 +70,83 @@ pub fn matmul(
             },
         };
         got.require_shape(&shape)?;
-        product.judge(report, &got)?;
-        let tolerance = Tolerance::normwise(product.threshold(got.precision).limit);
+        let (worst, overflow) = product.judge(&got)?;
+        report.findings.extend(overflow);
+        let tolerance = worst.conclude(report, &got.table);
         let exact = product.exact;
         report.postpone(move || Comparison::new(&got, exact.to_table(&shape), tolerance.clone()));
         Ok(())
     })
+}
+
+/// A vector on the left is a row.
+fn operands(a: &Values, b: &Values) -> Result<[Operand; 2]> {
+    let left = a.to_matrices()?;
+    let left = if a.shape().len() == 1 { left.map(|column| column.transpose()) } else { left };
+    Ok([left, b.to_matrices()?])
+}
+
+/// The worst entry of a large real product in `f32` or `f64`, if floats can narrow it down to a few.
+fn worst_suspect(a: &Values, b: &Values, got: &Widened) -> Result<Option<Worst>> {
+    let (Values::Doubles(Parts { re: a, im: None }), Values::Doubles(Parts { re: b, im: None })) =
+        (a, b)
+    else {
+        return Ok(None);
+    };
+    let entries = &got.values.re.entries;
+    let length = b.shape[0];
+    let is_plain = !got.values.is_complex() && !got.precision.is_short();
+    if !is_plain || entries.len() < SCREENED_ENTRIES || length == 0 {
+        return Ok(None);
+    }
+    let cols = b.entries.len() / length;
+    Matrix::check_product_size(entries.len() / cols, length, cols)?;
+    let rows = Doubles::new(length, a.entries.clone());
+    let columns = Doubles::new(cols, b.entries.clone()).transpose();
+    let floor = underflow(got.precision, length).to_f64();
+    let suspects = suspects(&rows, &columns, entries, floor)?;
+    let is_few = |suspects: &Vec<usize>| suspects.len() <= entries.len() / ENTRIES_PER_SUSPECT;
+    let Some(mut suspects) = suspects.filter(is_few) else { return Ok(None) };
+    if suspects.is_empty() {
+        // No entry has an error, so any will do.
+        suspects.push(0);
+    }
+    let judge = |at: usize| -> Result<Worst> {
+        let row = Operand::real(Matrix::of_doubles(1, length, rows.row(at / cols))?);
+        let column = Operand::real(Matrix::of_doubles(length, 1, columns.row(at % cols))?);
+        let entry = Parts::real(Table { shape: Vec::new(), entries: vec![entries[at]] });
+        let (worst, _) =
+            Product::new(&row, &column)?.judge(&Computed::new(got.precision, &entry))?;
+        Ok(Worst { at, ..worst })
+    };
+    suspects.into_iter().map(judge).process_results(|all| all.max_by(|a, b| a.error.cmp(&b.error)))
+}
+
+/// What a sum loses if every term underflows, over ε.
+fn underflow(precision: Precision, length: usize) -> Rational {
+    precision.smallest_normal() * Rational::from(length.max(1))
+}
+
+/// The last entry with the largest error, relative to its terms.
+struct Worst {
+    at: usize,
+    error: Rational,
+    threshold: Threshold,
+    /// What it is and should be, in words, if it does not pass.
+    details: Option<String>,
+}
+
+impl Worst {
+    /// Enters the verdict, and gives the tolerance for a comparison with the exact product.
+    fn conclude<T>(&self, report: &mut Report, got: &Table<T>) -> Tolerance {
+        if let Some(details) = &self.details {
+            report.note(format!("{} is {details}", entry_name(&got.index(self.at))));
+        }
+        report.stability =
+            Some(self.threshold.judge("error", &self.error).about("relative to the terms"));
+        report.backward_error = Some(self.error.clone().into());
+        Tolerance::normwise(self.threshold.limit.clone())
+    }
 }
 
 fn shape_of_product(a: &[usize], b: &[usize]) -> Result<Vec<usize>> {
@@ -98,10 +185,8 @@ impl Product {
 
     /// What the error of each entry is relative to.
     fn sizes(&self, precision: Precision) -> Result<Vec<Rational>> {
-        let floor = precision.smallest_normal();
         if !precision.is_short() {
-            // Every term may underflow.
-            let floor = floor * Rational::from(self.length.max(1));
+            let floor = underflow(precision, self.length);
             return Ok(self.terms.entries().map(|terms| terms + &floor).collect());
         }
         // In 16 bits, one rounding of |A||B| would hide a whole term. There is room only for
@@ -111,13 +196,15 @@ impl Product {
         };
         let squared_terms = squares(&self.magnitudes[0])?.times(&squares(&self.magnitudes[1])?)?;
         let adding = self.threshold(Precision::Single).limit / precision.epsilon();
+        let floor = precision.smallest_normal();
         let sums = self.exact.magnitudes()?;
         let entries = izip!(sums.entries(), squared_terms.entries(), self.terms.entries());
         let size = |(sum, squares, terms)| root(squares) + sum + &adding * terms + &floor;
         Ok(entries.map(size).collect())
     }
 
-    fn judge(&self, report: &mut Report, got: &Computed) -> Result<(), Finding> {
+    /// The worst entry, and the finding on those that are not finite and should be.
+    fn judge(&self, got: &Computed) -> Result<(Worst, Option<Finding>)> {
         let precision = got.precision;
         let cols = self.exact.cols();
         let mut worst = (Rational::ZERO, 0);
@@ -141,33 +228,28 @@ impl Product {
                 }
             }
         }
-        report.findings.extend(overflow);
         let (error, at) = worst;
-        let stability =
-            self.threshold(precision).judge("error", &error).about("relative to the terms");
-        if stability.verdict != Verdict::Pass {
+        let threshold = self.threshold(precision);
+        let details = (error > threshold.limit).then(|| {
             let exact = self.exact.as_ref().map(|part| part.get(at / cols, at % cols));
-            report.note(format!(
-                "{} is {} for {}, and its terms' magnitudes add up to {}",
-                entry_name(got, at),
+            format!(
+                "{} for {}, and its terms' magnitudes add up to {}",
                 got.text_at(at),
                 exact.map(|part| part.to_decimal(17)).joined(),
                 brief(&self.terms.get(at / cols, at % cols)),
-            ));
-        }
-        report.stability = Some(stability);
-        report.backward_error = Some(error.into());
-        Ok(())
+            )
+        });
+        Ok((Worst { at, error, threshold, details }, overflow))
     }
 
     /// For an entry that is NaN, or an infinity that the exact one does not round to.
     fn judge_overflow(&self, got: &Computed, at: usize) -> Finding {
-        let words = format!("{} is {}", entry_name(got, at), got.text_at(at));
+        let words = format!("{} is {}", entry_name(&got.table.index(at)), got.text_at(at));
         let terms = self.terms.get(at / self.terms.cols(), at % self.terms.cols());
         Blank::of_entry(got.precision, words).unless_overflow(&terms)
     }
 }
 
-fn entry_name(got: &Computed, at: usize) -> String {
-    format!("c{}", got.table.index(at).iter().map(|index| format!("[{index}]")).join(""))
+fn entry_name(index: &[usize]) -> String {
+    format!("c{}", index.iter().map(|index| format!("[{index}]")).join(""))
 }

@@ -3,6 +3,8 @@
 //! A result fails if its backward error is too large. A small backward error is not enough to pass,
 //! since any huge x has one on an ill-conditioned matrix: the result must be accurate too.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::blank::{self, Blank};
@@ -11,18 +13,20 @@ use super::operand::Operand;
 use crate::audit::array::{Array, Table, describe};
 use crate::audit::computed::{Computed, Returned};
 use crate::audit::entry::Numeric;
-use crate::audit::magnitude::{
-    ceiling, column_lengths, frobenius, magnitudes, root, weighted_error,
-};
+use crate::audit::magnitude::{ceiling, column_lengths, enclose, frobenius, root, weighted_error};
 use crate::audit::precision::Precision;
 use crate::audit::report::Report;
 use crate::audit::threshold::{Threshold, is_accurate, two_digits};
 use crate::audit::tolerance::Tolerance;
 use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
-use crate::linalg::{dot, norm_inf, norm_sq};
+use crate::linalg::{Regular, dot, norm_inf, norm_sq};
 use crate::number::{Enclosure, Parts};
 use crate::{Matrix, Rational, Real, Result, control};
+
+/// The exact solution of a larger system is enclosed to as many digits as are asked for, where that
+/// can be done. As fractions, it would take a hundred times as long as all the rest.
+const FRACTIONS_SIDE: usize = 100;
 
 /// Audits the solution of AX = B, for a square A and a vector or matrix B.
 ///
@@ -53,7 +57,9 @@ pub fn solve(
             }
         };
         let sides = Sides::new(a, &b, Some(&got))?;
-        let system = System::new(&sides.a, got.precision, Threshold::for_solving)?;
+        let regular =
+            if sides.a.rows() > FRACTIONS_SIDE { Regular::prove(&sides.a)? } else { None };
+        let system = System::new(&sides.a, regular, got.precision, Threshold::for_solving)?;
         let norm = norm_inf(&system.magnitudes.apply(&vec![Rational::ONE; sides.a.cols()])?);
         // Eliminating among subnormal entries changes each by ε of the smallest normal float.
         let norm = norm.max(got.precision.smallest_normal());
@@ -97,7 +103,7 @@ pub fn lstsq(
         let got = Computed::read_complex("x", got)?;
         let sides = Sides::new(a, &b, Some(&got))?;
         let a = &sides.a;
-        let system = System::new(a, got.precision, Threshold::for_residuals)?;
+        let system = System::new(a, None, got.precision, Threshold::for_residuals)?;
         if system.rank < a.cols() {
             report.note("there are many minimisers, and the exact value is the one of least norm");
         }
@@ -154,17 +160,39 @@ impl Sides {
         Ok(Operand::of_table(&got.finite_parts("x")?)?.widened(self.copies > 1).stacked()?)
     }
 
-    /// Compares with A⁺B, and gives that.
+    /// Compares with A⁺B, and gives its columns, shortened.
     fn compare(
         &self,
         report: &mut Report,
         got: &Computed,
         threshold: &Threshold,
-    ) -> Result<Matrix, Finding> {
+    ) -> Result<Vec<Vec<Rational>>, Finding> {
         let exact = self.a.lstsq_matrix(&self.b)?;
         let table = Operand::from_stacked(&exact, self.copies).to_table(&self.shape);
         report.compare(got, table, Tolerance::normwise(threshold.limit.clone()))?;
-        Ok(exact)
+        Ok((0..exact.cols()).map(|col| shortened(exact.column(col))).collect())
+    }
+
+    /// The same by enclosures, unless they would not serve.
+    fn compare_enclosed(
+        &self,
+        regular: &Arc<Regular>,
+        report: &mut Report,
+        got: &Computed,
+        threshold: &Threshold,
+    ) -> Result<Option<Vec<Vec<Rational>>>, Finding> {
+        let columns = (0..self.b.cols()).map(|col| regular.solve(&self.b, col));
+        let Some(columns) = columns.collect::<Result<Option<Vec<_>>>>()? else { return Ok(None) };
+        let places = (0..self.b.rows()).step_by(self.copies).cartesian_product(&columns);
+        let entries = places.map(|(row, column)| Parts {
+            re: column[row].clone(),
+            im: (self.copies > 1).then(|| column[row + 1].clone()),
+        });
+        let table = Table { shape: self.shape.clone(), entries: entries.collect() };
+        report.compare(got, table, Tolerance::normwise(threshold.limit.clone()))?;
+        let shortened =
+            |column: &Vec<Real>| column.iter().map(|x| enclose(x).upper().clone()).collect();
+        Ok(Some(columns.iter().map(shortened).collect()))
     }
 }
 
@@ -187,6 +215,7 @@ struct System<'a> {
     magnitudes: Matrix,
     column_lengths: Vec<Rational>,
     rank: usize,
+    regular: Option<Arc<Regular>>,
     precision: Precision,
     threshold: Threshold,
 }
@@ -208,14 +237,16 @@ struct Solution {
 impl<'a> System<'a> {
     fn new(
         a: &'a Matrix,
+        regular: Option<Arc<Regular>>,
         precision: Precision,
         threshold: fn(Precision, usize) -> Threshold,
     ) -> Result<Self> {
         Ok(Self {
             a,
-            magnitudes: magnitudes(a),
+            magnitudes: a.abs(),
             column_lengths: column_lengths(a),
-            rank: a.rank()?,
+            rank: if regular.is_some() { a.rows() } else { a.rank()? },
+            regular,
             precision,
             threshold: threshold(precision, a.rows().max(a.cols())),
         })
@@ -236,17 +267,21 @@ impl<'a> System<'a> {
         backward_error: impl Fn(&[Rational], &[Rational], &[Rational]) -> Result<Real>,
     ) -> Result<(), Finding> {
         let b = &sides.b;
-        let exact = sides.compare(report, got, &self.threshold)?;
+        let enclosed = match &self.regular {
+            Some(regular) => sides.compare_enclosed(regular, report, got, &self.threshold)?,
+            None => None,
+        };
+        let exact = enclosed.map_or_else(|| sides.compare(report, got, &self.threshold), Ok)?;
         if !got.is_finite() {
             return Ok(());
         }
         let x = sides.unknowns(got)?;
         let mut largest = Real::from(Rational::ZERO);
         let mut findings = Vec::new();
-        for col in 0..b.cols() {
+        for (col, exact) in exact.into_iter().enumerate() {
             control::poll()?;
             let given = x.column(col);
-            let solution = self.solution(b.column(col), &given, exact.column(col))?;
+            let solution = self.solution(b.column(col), &given, exact)?;
             // A huge part that A maps to zero shrinks the backward error. It excuses no bad fit.
             let fits = norm_inf(&solution.fit_error) <= two_digits() * self.size(&solution.b);
             let counted = if fits { &given } else { &solution.x };
@@ -264,7 +299,6 @@ impl<'a> System<'a> {
     fn solution(&self, b: Vec<Rational>, x: &[Rational], exact: Vec<Rational>) -> Result<Solution> {
         let fit = self.a.apply(x)?;
         let x = if self.rank < self.a.cols() { shortened(self.a.lstsq(&fit)?) } else { x.to_vec() };
-        let exact = shortened(exact);
         let error = difference(&x, &exact);
         let fit_error = self.a.apply(&error)?;
         Ok(Solution { residual: difference(&b, &fit), b, x, exact, error, fit_error })

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::blank::{self, Blank, read_finite};
+use super::blank::{self, Blank, read_factor};
 use super::complex::Complex;
-use super::factors::Factors;
+use super::factors::{Factors, Product};
 use super::operand::{Operand, entries_of};
 use crate::audit::array::{Array, Table, describe};
 use crate::audit::computed::Returned;
@@ -18,6 +18,7 @@ use crate::audit::report::Report;
 use crate::audit::threshold::Threshold;
 use crate::audit::verdict::{Finding, Verdict};
 use crate::error::require;
+use crate::linalg::doubles::sum_error;
 use crate::metric::scalar::Sealed as _;
 use crate::number::{Enclosure, Parts};
 use crate::{Matrix, Rational, Result};
@@ -41,16 +42,16 @@ pub fn cholesky(a: impl Array<Entry: Numeric>, l: impl Returned) -> Report {
     Report::of("cholesky", |report| {
         let a = Operand::input(report, "a", a)?;
         let side = a.side()?;
-        let got = blank::read("l", &l)?;
+        let got = blank::read_floats("l", &l)?;
         let precision = got.as_ref().map_or_else(|blank| blank.precision, |got| got.precision);
         let scaling = Scaling::new(&a, precision);
         let a = from_lower_triangle(report, a, &scaling)?;
         let l = match got {
-            Ok(got) => Operand::result("l", got, &[[side, side]])?,
+            Ok(got) => Operand::result("l", &got, &[[side, side]])?,
             Err(blank) => return Err(judge_refusal(&blank, &a, &scaling)?),
         };
-        let product = l.times(&l.adjoint())?;
-        let (place, error) = scaling.largest(&product.minus(&a)?);
+        let product = Product::new(&l, &l.adjoint(), &a)?;
+        let (place, error) = scaling.largest(&product.residual);
         let is_off = error > scaling.threshold.limit;
         if is_off && scaling.smallest_eigenvalue(&a)?.upper().is_negative() {
             let reason = "no value exists, as a is not positive definite, yet the result is a \
@@ -95,10 +96,35 @@ impl Scaling {
     /// The largest entry of a Hermitian or skew-Hermitian matrix after scaling, and its place.
     fn largest(&self, matrix: &Operand) -> ([usize; 2], Rational) {
         let places = (0..matrix.rows()).flat_map(|row| (0..=row).map(move |col| [row, col]));
-        let scaled = places.map(|[row, col]| {
+        let suspects = self.suspects(matrix, places.clone()).unwrap_or_else(|| places.collect());
+        let scaled = suspects.into_iter().map(|[row, col]| {
             ([row, col], matrix.get(row, col).larger_part() / (&self.roots[row] * &self.roots[col]))
         });
         scaled.max_by(|a, b| a.1.cmp(&b.1)).unwrap_or_default()
+    }
+
+    /// Those of the places that floats leave in the running. Each estimate is a few roundings off,
+    /// and neither overflows nor underflows.
+    fn suspects(
+        &self,
+        matrix: &Operand,
+        places: impl Iterator<Item = [usize; 2]> + Clone,
+    ) -> Option<Vec<[usize; 2]>> {
+        const MOST_BITS: u64 = 300;
+        let numerators = matrix.re.numerators();
+        let bits = self.roots.iter().map(Rational::bits).fold(numerators.bits(), u64::max);
+        if matrix.is_complex() || bits > MOST_BITS {
+            return None;
+        }
+        let entries = numerators.to_doubles()?;
+        let roots = self.roots.iter().map(Rational::to_f64).collect_vec();
+        let estimate =
+            |[row, col]: [usize; 2]| entries.row(row)[col].abs() / (roots[row] * roots[col]);
+        let reached = places.clone().map(estimate).fold(0.0, f64::max) * (1.0 - sum_error(0));
+        if reached == 0.0 {
+            return Some(places.last().into_iter().collect());
+        }
+        Some(places.filter(|&place| estimate(place) >= reached).collect())
     }
 
     /// That of the scaled matrix, whose sign tells whether `a` is positive definite.
@@ -150,7 +176,7 @@ fn judge_refusal(blank: &Blank, a: &Operand, scaling: &Scaling) -> Result<Findin
 /// A fault unless the factor is 0 wherever the row compares with the column as `side` says.
 fn require_zeros(name: &str, factor: &Operand, side: Ordering) -> Result<(), Finding> {
     let mut places = (0..factor.rows()).cartesian_product(0..factor.cols());
-    let stray = places.find(|&(row, col)| row.cmp(&col) == side && !factor.get(row, col).is_zero());
+    let stray = places.find(|&(row, col)| row.cmp(&col) == side && !factor.is_zero_at(row, col));
     let Some((row, col)) = stray else { return Ok(()) };
     let kind = if side.is_lt() { "lower" } else { "upper" };
     Err(Finding::fault(format!("{name} is not {kind} triangular: {name}[{row}][{col}] is not 0")))
@@ -175,9 +201,9 @@ pub fn lu(
         let [rows, inner, cols] = [a.rows(), a.shorter_side(), a.cols()];
         let order = permutation(p, rows)?;
         let norm = a.frobenius();
-        let got = read_finite("l", &l, &norm)?;
+        let got = read_factor("l", &l, &norm)?;
         let l = Operand::result("l", &got, &[[rows, inner]])?;
-        let u = Operand::result("u", read_finite("u", &u, &norm)?, &[[inner, cols]])?;
+        let u = Operand::result("u", &read_factor("u", &u, &norm)?, &[[inner, cols]])?;
         require_zeros("l", &l, Ordering::Less)?;
         require_zeros("u", &u, Ordering::Greater)?;
         if let Some(at) = (0..inner).find(|&at| l.get(at, at) != Complex::real(Rational::ONE)) {
@@ -190,10 +216,10 @@ pub fn lu(
             );
         }
         let permuted = Operand::from_fn(rows, inner, |row, col| l.get(order[row], col))?;
-        let product = permuted.times(&u)?;
+        let product = Product::new(&permuted, &u, &a)?;
         let mut audit = Factors::new(report, &a, got.precision);
         audit.product("PLU = A", &product)?;
-        Ok(doubt_small_entries(&mut audit, &product, &permuted, &u)?)
+        Ok(doubt_small_entries(&mut audit, &product.residual, &permuted, &u)?)
     })
 }
 
@@ -226,12 +252,11 @@ fn permutation(p: impl Array<Entry: Numeric>, side: usize) -> Result<Vec<usize>,
 /// LAPACK's tests do not ask for that, so a result that falls short is undecided rather than wrong.
 fn doubt_small_entries(
     audit: &mut Factors,
-    product: &Operand,
+    residual: &Operand,
     l: &Operand,
     u: &Operand,
 ) -> Result<()> {
     let limit = audit.threshold().limit;
-    let residual = product.minus(audit.a)?;
     let terms = l.magnitudes()?.times(&u.magnitudes()?)?;
     // A multiplier that underflows loses its share of a row of U.
     let lengths = u.column_lengths().into_iter();

@@ -4,9 +4,11 @@ mod exploration;
 mod hangs;
 mod outcome;
 mod settings;
+mod sweep;
 mod trial;
 mod zeros;
 
 pub use outcome::Outcome;
 pub use settings::{Search, search};
+pub use sweep::Sweep;
 pub use trial::Trial;

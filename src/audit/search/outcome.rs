@@ -53,6 +53,10 @@ impl<I: Clone> Outcome<I> {
         }
     }
 
+    pub(super) fn interrupted(error: Error) -> Self {
+        Self { interruption: Some(error), ..Self::new(0.0) }
+    }
+
     pub(super) fn count(&mut self, trial: &Trial<I>) {
         match trial.verdict {
             Verdict::Pass => {
@@ -97,7 +101,7 @@ impl<I> Outcome<I> {
         }
     }
 
-    fn tried(&self) -> usize {
+    pub(super) fn tried(&self) -> usize {
         self.passed + self.failed + self.undecided + self.skipped
     }
 
@@ -204,7 +208,9 @@ impl<I> fmt::Display for Outcome<I> {
         if let Some(warning) = self.warning() {
             write!(f, "\n  warning    {warning}")?;
         }
-        if verdict == Verdict::Undecided && self.share_passed() < self.required_share {
+        if verdict == Verdict::Undecided && self.required_share == 1.0 {
+            write!(f, "\n  because    every input must pass")?;
+        } else if verdict == Verdict::Undecided && self.share_passed() < self.required_share {
             let [passed, required] =
                 [self.share_passed(), self.required_share].map(|share| 100.0 * share);
             write!(f, "\n  because    {passed:.1}% of the inputs passed, and {required:.1}% must")?;

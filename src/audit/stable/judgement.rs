@@ -22,7 +22,7 @@ use crate::{Error, Extended, Rational, Real, Result};
 /// With more inaccurate entries than this, bounds on their sensitivities are tried first.
 const FEW_ENTRIES: usize = 8;
 /// Past this share of the allowance for an easy problem, the sensitivity is worked out on a pass too.
-const CLOSE_CALL: f64 = 0.25;
+pub(super) const CLOSE_CALL: f64 = 0.25;
 
 pub(super) fn judge(
     report: &mut Report,
@@ -81,7 +81,11 @@ pub(super) fn judge(
         return Ok(());
     }
 
-    let (which, finding) = judge.worst(&numbers, &exact, is_strict)?;
+    let (which, finding) = match judge.worst(&numbers, &exact, is_strict) {
+        // A tolerance may yet replace this judgement, so the comparison is still made.
+        Err(error @ Error::Undecided(_)) => (0, error.into()),
+        worst => worst?,
+    };
     let entries =
         exact.chunks(parts).map(|parts| Parts { re: parts[0].clone(), im: parts.get(1).cloned() });
     let exact = Table { shape: problem.outputs.shape.clone(), entries: entries.collect() };

@@ -5,14 +5,21 @@ mod entry;
 mod judgement;
 mod neighbours;
 mod problem;
+mod screen;
+mod sifting;
 
 use super::array::{Array, Table};
-use super::computed::Returned;
+use super::computed::{Computed, Returned};
 use super::report::Report;
 use crate::formula::{self, Argument, Traced};
-use crate::number::Parts;
+use crate::number::{Function, Parts, Precision};
 pub(crate) use problem::Outputs;
 use problem::Reference;
+pub(crate) use screen::Screen;
+#[cfg(feature = "lang")]
+pub(crate) use sifting::Candidate;
+pub(super) use sifting::Case;
+pub(crate) use sifting::Sifting;
 
 /// An entry of a formula's result: a [`Traced`]; with the feature `complex`, also a
 /// `Complex<Traced>`. The trait is sealed.
@@ -95,7 +102,17 @@ fn audit<X: Argument + ?Sized, R: Array<Entry: TracedEntry>>(
     report
 }
 
-/// The same for an input that is a flat list of numbers.
+/// The audit of one value of a named function.
+pub(super) fn of_function(function: Function, x: f64, got: f64, precision: Precision) -> Report {
+    let got =
+        Computed::new(precision, &Parts::real(Table { shape: Vec::new(), entries: vec![got] }));
+    let reference = |x: Vec<Traced>| {
+        Ok(Outputs { shape: Vec::new(), entries: vec![Parts::real(x[0].apply(function))] })
+    };
+    stable_call(&|| formula::numbers_of(&x), &got, &reference, false)
+}
+
+/// As [`stable`], for an input that is a flat list of numbers.
 pub(crate) fn stable_call(
     x: &dyn Fn() -> Vec<Traced>,
     got: &impl Returned,

@@ -3,6 +3,7 @@
 //! An operation takes the last few axes of each input. The axes before them list its *cases*, and
 //! each case is audited alone.
 
+mod agenda;
 mod axes;
 mod batch;
 mod formula;

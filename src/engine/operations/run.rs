@@ -4,11 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 
+use super::agenda::Agenda;
 use super::batch::MOST_AXES;
 use super::operation::Operation;
 use super::plan::Plan;
 use super::{function, ready};
-use crate::audit::{OperationSummary, Report, SavedFloats, Subject, Tally, Tolerance, Verdict};
+use crate::audit::{
+    OperationSummary, Report, SavedFloats, Screen, Subject, Tally, Tolerance, Verdict,
+};
 use crate::engine::core::{Engine, without_panic};
 use crate::engine::schedule;
 use crate::error::require;
@@ -62,7 +65,7 @@ impl Engine {
             };
             let mut answer = auditor
                 .plan(inputs, got)
-                .and_then(|plan| auditor.carry_out(&plan, got))
+                .and_then(|plan| auditor.carry_out(&plan, inputs, got))
                 .map_err(with_doubts)?;
             if answer.value.verdict != Verdict::Pass {
                 if let Some(doubt) = doubts().next().filter(|_| answer.value.worst_case.is_none()) {
@@ -116,7 +119,32 @@ impl<'a> Auditor<'a> {
         Ok(report.unless_invalid(&self.operation.subject())?)
     }
 
-    fn carry_out(&self, plan: &Plan, got: &[SavedFloats]) -> Located<Answer<OperationSummary>> {
+    /// A built-in function of one real number may have a screen.
+    fn agenda(&self, plan: &Plan, inputs: &[SavedFloats], got: &[SavedFloats]) -> Result<Agenda> {
+        let Operation { name, options, is_gradient, .. } = self.operation;
+        let cases = plan.batch.len();
+        let is_plain =
+            |array: &SavedFloats| !array.is_complex() && array.real_parts().len() == cases;
+        if let ([x], [got]) = (inputs, got)
+            && cases > 1
+            && is_plain(x)
+            && is_plain(got)
+            && options.is_empty()
+            && !is_gradient
+            && !self.definitions.defines(name)
+            && let Some(screen) = Screen::new(name, got.precision(), self.tolerance().as_ref())
+        {
+            return Agenda::screened(&screen, x, got);
+        }
+        Ok(Agenda::of_all(cases))
+    }
+
+    fn carry_out(
+        &self,
+        plan: &Plan,
+        inputs: &[SavedFloats],
+        got: &[SavedFloats],
+    ) -> Located<Answer<OperationSummary>> {
         let Plan { batch, manner, .. } = plan;
         let tolerance = self.tolerance();
         let manner = manner.filter(|_| tolerance.is_none()).map(|manner| format!(", {manner}"));
@@ -141,7 +169,8 @@ impl<'a> Auditor<'a> {
                 _ => error.with_note(format!("at the {} {index:?}", batch.kind())),
             })
         };
-        let Answer { value: tally, warnings } = self.tally(batch.len(), judge)?;
+        let Answer { value: tally, warnings } =
+            self.tally(&self.agenda(plan, inputs, &got)?, judge)?;
         let locate = |case| {
             let index = batch.index(case);
             let inputs = batch.names().map(str::to_owned).zip_eq(batch.case(&index)).collect();
@@ -150,30 +179,31 @@ impl<'a> Auditor<'a> {
         Ok(Answer { value: subject.summed_up(tally, locate), warnings })
     }
 
-    /// Judges so many cases side by side. Neither the tally nor the error, which is that of the first
+    /// Judges the cases side by side. Neither the tally nor the error, which is that of the first
     /// case to have one, depends on the number of threads.
     fn tally(
         &self,
-        cases: usize,
+        agenda: &Agenda,
         judge: impl Fn(&Environment, usize) -> Located<Report> + Sync,
     ) -> Located<Answer<Tally>> {
+        let cases = agenda.len();
         let cases_per_job = cases.div_ceil(MOST_JOBS);
         let jobs = cases.div_ceil(cases_per_job);
         let first_in_error = AtomicUsize::new(usize::MAX);
         let work = |job: usize| {
             let environment = self.environment();
             let mut tally = Tally::default();
-            for case in (job * cases_per_job..cases).take(cases_per_job) {
+            for at in (job * cases_per_job..cases).take(cases_per_job) {
                 if first_in_error.load(Ordering::Relaxed) < job {
                     break;
                 }
                 control::poll()?;
-                tally.add(Tally::of(case, judge(&environment, case)?));
+                tally.add(agenda.tally(at, judge(&environment, agenda.case(at))?)?);
             }
             Ok(Answer { value: tally, warnings: environment.take_warnings() })
         };
         let control = self.engine.control.under_current();
-        let mut tally = Tally::default();
+        let mut tally = Tally::counted(agenda.settled);
         let mut outcomes = Vec::new();
         let work = |job| without_panic(|| work(job));
         schedule::share_out(&control, jobs, work, |job, outcome, _| {

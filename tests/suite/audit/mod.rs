@@ -19,9 +19,11 @@ mod public_data;
 mod ready;
 mod reported_faults;
 mod saved_formats;
+mod screens;
 mod search;
 mod spectrum;
 mod stable;
+mod sweeps;
 mod thresholds;
 mod unaided;
 

@@ -117,5 +117,28 @@ fn bad_input_is_refused() {
     let empty = Matrix::new(0, 3, &[]).unwrap();
     assert!(singular_values(&empty).unwrap().is_empty());
     assert!(matches!(cond(&empty), Err(Error::Shape(_))));
-    assert!(matches!(eigenvalues(&zero_one_loss(1000).unwrap()), Err(Error::Limit(_))));
+    assert!(matches!(eigenvalues(&zero_one_loss(1001).unwrap()), Err(Error::Limit(_))));
+}
+
+#[test]
+fn a_large_spectrum_is_that_of_the_blocks_that_were_scrambled_into_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut block = |_| {
+        let factor = Matrix::from_fn(20, 19, |_, _| random.i64(-999..1000).into()).unwrap();
+        factor.times(&factor.transpose()).unwrap()
+    };
+    let blocks = [0, 1, 2, 3].map(&mut block);
+    let entry = |row: usize, col: usize| match row / 20 == col / 20 {
+        true => blocks[row / 20].get(row % 20, col % 20),
+        false => Rational::ZERO,
+    };
+    let whole = scrambled(&Matrix::from_fn(80, 80, entry).unwrap(), &Vec::from_iter(1..=80));
+    let mut expected: Vec<_> = blocks.iter().flat_map(|own| eigenvalues(own).unwrap()).collect();
+    expected.sort_by(|a, b| b.compare(a).unwrap());
+    let digits =
+        |values: &[Real]| Vec::from_iter(values.iter().map(|own| own.to_decimal(60).unwrap()));
+    for found in [eigenvalues(&whole).unwrap(), singular_values(&whole).unwrap()] {
+        assert_eq!(digits(&found), digits(&expected));
+        assert_eq!(texts(&found[76..]), ["0"; 4]);
+    }
 }

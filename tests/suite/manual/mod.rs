@@ -80,6 +80,7 @@ fn the_commands_of_the_manual_print_what_it_shows() {
             "docs/polyhedral.md",
             "docs/real-functions.md",
             "docs/special-functions.md",
+            "docs/trees.md",
         ],
         "console",
     ) {
