@@ -244,6 +244,14 @@ def tree_scores(tree: object, depth: object) -> Any:
         tree_scores([2, 2], 1) == [[1, 0], [1, 0], [0, 1], [0, 1]]
     """
 
+def tree_level(tree: object, depth: object, *, ties: object = None, baseline: object = None) -> Any:
+    r"""tree_level(tree, depth, ties=…, baseline=…)
+
+    The `level` of the quadratic surrogate for `tree_loss(tree)` and `tree_scores(tree, depth)`. It lists neither, so it is quick on thousands of leaves.
+
+        tree_level(regular_tree([2, 2], [2/3, 1/3]), 1) == 1/3
+    """
+
 def tree_blocks(d: object, s0: object) -> Any:
     r"""tree_blocks(d, s0)
 

@@ -1,12 +1,9 @@
-//! Gives each part of a report its time, and records the parts that did not finish.
+//! Shares a deadline among the parts of a report, and records the parts that are missing.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::results::{Omission, OmissionReason};
-use crate::{Control, Error, Result, Stop};
-
-/// The time that each part gets when there is no deadline.
-const ALLOWANCE: Duration = Duration::from_secs(20);
+use crate::{Control, Error, Limit, Result, Stop};
 
 pub(super) struct Clock {
     deadline: Option<Instant>,
@@ -19,6 +16,15 @@ impl Clock {
         Self { deadline: Control::new().under_current().deadline(), omissions: Vec::new() }
     }
 
+    /// A limit that stands in for a deadline. What it leaves out is the same on every machine.
+    pub(super) fn unless_timed(&self, limit: Limit) -> Option<Limit> {
+        self.deadline.is_none().then_some(limit)
+    }
+
+    pub(super) fn refuse(&mut self, what: &str, limit: Limit) {
+        self.omit(what, OmissionReason::Refused(Error::Limit(limit)));
+    }
+
     /// Computes a part, or records why it is missing. What `work` has stored by then is kept.
     /// Bad input, a cancellation and a bug are errors of the whole report.
     pub(super) fn part<T: Send>(
@@ -28,10 +34,9 @@ impl Clock {
     ) -> Result<Option<T>> {
         // A tenth of what is left is kept for the parts after this one.
         let share = |end: Instant| end.saturating_duration_since(Instant::now()).mul_f64(0.9);
-        let reason = match Control::new()
-            .with_timeout(self.deadline.map_or(ALLOWANCE, share))
-            .run(work)
-        {
+        let control =
+            self.deadline.map(share).into_iter().fold(Control::new(), Control::with_timeout);
+        let reason = match control.run(work) {
             Ok(value) => return Ok(Some(value)),
             Err(Error::Stopped(Stop::OutOfTime)) => OmissionReason::OutOfTime,
             Err(error @ (Error::Limit(_) | Error::Undecided(_))) => OmissionReason::Refused(error),
@@ -74,6 +79,8 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::control;
 

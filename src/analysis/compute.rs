@@ -1,50 +1,44 @@
 //! Computes the parts of a report in turn, the cheap and the important first.
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 
 use super::clock::Clock;
 use super::entries::{Entry, Role};
-use super::request::Request;
-use super::results::{Analysis, Comparison, MatrixSummary, NotCompared, Section};
+use super::request::{Listed, Request, Scores, Subject, largest_excess};
+use super::results::{Analysis, Comparison, Depth, MatrixSummary, NotCompared, Section};
 use super::study::Study;
-use super::{reward, trade_off};
+use super::{reward, trade_off, unlisted};
 use crate::calibration::{Setting, decodes_by_argmax};
 use crate::error::require;
 use crate::{Error, Matrix, Result};
 
 /// Reports on a loss and its scores.
 ///
-/// Each part of the report gets 20 seconds. Under a [`Control`](crate::Control) with a deadline, the
-/// parts share that time instead. One that does not finish, or is past a limit, is no error: it is
-/// listed in [`Analysis::left_out`].
+/// Under a [`Control`](crate::Control) with a deadline, the parts of the report share that time.
+/// Otherwise the slow ones have limits on their sizes, so that the report is the same on every
+/// machine. A part that does not finish, or is past a limit, is no error: it is listed in
+/// [`Analysis::left_out`].
 pub fn analyze(request: &Request) -> Result<Analysis> {
     request.check()?;
+    match request.unlisted() {
+        Some((tree, paths, depth)) => unlisted::analyze(request, tree, paths, depth),
+        None => analyze_listed(&request.listed()?),
+    }
+}
+
+fn analyze_listed(request: &Listed) -> Result<Analysis> {
     let entries = request.entries();
     let scores = match &request.scores {
         Some(scores) => scores.clone(),
         None => request.scores_for(&entries[0])?,
     };
-    let summary = |source: &String, matrix: &Matrix| MatrixSummary {
-        source: source.clone(),
-        rows: matrix.rows(),
-        columns: matrix.cols(),
-        rank: None,
-    };
-    let eps = request.eps_to_tabulate()?;
+    let eps = request.eps_to_tabulate(|| largest_excess(&request.loss))?;
+    let section = |entry| Section::empty(entry, !request.restricts(entry), &eps);
+    let sides = |matrix: &Matrix| [matrix.rows(), matrix.cols()];
     let mut analysis = Analysis {
-        loss: summary(&request.loss_source, &request.loss),
-        scores: summary(&request.scores_source, &scores),
-        ties: request.ties,
-        baseline: request.baseline,
-        margin: request.margin.clone(),
-        given: request.given.as_ref().map(|_| request.given_source.clone()),
-        radius: request.radius.clone(),
-        q_max: request.q_max.clone(),
-        surrogates: entries.iter().map(|entry| Section::empty(request, entry, &eps)).collect(),
-        comparison: None,
-        trade_off: Vec::new(),
-        left_out: Vec::new(),
+        surrogates: entries.iter().map(section).collect(),
         warnings: reward::warning(&request.loss).into_iter().collect(),
+        ..Analysis::empty(request, sides(&request.loss), sides(&scores))
     };
     let mut clock = Clock::new();
     let settings =
@@ -82,7 +76,7 @@ pub fn analyze(request: &Request) -> Result<Analysis> {
 }
 
 /// For each entry its setting, or why it does not apply.
-fn settings(request: &Request, entries: &[Entry]) -> Result<Vec<Result<Setting>>> {
+fn settings(request: &Listed, entries: &[Entry]) -> Result<Vec<Result<Setting>>> {
     let mut settings: Vec<Result<Setting>> = Vec::new();
     for entry in entries {
         settings.push(match request.setting_for(entry, settings.iter().flatten()) {
@@ -104,17 +98,50 @@ fn settings(request: &Request, entries: &[Entry]) -> Result<Vec<Result<Setting>>
 }
 
 impl Analysis {
+    /// For a loss and scores with these rows and columns.
+    pub(super) fn empty(request: &Request, loss: [usize; 2], scores: [usize; 2]) -> Self {
+        let summary = |source: &String, [rows, columns]: [usize; 2]| MatrixSummary {
+            source: source.clone(),
+            rows,
+            columns,
+            rank: None,
+        };
+        Self {
+            loss: summary(&request.loss_source, loss),
+            scores: summary(&request.scores_source, scores),
+            ties: request.ties,
+            baseline: request.baseline,
+            margin: request.margin.clone(),
+            given: request.given.as_ref().map(|_| request.given_source.clone()),
+            radius: request.radius.clone(),
+            q_max: request.q_max.clone(),
+            surrogates: Vec::new(),
+            comparison: None,
+            trade_off: Vec::new(),
+            left_out: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     fn fill(
         &mut self,
         request: &Request,
         mut studies: Vec<Study>,
         clock: &mut Clock,
     ) -> Result<()> {
-        let model = studies[0].setting.clone();
-        let mut depths = match &request.tree {
-            Some(tree) if request.is_plain() => trade_off::tabulate(tree, &model, clock)?,
-            _ => Vec::new(),
+        if let Subject::Tree(_, paths) = &request.subject
+            && request.is_plain()
+        {
+            self.trade_off = trade_off::tabulate(paths, (request.ties, request.baseline), clock)?;
+        }
+        // Each depth that is finer than the last has a row, so the number of blocks tells which.
+        let is_own = |row: &&Depth| {
+            matches!(request.scores, Scores::Blocks(_)) && row.blocks == self.scores.columns
         };
+        if let Some(row) = self.trade_off.iter().find(is_own) {
+            let quadratic = studies.iter_mut().filter(|study| study.setting.has_bounds());
+            quadratic.for_each(|study| study.section.order = row.order.clone());
+        }
         for study in &mut studies {
             study.tabulate_bound(clock)?;
             study.tabulate(clock)?;
@@ -131,22 +158,12 @@ impl Analysis {
             study.find_samples(clock)?;
         }
         self.surrogates = studies.into_iter().map(|study| study.section).collect();
-        if !depths.is_empty() {
-            clock.part("how the rest of the trade-off's levels depend on the order", || {
-                // The request's own depth is known by now. Deep scores tie few leaves, and are quick.
-                let own_blocks = model.scores().cols();
-                let rows = depths.iter_mut().rev();
-                rows.sorted_by_key(|(row, _)| row.blocks != own_blocks)
-                    .try_for_each(|(row, setting)| row.order.find(setting))
-            })?;
-        }
-        self.trade_off = depths.into_iter().map(|(row, _)| row).collect();
         Ok(())
     }
 
     fn compare(
         &mut self,
-        request: &Request,
+        request: &Listed,
         mut studies: Vec<Study>,
         not_compared: Vec<NotCompared>,
         clock: &mut Clock,

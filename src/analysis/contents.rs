@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::effort;
 use super::outline::Block;
-use super::results::{Analysis, Depth, MatrixSummary, OmissionReason};
+use super::results::{Analysis, Depth, MatrixSummary};
 use super::spelling::{cell, plain, short};
 use crate::Extended;
 use crate::typeset::Token::Signs;
@@ -85,7 +86,7 @@ impl Analysis {
                 parts: parts()
                     .map(|part| format!("{}: {}", plain(&part.what), part.reason))
                     .collect(),
-                is_out_of_time: parts().any(|part| part.reason == OmissionReason::OutOfTime),
+                needs_time: parts().any(|part| effort::needs_time(&part.reason)),
             });
         }
         let advice = self.comparison.iter().map(|comparison| plain(&comparison.advice));

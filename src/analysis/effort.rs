@@ -1,13 +1,31 @@
-//! How much a report asks of a surrogate that is only enclosed. That depends on sizes alone, so a
-//! report is the same on every machine.
+//! How much a report asks of each surrogate. That depends on sizes alone, so a report is the same on
+//! every machine.
 
+use itertools::Itertools;
+
+use super::results::OmissionReason;
 use crate::calibration::{Searched, Setting, Surrogate};
-use crate::{Limit, Result};
+use crate::{Error, Limit, Result};
 
 const SEARCHED_LABELS: Limit = Limit::new("the labels of a search in a comparison", 3);
 const KIN: Limit = Limit::new("pairs × labels for cross-entropy's kin in a comparison", 10_000);
 const KIN_VALUES: Limit =
     Limit::new("pairs × labels for slow values of cross-entropy's kin in a comparison", 2000);
+
+pub(super) const VALUES: Limit =
+    Limit::new("pairs × labels for values in a report without a timeout", 20_000_000);
+pub(super) const FORMULA: Limit =
+    Limit::new("pairs × labels for H as a formula in a report without a timeout", 1_000_000);
+pub(super) const ORDERS: Limit =
+    Limit::new("orders tried × the size of each, in a report without a timeout", 200_000_000);
+
+pub(super) const DEPTHS: Limit = Limit::new(
+    "the sum of the leaves' squared depths, for a trade-off without a timeout",
+    50_000_000,
+);
+
+/// With no more distances than this, a tree's H has few pieces.
+const FEW_DISTANCES: usize = 256;
 
 /// Each field is a number of bits: the bounds are asked to agree in so many.
 pub(super) struct Effort {
@@ -56,10 +74,11 @@ fn check_kin(setting: &Setting, limit: Limit) -> Result<()> {
 
 /// Refuses a built-in smooth surrogate whose level would hold a comparison up.
 pub(super) fn check_level(setting: &Setting) -> Result<()> {
+    check_kin(setting, KIN)?;
     if setting.searched()? == Searched::Everything {
         SEARCHED_LABELS.check(setting.loss().cols())?;
     }
-    check_kin(setting, KIN)
+    Ok(())
 }
 
 /// The same for its values.
@@ -76,4 +95,30 @@ pub(super) fn check_regret(setting: &Setting) -> Result<()> {
         Surrogate::OneVsAllLogistic => check_kin(setting, KIN_VALUES),
         _ => Ok(()),
     }
+}
+
+/// Refuses a part that visits the pairs of the contest.
+pub(super) fn check_pairs(setting: &Setting, limit: Option<Limit>) -> Result<()> {
+    let has_few_distances = || setting.loss().entries().unique().nth(FEW_DISTANCES).is_none();
+    match limit {
+        Some(VALUES) if setting.is_solved_on_tree() || !setting.is_exact() => Ok(()),
+        Some(FORMULA) if setting.is_solved_on_tree() && has_few_distances() => Ok(()),
+        _ => limit.map_or(Ok(()), |limit| limit.check(work(setting)?)),
+    }
+}
+
+/// The same for one that visits all pairs, unless the scores are free.
+pub(super) fn check_all_pairs(setting: &Setting, limit: Option<Limit>) -> Result<()> {
+    let check =
+        |limit: Limit| limit.check_product([setting.all_pairs()?.len(), setting.loss().cols()]);
+    limit.filter(|_| !setting.has_free_scores()).map_or(Ok(()), check)
+}
+
+/// Whether a long timeout could bring back a part that is missing.
+pub(super) fn needs_time(reason: &OmissionReason) -> bool {
+    matches!(
+        reason,
+        OmissionReason::OutOfTime
+            | OmissionReason::Refused(Error::Limit(VALUES | FORMULA | ORDERS | DEPTHS))
+    )
 }

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::request::Request;
+use super::request::Listed;
 use crate::calibration::{Baseline, Link, Setting, Surrogate, decodes_by_argmax};
 use crate::error::require;
 use crate::{Limit, Matrix, Result};
@@ -65,7 +65,7 @@ fn built_in(loss: &Matrix) -> Vec<Entry> {
     entries
 }
 
-impl Request {
+impl Listed<'_> {
     /// The request's own come first, unless a comparison has them anyway. None comes twice.
     pub(super) fn entries(&self) -> Vec<Entry> {
         let mut built_in = if self.compare { built_in(&self.loss) } else { Vec::new() };

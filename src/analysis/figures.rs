@@ -7,7 +7,7 @@ use super::pictures::{level_rule, trade_off_plot};
 use super::results::Depth;
 use crate::calibration::Setting;
 use crate::error::require;
-use crate::loss::{Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
+use crate::loss::{Paths, Tree, map_loss, map_scores, sort_scores, tree_loss, tree_scores};
 use crate::plot::{self, Plot, Series, Stroke};
 use crate::{Matrix, Rational, Result};
 
@@ -99,6 +99,7 @@ fn calibration_of_map(r: usize) -> Result<[Vec<Plot>; 2]> {
 fn tree_trade_off() -> Result<Vec<Plot>> {
     let tree = Tree::regular(&[3; 4], &vec![Rational::new(1, 4); 4])?;
     let loss = tree_loss(&tree)?;
+    let paths = Paths::new(&tree)?;
     let mut curves = Plot::of_curves(
         "The tree loss on 81 labels, with block scores",
         "Three children to a node, and equal weights on four levels",
@@ -108,9 +109,7 @@ fn tree_trade_off() -> Result<Vec<Plot>> {
         let setting = Setting::new(&loss, &tree_scores(&tree, depth)?)?;
         let name = format!("H(ε) at depth {depth}: {} blocks", setting.scores().cols());
         curves.series.push(Series::curve(name, depth - 1, Stroke::Bold, &setting.curve()?));
-        let mut row = Depth::new(depth, &setting)?;
-        row.find_weight(&setting)?;
-        rows.push(row);
+        rows.push(Depth::new(&paths, depth, Default::default(), None)?);
     }
     Ok(vec![curves, trade_off_plot(&rows)])
 }

@@ -49,9 +49,8 @@ fn lay_out(block: Block) -> String {
             notes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, words(note))).join("\n")
         }
         Block::NotCompared(items) => list("Not compared:", &items),
-        Block::LeftOut { parts, is_out_of_time } => {
-            let hint =
-                if is_out_of_time { "\n<p>A long timeout allows more time.</p>" } else { "" };
+        Block::LeftOut { parts, needs_time } => {
+            let hint = if needs_time { "\n<p>A long timeout allows more time.</p>" } else { "" };
             list("Left out:", &parts) + hint
         }
         Block::Advice(advice) => format!(r#"<p class="advice">{}</p>"#, words(&advice)),

@@ -56,6 +56,7 @@ mod study;
 mod table;
 mod text;
 mod trade_off;
+mod unlisted;
 
 pub use bounds::{Bounds, RegretBound};
 pub use compute::analyze;

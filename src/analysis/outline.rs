@@ -19,7 +19,7 @@ pub(super) enum Block {
     NotCompared(Vec<String>),
     LeftOut {
         parts: Vec<String>,
-        is_out_of_time: bool,
+        needs_time: bool,
     },
     Advice(String),
 }

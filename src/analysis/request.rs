@@ -1,5 +1,6 @@
 //! What to report on.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -7,20 +8,47 @@ use itertools::Itertools;
 use super::results::NotCompared;
 use crate::calibration::{Baseline, Condition, Link, Surrogate, Ties};
 use crate::error::require;
-use crate::loss::{Loss, Tree, tree_loss, tree_scores};
+use crate::loss::{Loss, Paths, Tree, tree_loss, tree_scores};
 use crate::number::integer;
-use crate::{Error, Matrix, Rational, Result, control};
+use crate::{Error, Matrix, Rational, Result, control, limits};
+
+#[derive(Clone, Debug)]
+pub(super) enum Subject {
+    Loss(Loss),
+    Tree(Arc<Tree>, Arc<Paths>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Scores {
+    Free,
+    Given(Matrix),
+    /// Those of a tree, at this depth.
+    Blocks(usize),
+}
+
+/// A request, with its matrices.
+pub(super) struct Listed<'a> {
+    request: &'a Request,
+    pub(super) loss: Loss,
+    /// `None` for free scores.
+    pub(super) scores: Option<Matrix>,
+}
+
+impl Deref for Listed<'_> {
+    type Target = Request;
+
+    fn deref(&self) -> &Request {
+        self.request
+    }
+}
 
 /// A loss and its scores, with the options of [`analyze`](super::analyze). The defaults are those of
 /// the command.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
-    pub(crate) loss: Loss,
-    /// The tree whose loss this is, if there is one.
-    pub(super) tree: Option<Arc<Tree>>,
-    /// `None` for free scores.
-    pub(crate) scores: Option<Matrix>,
+    pub(super) subject: Subject,
+    pub(super) scores: Scores,
     /// What the report calls the loss.
     pub loss_source: String,
     /// What the report calls the scores.
@@ -58,10 +86,13 @@ pub struct Request {
 impl Request {
     /// The quadratic surrogate for this loss, with free scores: one for each prediction.
     pub fn new(loss: impl Into<Loss>) -> Self {
+        Self::of(Subject::Loss(loss.into()))
+    }
+
+    fn of(subject: Subject) -> Self {
         Self {
-            loss: loss.into(),
-            tree: None,
-            scores: None,
+            subject,
+            scores: Scores::Free,
             loss_source: "given".into(),
             scores_source: "free".into(),
             ties: Ties::default(),
@@ -85,27 +116,64 @@ impl Request {
     /// the scores of all depths too.
     pub fn for_tree(tree: impl Into<Arc<Tree>>) -> Result<Self> {
         let tree = tree.into();
-        let request = Self::new(tree_loss(&tree)?);
-        Ok(Self { tree: Some(tree), ..request })
+        let paths = Paths::new(&tree)?;
+        limits::TREE_LEAVES.check(paths.leaves.len())?;
+        Ok(Self::of(Subject::Tree(tree, paths.into())))
     }
 
     /// Confines the scores to the column span of a matrix. Its rows are matched to the loss's by
     /// position, so it is an error if both have the same names in different orders.
     pub fn with_scores(self, scores: impl Into<Loss>) -> Result<Self> {
         let scores = scores.into();
-        if let Some(mismatch) = self.loss.order_mismatch(&scores)? {
+        if let Some(mismatch) = self.loss()?.order_mismatch(&scores)? {
             return Err(Error::Invalid(mismatch));
         }
-        Ok(Self { scores: Some(scores.matrix().clone()), scores_source: "given".into(), ..self })
+        Ok(Self {
+            scores: Scores::Given(scores.matrix().clone()),
+            scores_source: "given".into(),
+            ..self
+        })
     }
 
     /// For a tree: one score for all the leaves under each node of this depth.
     pub fn with_depth(self, depth: usize) -> Result<Self> {
-        let Some(tree) = &self.tree else {
+        let Subject::Tree(tree, _) = &self.subject else {
             return Err(Error::Invalid("a depth is for a tree, and this loss is a matrix".into()));
         };
-        let scores = Some(tree_scores(tree, depth)?);
+        tree.check_depth(depth)?;
+        let scores = Scores::Blocks(depth);
         Ok(Self { scores, scores_source: format!("blocks at depth {depth}"), ..self })
+    }
+
+    fn loss(&self) -> Result<Loss> {
+        match &self.subject {
+            Subject::Loss(loss) => Ok(loss.clone()),
+            Subject::Tree(tree, _) => tree_loss(tree),
+        }
+    }
+
+    pub(super) fn listed(&self) -> Result<Listed<'_>> {
+        let scores = match (&self.scores, &self.subject) {
+            (Scores::Given(scores), _) => Some(scores.clone()),
+            (Scores::Blocks(depth), Subject::Tree(tree, _)) => Some(tree_scores(tree, *depth)?),
+            _ => None,
+        };
+        Ok(Listed { request: self, loss: self.loss()?, scores })
+    }
+
+    /// The numbers of predictions and of labels.
+    #[cfg(feature = "lang")]
+    pub(crate) fn sides(&self) -> [usize; 2] {
+        match &self.subject {
+            Subject::Loss(loss) => [loss.rows(), loss.cols()],
+            Subject::Tree(_, paths) => [paths.leaves.len(); 2],
+        }
+    }
+
+    /// The number of scores, if a matrix of them was given.
+    #[cfg(feature = "lang")]
+    pub(crate) fn given_scores(&self) -> Option<usize> {
+        if let Scores::Given(scores) = &self.scores { Some(scores.rows()) } else { None }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -131,17 +199,21 @@ impl Request {
             .join(" and ")
     }
 
-    /// In increasing order.
-    pub(super) fn eps_to_tabulate(&self) -> Result<Vec<Rational>> {
-        if self.eps.is_empty() {
-            return default_eps(&self.loss);
+    /// In increasing order. By default they are shares of the largest excess task risk.
+    pub(super) fn eps_to_tabulate(
+        &self,
+        largest: impl FnOnce() -> Result<Rational>,
+    ) -> Result<Vec<Rational>> {
+        if !self.eps.is_empty() {
+            return Ok(self.eps.iter().cloned().sorted().dedup().collect());
         }
-        Ok(self.eps.iter().cloned().sorted().dedup().collect())
+        let largest = Some(largest()?).filter(Rational::is_positive).unwrap_or(Rational::ONE);
+        Ok([2, 5, 10, 15, 20].map(|twentieths| &largest * Rational::new(twentieths, 20)).into())
     }
 }
 
-/// Shares of the largest excess task risk, which is the largest spread within a column.
-fn default_eps(loss: &Matrix) -> Result<Vec<Rational>> {
+/// The largest excess task risk, which is the largest spread within a column.
+pub(super) fn largest_excess(loss: &Matrix) -> Result<Rational> {
     let mut largest = integer::ZERO;
     for col in 0..loss.cols() {
         control::poll()?;
@@ -150,9 +222,5 @@ fn default_eps(loss: &Matrix) -> Result<Vec<Rational>> {
             largest = largest.max(most - least);
         }
     }
-    let largest = match largest > 0 {
-        true => Rational::ratio(largest, loss.denominator().clone()),
-        false => Rational::ONE,
-    };
-    Ok([2, 5, 10, 15, 20].map(|twentieths| &largest * Rational::new(twentieths, 20)).into())
+    Ok(Rational::ratio(largest, loss.denominator().clone()))
 }

@@ -6,11 +6,13 @@ use itertools::Itertools;
 
 use super::bounds::{Bounds, RegretBound};
 use super::clock::Clock;
-use super::effort::{self, Effort};
+use super::effort::{self, Effort, FORMULA, ORDERS, VALUES};
 use super::entries::{Entry, Role};
 use super::request::Request;
 use super::results::{Defeat, LabelMass, OrderDependence, PredictionRisk, Section, ValuesAt};
-use crate::calibration::{Baseline, Link, Noise, Setting, WorstCase, has_consistent_link};
+use crate::calibration::{
+    Allowance, Baseline, Link, Noise, Setting, WorstCase, has_consistent_link,
+};
 use crate::{Error, Extended, Rational, Result, linalg};
 
 /// A section that is being filled in.
@@ -21,26 +23,21 @@ pub(super) struct Study<'a> {
     pub(super) section: Section,
 }
 
-impl OrderDependence {
-    pub(super) fn find(&mut self, setting: &Setting) -> Result<()> {
-        self.level_in_any_order = Some(setting.level_in_any_order()?.value);
-        self.depends_on_order = Some(setting.level_depends_on_order()?);
-        Ok(())
-    }
-}
-
 impl Defeat {
-    fn new(setting: &Setting, WorstCase { pair, q, f }: WorstCase) -> Result<Self> {
-        let loss = setting.loss();
-        let is_limit =
-            !setting.noise().given.as_ref().map_or(Ok(true), |given| given.holds_at(&q))?;
+    /// `row` gives those of the loss, whose predictions and labels have these `names`.
+    pub(super) fn new(
+        WorstCase { pair, q, f }: WorstCase,
+        [prediction_name, label_name]: [&dyn Fn(usize) -> String; 2],
+        row: impl Fn(usize) -> Vec<Rational>,
+        is_limit: bool,
+    ) -> Result<Self> {
         let with_risk = |index| {
-            let name = loss.prediction_name(index);
-            linalg::dot(&loss.row(index), &q).map(|risk| PredictionRisk { index, name, risk })
+            let name = prediction_name(index);
+            linalg::dot(&row(index), &q).map(|risk| PredictionRisk { index, name, risk })
         };
         let support = q.iter().enumerate().filter(|(_, mass)| mass.is_positive());
         let labels = support.sorted_by_key(|&(_, mass)| Reverse(mass)).map(|(index, mass)| {
-            LabelMass { index, name: loss.label_name(index), probability: mass.clone() }
+            LabelMass { index, name: label_name(index), probability: mass.clone() }
         });
         let labels = labels.collect();
         Ok(Self {
@@ -55,7 +52,7 @@ impl Defeat {
 }
 
 impl Section {
-    pub(super) fn empty(request: &Request, entry: &Entry, eps: &[Rational]) -> Self {
+    pub(super) fn empty(entry: &Entry, has_free_scores: bool, eps: &[Rational]) -> Self {
         let row = |eps: &Rational| ValuesAt {
             eps: eps.clone(),
             calibration: None,
@@ -66,7 +63,7 @@ impl Section {
         Self {
             surrogate: entry.surrogate.clone(),
             link: entry.link.clone(),
-            has_free_scores: !request.restricts(entry),
+            has_free_scores,
             consistent: None,
             level: None,
             level_bounds: None,
@@ -94,6 +91,15 @@ impl Study<'_> {
         }
     }
 
+    fn defeat(&self, case: WorstCase) -> Result<Defeat> {
+        let loss = self.setting.loss();
+        let given = self.setting.noise().given.as_ref();
+        let is_limit = !given.map_or(Ok(true), |given| given.holds_at(&case.q))?;
+        let names: [&dyn Fn(usize) -> String; 2] =
+            [&|row| loss.prediction_name(row), &|col| loss.label_name(col)];
+        Defeat::new(case, names, |row| loss.row(row), is_limit)
+    }
+
     fn find_level(&mut self) -> Result<()> {
         if self.role == Role::Added {
             effort::check_level(&self.setting)?;
@@ -102,7 +108,7 @@ impl Study<'_> {
         let bounds = Bounds::of(&level);
         let is_defeated = bounds.lower > Extended::ZERO;
         let case = level.worst_case.filter(|_| is_defeated);
-        self.section.worst_case = case.map(|case| Defeat::new(&self.setting, case)).transpose()?;
+        self.section.worst_case = case.map(|case| self.defeat(case)).transpose()?;
         self.section.consistent =
             (is_defeated || bounds.upper == Extended::ZERO).then_some(!is_defeated);
         match bounds.exact() {
@@ -133,11 +139,22 @@ impl Study<'_> {
 
     pub(super) fn find_order(&mut self, clock: &mut Clock) -> Result<()> {
         if self.section.level.is_some()
+            && self.section.order.level_in_any_order.is_none()
             && self.setting.is_exact()
             && self.section.link == Link::Argmax
         {
             let what = format!("how {}'s level depends on the order", self.subject());
-            clock.part(what, || self.section.order.find(&self.setting))?;
+            let [pairs, orders] = [VALUES, ORDERS].map(|limit| clock.unless_timed(limit));
+            let Self { setting, section: Section { order, .. }, .. } = self;
+            clock.part(what, || {
+                effort::check_all_pairs(setting, pairs)?;
+                order.level_in_any_order = Some(setting.level_in_any_order()?.value);
+                // A level costs about as much as ten thousand entries do, however few there are.
+                let entries = (setting.loss().rows() * setting.loss().cols()).max(10_000);
+                let depends = setting.depends_on_order_within(Allowance::new(orders, entries))?;
+                order.depends_on_order = Some(depends);
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -181,7 +198,9 @@ impl Study<'_> {
 
     pub(super) fn tabulate_bound(&mut self, clock: &mut Clock) -> Result<()> {
         if self.setting.has_bounds() {
+            let limit = clock.unless_timed(VALUES);
             clock.part("values of Theorem 3's bound", || {
+                effort::check_all_pairs(&self.setting, limit)?;
                 for row in &mut self.section.values {
                     row.bound = Some(self.setting.lower_bound(&row.eps)?.value);
                 }
@@ -196,7 +215,9 @@ impl Study<'_> {
         if self.section.level_range().is_none() {
             return Ok(());
         }
+        let limit = clock.unless_timed(VALUES);
         clock.part(format!("values of H for {}", self.subject()), || {
+            effort::check_pairs(&self.setting, limit)?;
             if self.role == Role::Added {
                 effort::check_values(&self.setting)?;
             }
@@ -228,7 +249,10 @@ impl Study<'_> {
     pub(super) fn trace(&mut self, is_in_reach: bool, clock: &mut Clock) -> Result<()> {
         if self.section.level.is_some() && self.setting.is_exact() {
             let what = format!("H as a formula for {}", self.subject());
-            self.section.curve = clock.part_if(is_in_reach, what, || self.setting.curve())?;
+            let limit = clock.unless_timed(FORMULA);
+            let trace =
+                || effort::check_pairs(&self.setting, limit).and_then(|()| self.setting.curve());
+            self.section.curve = clock.part_if(is_in_reach, what, trace)?;
         }
         Ok(())
     }

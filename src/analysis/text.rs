@@ -39,8 +39,8 @@ fn write_block(f: &mut fmt::Formatter<'_>, block: &Block) -> fmt::Result {
                 .iter()
                 .try_for_each(|line| write!(f, "\n  {}", wrapped(line, "    ").trim_start()))
         }
-        Block::LeftOut { parts, is_out_of_time } => {
-            let hint = if *is_out_of_time { "\nA long --timeout allows more time." } else { "" };
+        Block::LeftOut { parts, needs_time } => {
+            let hint = if *needs_time { "\nA long --timeout allows more time." } else { "" };
             write!(f, "\n\nLeft out:\n  {}{hint}", parts.join("\n  "))
         }
         Block::Advice(advice) => write!(f, "\n\n{}", wrapped(advice, "")),

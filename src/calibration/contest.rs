@@ -56,17 +56,31 @@ impl Contest {
 
     /// At least one pair of each orbit, with those of one chosen prediction together.
     pub(super) fn pairs(&self, symmetries: &[Symmetry]) -> Result<Vec<Pair>> {
+        self.pairs_among(symmetries, |_| true, |_| true)
+    }
+
+    /// The same for the pairs that pass a test on each side, which the symmetries must respect.
+    pub(super) fn pairs_among(
+        &self,
+        symmetries: &[Symmetry],
+        as_chosen: impl Fn(usize) -> bool,
+        as_better: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Pair>> {
         let k = self.counting.len();
         let symmetries = self.usable(symmetries);
         let orbit_of = leaders(k, symmetries.iter().copied());
         let group = |row: usize| self.group_of.as_ref().map_or(row, |group_of| group_of[row]);
         let mut pairs = Vec::new();
-        for chosen in (0..k).filter(|&row| self.counting[row]).unique_by(|&row| orbit_of[row]) {
+        let candidates = (0..k).filter(|&row| self.counting[row] && as_chosen(row));
+        for chosen in candidates.unique_by(|&row| orbit_of[row]) {
             control::poll()?;
             let fixing = symmetries.iter().filter(|s| s.predictions.image(chosen) == chosen);
             let leader_of = leaders(k, fixing.copied());
             let is_listed = |&row: &usize| {
-                group(row) != group(chosen) && self.may_be_better(row) && leader_of[row] == row
+                as_better(row)
+                    && group(row) != group(chosen)
+                    && self.may_be_better(row)
+                    && leader_of[row] == row
             };
             pairs.extend((0..k).filter(is_listed).map(|better| Pair { better, chosen }));
             limits::PAIRS.check(pairs.len())?;

@@ -41,6 +41,7 @@ mod noise;
 mod orbits;
 mod order;
 mod outcome;
+mod picks;
 mod piecewise;
 mod polyhedral;
 mod problem;
@@ -65,15 +66,19 @@ pub use noise::Condition;
 #[cfg(feature = "files")]
 pub(crate) use noise::Noise;
 pub use outcome::{Attained, Enclosed, Pair, WorstCase};
+#[cfg(feature = "files")]
+pub(crate) use picks::Allowance;
 pub use piecewise::Piece;
 pub(crate) use polyhedral::Floor;
 pub use polyhedral::{
     BestLink, Linkage, LinkedPoint, Obstruction, consistent_link, embedded_loss, embedded_loss_for,
     has_consistent_link,
 };
-pub use quadratic::Bound;
+#[cfg(feature = "files")]
+pub(crate) use quadratic::Blocks;
 #[cfg(feature = "lang")]
 pub(crate) use quadratic::SymbolicSetting;
+pub use quadratic::{Bound, tree_level};
 pub(crate) use quadratic::{DualBound, Evidence};
 pub use setting::Setting;
 pub use smooth::MarginLoss;

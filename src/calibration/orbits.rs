@@ -19,6 +19,15 @@ pub(super) fn checked_symmetries(
         found = swaps_of_alike_labels(loss)?;
         offered = &found;
     }
+    checked_among(offered, loss, geometry)
+}
+
+/// The same for these symmetries.
+pub(super) fn checked_among(
+    offered: &[Symmetry],
+    loss: &Loss,
+    geometry: Option<&Geometry>,
+) -> Result<Vec<Symmetry>> {
     let checked = |symmetry: &Symmetry| {
         control::poll()?;
         let holds = symmetry.preserves(loss)?
@@ -84,6 +93,14 @@ pub(super) fn leaders<'a>(
     predictions: usize,
     symmetries: impl IntoIterator<Item = &'a Symmetry>,
 ) -> Vec<usize> {
+    leaders_under(predictions, symmetries.into_iter().map(|symmetry| &symmetry.predictions))
+}
+
+/// For each of so many points, the least one in its orbit.
+pub(super) fn leaders_under<'a>(
+    points: usize,
+    permutations: impl IntoIterator<Item = &'a Permutation>,
+) -> Vec<usize> {
     fn root(parents: &mut [usize], mut point: usize) -> usize {
         while parents[point] != point {
             parents[point] = parents[parents[point]];
@@ -91,10 +108,10 @@ pub(super) fn leaders<'a>(
         }
         point
     }
-    let mut parents = Vec::from_iter(0..predictions);
-    for &(point, image) in symmetries.into_iter().flat_map(|s| s.predictions.moves()) {
+    let mut parents = Vec::from_iter(0..points);
+    for &(point, image) in permutations.into_iter().flat_map(Permutation::moves) {
         let (a, b) = (root(&mut parents, point), root(&mut parents, image));
         parents[a.max(b)] = a.min(b);
     }
-    (0..predictions).map(|point| root(&mut parents, point)).collect()
+    (0..points).map(|point| root(&mut parents, point)).collect()
 }

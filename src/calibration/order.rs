@@ -1,7 +1,7 @@
 //! How the level depends on the order of the predictions, when the first maximal score wins.
 //!
 //! The order decides only which predictions count: those that come first in their
-//! [face](Faces). Counting more predictions never lowers the level.
+//! [face](super::winners::Faces). Counting more predictions never lowers the level.
 //!
 //! - The highest level. Any prediction counts if it is put first. Two can both count unless they
 //!   have the same face, since one of them then lies outside the other's face and can go first.
@@ -14,10 +14,10 @@ use super::contest::Contest;
 use super::conventions::{Baseline, Ties};
 use super::link::Link;
 use super::orbits;
-use super::outcome::Attained;
+use super::outcome::{Attained, Pair};
+use super::picks::{Allowance, Picks};
 use super::problem::Problem;
 use super::solver::Solver;
-use super::winners::Faces;
 use crate::error::require;
 use crate::{Rational, Result};
 
@@ -45,12 +45,6 @@ impl<'a> Orders<'a> {
         self.solver.for_another_contest().level(&self.problem.with_contest(contest))
     }
 
-    fn level_if_only(&self, counting: &[usize]) -> Result<Attained<Rational>> {
-        let mut counts = vec![false; self.problem.loss().rows()];
-        counting.iter().for_each(|&row| counts[row] = true);
-        self.level_of(Contest::new(counts, self.problem.baseline()))
-    }
-
     pub(super) fn highest_level(&self) -> Result<Attained<Rational>> {
         self.level_of(match self.problem.baseline() {
             Baseline::All => Contest::open(self.problem.loss().rows()),
@@ -59,64 +53,33 @@ impl<'a> Orders<'a> {
     }
 
     /// Whether some order gives a level below the highest.
-    pub(super) fn can_be_below(&self, highest: &Attained<Rational>) -> Result<bool> {
-        let Some(case) = &highest.worst_case else { return Ok(false) };
-        let faces = self.problem.faces()?;
-        if self.problem.baseline() == Baseline::Scores {
-            return self.can_pick_together_below(faces, &highest.value);
-        }
-        // Against all predictions, each corner is a question of its own. The worst case's is the
-        // likeliest to have no answer.
-        let corners = faces.corners.iter().map(Vec::as_slice);
-        for corner in corners.sorted_by_key(|corner| !corner.contains(&case.pair.chosen)) {
-            if self.pick_below(&[corner], Vec::new(), &highest.value)?.is_none() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Under [`Baseline::Scores`] the picks are compared with each other, so that finding good ones
-    /// takes a search. It covers only the corners whose default pick has been in a worst case.
-    fn can_pick_together_below(&self, faces: &Faces, ceiling: &Rational) -> Result<bool> {
-        let mut others = faces.corners.iter().map(Vec::as_slice).collect_vec();
-        let mut searched = Vec::new();
-        while let Some(mut picks) = self.pick_below(&searched, Vec::new(), ceiling)? {
-            picks.extend(others.iter().map(|corner| corner[0]));
-            let level = self.level_if_only(&picks)?;
-            let Some(case) = level.worst_case.filter(|_| level.value >= *ceiling) else {
-                return Ok(true);
-            };
-            let pair = [case.pair.better, case.pair.chosen];
-            let blamed = others.extract_if(.., |corner| pair.contains(&corner[0])).collect_vec();
-            require!(!blamed.is_empty(), Bug: "one pair of predictions has two values");
-            searched = [blamed, searched].concat();
-        }
-        Ok(false)
-    }
-
-    /// Adds a pick from each of the corners, such that the level stays below the ceiling.
-    fn pick_below(
+    pub(super) fn has_lower(
         &self,
-        corners: &[&[usize]],
-        picks: Vec<usize>,
-        ceiling: &Rational,
-    ) -> Result<Option<Vec<usize>>> {
-        let [corner, rest @ ..] = corners else { return Ok(Some(picks)) };
-        // A symmetry that fixes the picks so far carries a good order to another good one, so one
-        // candidate of each orbit is enough.
+        highest: &Attained<Rational>,
+        allowance: Allowance,
+    ) -> Result<bool> {
+        self.can_be_below(
+            &self.problem.faces()?.corners,
+            self.problem.baseline(),
+            highest,
+            allowance,
+        )
+    }
+}
+
+impl Picks for Orders<'_> {
+    fn reaching(&self, picks: &[usize], ceiling: &Rational) -> Result<Option<Pair>> {
+        let mut counts = vec![false; self.problem.loss().rows()];
+        picks.iter().for_each(|&row| counts[row] = true);
+        let level = self.level_of(Contest::new(counts, self.problem.baseline()))?;
+        Ok(level.worst_case.filter(|_| level.value >= *ceiling).map(|case| case.pair))
+    }
+
+    fn candidates(&self, corner: &[usize], picks: &[usize]) -> Result<Vec<usize>> {
         let symmetries = self.problem.symmetries()?.iter();
         let fixing =
             symmetries.filter(|s| picks.iter().all(|&row| s.predictions.image(row) == row));
         let orbit_of = orbits::leaders(self.problem.loss().rows(), fixing);
-        for &candidate in corner.iter().unique_by(|&&row| orbit_of[row]) {
-            let longer = [&picks[..], &[candidate]].concat();
-            if self.level_if_only(&longer)?.value < *ceiling
-                && let Some(complete) = self.pick_below(rest, longer, ceiling)?
-            {
-                return Ok(Some(complete));
-            }
-        }
-        Ok(None)
+        Ok(corner.iter().copied().unique_by(|&row| orbit_of[row]).collect())
     }
 }

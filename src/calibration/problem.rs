@@ -14,11 +14,14 @@ use super::outcome::Pair;
 use super::winners::Faces;
 use super::{orbits, winners};
 use crate::error::require;
-use crate::loss::{Loss, Symmetry};
+use crate::loss::{Loss, Paths, Symmetry};
 use crate::optimize::{LinearForm, Polyhedron};
 use crate::{Error, Matrix, Result, control};
 
 type Progress = dyn Fn(usize, usize) + Send + Sync;
+
+/// On a tree with no more leaves, the methods for any loss are quick enough.
+const FEW_LEAVES: usize = 48;
 
 /// Clones share what has been computed.
 #[derive(Clone)]
@@ -137,9 +140,21 @@ impl Problem {
         scores: &Matrix,
         keeps: impl Fn(&Symmetry) -> bool,
     ) -> Result<Self> {
+        self.narrowed_with(scores, Vec::new(), keeps)
+    }
+
+    /// The same, with more symmetries to check than the loss offers.
+    pub(super) fn narrowed_with(
+        &self,
+        scores: &Matrix,
+        mut further: Vec<Symmetry>,
+        keeps: impl Fn(&Symmetry) -> bool,
+    ) -> Result<Self> {
         let mut of_matrices = OfMatrices::new(self.loss().clone(), scores)?;
-        let mut symmetries =
-            orbits::checked_symmetries(self.loss(), of_matrices.geometry.as_ref())?;
+        let geometry = of_matrices.geometry.as_ref();
+        let mut symmetries = orbits::checked_symmetries(self.loss(), geometry)?;
+        further.retain(|symmetry| !symmetries.contains(symmetry));
+        symmetries.extend(orbits::checked_among(&further, self.loss(), geometry)?);
         symmetries.retain(keeps);
         of_matrices.symmetries = symmetries.into();
         let of_contest = OfContest { given: self.of_contest.given.clone(), ..OfContest::default() };
@@ -173,6 +188,18 @@ impl Problem {
     /// Whether the link is argmax and every distribution counts.
     pub(super) fn is_plain(&self) -> bool {
         self.link == Link::Argmax && self.noise.is_none()
+    }
+
+    /// Whether the scores span all vectors with an entry for each prediction.
+    pub(super) fn has_free_scores(&self) -> bool {
+        self.of_matrices.geometry.as_ref().is_some_and(|own| own.rank() == own.predictions())
+    }
+
+    /// The paths of a tree loss with free scores, where every pair and every distribution counts.
+    pub(super) fn large_free_tree(&self) -> Option<&Paths> {
+        let is_whole =
+            self.has_free_scores() && self.noise.is_none() && self.of_contest.given.is_none();
+        self.loss().paths().filter(|paths| is_whole && paths.leaves.len() > FEW_LEAVES)
     }
 
     /// Refuses `what`, unless there is a [`geometry`](Self::geometry).

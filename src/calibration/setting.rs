@@ -10,6 +10,7 @@ use super::link::Link;
 use super::noise::{Condition, Noise};
 use super::order;
 use super::outcome::{Attained, Enclosed, Pair};
+use super::picks::Allowance;
 use super::polyhedral::{HingeEvidence, PolyhedralSolver};
 use super::problem::{Problem, cached};
 use super::quadratic::{CurveEvidence, Evidence, QuadraticSolver};
@@ -223,11 +224,15 @@ impl Setting {
 
     /// Whether some other order of the predictions gives another level, higher or lower.
     pub fn level_depends_on_order(&self) -> Result<bool> {
+        self.depends_on_order_within(Allowance::unlimited())
+    }
+
+    pub(crate) fn depends_on_order_within(&self, allowance: Allowance) -> Result<bool> {
         let Some(orders) = order::Orders::new(&self.problem, &*self.solver)? else {
             return Ok(false);
         };
         let highest = self.level_in_any_order()?;
-        Ok(self.level()?.value < highest.value || orders.can_be_below(&highest)?)
+        Ok(self.level()?.value < highest.value || orders.has_lower(&highest, allowance)?)
     }
 
     /// All of H, as exact quadratic pieces.
@@ -326,6 +331,18 @@ impl Setting {
     #[cfg(feature = "files")]
     pub(crate) fn pairs(&self) -> Result<&[Pair]> {
         self.problem.pairs()
+    }
+
+    /// Whether each prediction has a score of its own, with nothing to tie it to the others'.
+    #[cfg(feature = "files")]
+    pub(crate) fn has_free_scores(&self) -> bool {
+        self.problem.has_free_scores()
+    }
+
+    /// Whether the quadratic surrogate's H comes from the paths of a tree.
+    #[cfg(feature = "files")]
+    pub(crate) fn is_solved_on_tree(&self) -> bool {
+        self.has_bounds() && self.problem.large_free_tree().is_some()
     }
 
     #[cfg(feature = "files")]

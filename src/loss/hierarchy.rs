@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use crate::control::poll_after;
 use crate::error::require;
 use crate::{Error, Rational, Result, limits};
@@ -135,6 +137,31 @@ impl Tree {
     /// The number of edges from the root to the deepest leaf.
     pub fn depth(&self) -> usize {
         self.nodes.iter().map(|node| node.depth).max().unwrap_or(0)
+    }
+
+    /// For each node, a number that is the same where the subtrees and the edges above them are.
+    pub(super) fn shapes(&self) -> Result<Vec<usize>> {
+        let mut shapes = vec![0; self.nodes.len()];
+        let mut known = HashMap::new();
+        for &node in self.preorder.iter().rev() {
+            poll_after(256)?;
+            let Node { length, children, .. } = &self.nodes[node];
+            let shape =
+                (length, children.iter().map(|&child| shapes[child]).sorted().collect_vec());
+            let fresh = known.len();
+            shapes[node] = *known.entry(shape).or_insert(fresh);
+        }
+        Ok(shapes)
+    }
+
+    /// Refuses a depth that no node has.
+    pub(crate) fn check_depth(&self, depth: usize) -> Result<()> {
+        require!(
+            depth <= self.depth(),
+            "the tree has depth {}, so no scores at depth {depth}",
+            self.depth()
+        );
+        Ok(())
     }
 
     /// About how much memory the tree takes.

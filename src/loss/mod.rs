@@ -14,6 +14,7 @@ mod names;
 mod ordinal;
 mod overlap;
 mod pairwise;
+mod paths;
 mod precision;
 mod ranking;
 mod regular_tree;
@@ -34,6 +35,7 @@ pub use named::Loss;
 pub(crate) use names::{Names, permutations};
 pub use ordinal::{ordinal_loss, ordinal_scores};
 pub use pairwise::{pairwise_loss, pairwise_scores};
+pub(crate) use paths::{Paths, Peak};
 pub use precision::{precision_loss, precision_scores};
 #[cfg(feature = "lang")]
 pub(crate) use regular_tree::ClosedForms;
@@ -42,5 +44,7 @@ pub use sorting::{
     BlockCase, LargestXi, sort_block_case, sort_max_xi, sort_optimum, sort_regret, sort_xi_entry,
 };
 pub(crate) use symmetry::{Permutation, Symmetry};
+#[cfg(test)]
+pub(crate) use tests::random_tree;
 pub use tree::{tree_loss, tree_scores};
 pub use zero_one::zero_one_loss;

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Names, Symmetry};
+use super::{Names, Paths, Symmetry};
 use crate::error::require;
 use crate::{Matrix, Result};
 
@@ -24,6 +24,8 @@ pub struct Loss {
     predictions: Names,
     labels: Names,
     symmetries: Arc<[Symmetry]>,
+    /// Those whose lengths the entries are, if it was made from a tree.
+    pub(super) paths: Option<Arc<Paths>>,
 }
 
 impl Loss {
@@ -33,7 +35,13 @@ impl Loss {
         labels: Names,
         symmetries: impl IntoIterator<Item = Symmetry>,
     ) -> Self {
-        Self { matrix, predictions, labels, symmetries: symmetries.into_iter().collect() }
+        Self {
+            matrix,
+            predictions,
+            labels,
+            symmetries: symmetries.into_iter().collect(),
+            paths: None,
+        }
     }
 
     /// The matrix itself.
@@ -56,7 +64,7 @@ impl Loss {
     /// Another matrix of this shape, under the same names.
     #[cfg(feature = "lang")]
     pub(crate) fn with_entries(&self, matrix: Matrix) -> Self {
-        Self { matrix, ..self.clone() }
+        Self { matrix, paths: None, ..self.clone() }
     }
 
     /// The name of a row; its index if it has none.
@@ -96,6 +104,10 @@ impl Loss {
                 in_loss[row]
             )
         }))
+    }
+
+    pub(crate) fn paths(&self) -> Option<&Paths> {
+        self.paths.as_deref()
     }
 
     /// Symmetries that the loss may have. None has been tested.

@@ -35,3 +35,19 @@ fn each_offered_symmetry_keeps_the_loss_and_the_span_of_its_scores() {
         assert_symmetric(tree_loss(&tree), tree_scores(&tree, 1));
     }
 }
+
+/// An uneven tree with nodes of one child. Its lengths are all 1, or few and some 0, or far apart.
+pub(crate) fn random_tree(seed: u64, nodes: usize) -> Tree {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let node = |node: usize| {
+        let length = match seed % 4 {
+            0 => Rational::ONE,
+            1 => random.i64(0..3).into(),
+            2 => Rational::new(random.i64(1..40), 6),
+            _ => Rational::new(1 << random.i64(0..9), 8),
+        };
+        let nearest = if seed.is_multiple_of(3) { node.saturating_sub(4) } else { 0 };
+        (node.to_string(), (node > 0).then(|| random.usize(nearest..node)), length)
+    };
+    Tree::from_parents((0..nodes).map(node).collect()).unwrap()
+}

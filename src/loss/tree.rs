@@ -1,13 +1,12 @@
 //! The tree loss and its block scores (Struminsky et al. 2018, §5.1), on any tree.
 
-use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Loss, Names, Permutation, Symmetry, Tree};
+use super::{Loss, Names, Paths, Permutation, Symmetry, Tree};
 use crate::control::poll_after;
-use crate::error::require;
 use crate::linalg::IntMatrix;
 use crate::number::{Integer, integer};
 use crate::{Matrix, Result, limits};
@@ -28,10 +27,9 @@ struct Layout {
 impl Layout {
     fn new(tree: &Tree) -> Result<Self> {
         let count = tree.nodes.len();
-        let mut shapes = vec![0; count];
+        let shapes = tree.shapes()?;
         let mut widths = vec![0; count];
         let mut children = vec![Vec::new(); count];
-        let mut known_shapes = HashMap::new();
         for &node in tree.preorder.iter().rev() {
             poll_after(256)?;
             children[node] = tree.nodes[node]
@@ -41,12 +39,6 @@ impl Layout {
                 .sorted_by_key(|&child| shapes[child])
                 .collect();
             widths[node] = children[node].iter().map(|&child| widths[child]).sum::<usize>().max(1);
-            let shape = (
-                &tree.nodes[node].length,
-                children[node].iter().map(|&child| shapes[child]).collect_vec(),
-            );
-            let fresh = known_shapes.len();
-            shapes[node] = *known_shapes.entry(shape).or_insert(fresh);
         }
         let mut runs = vec![0..tree.leaves.len(); count];
         let mut forks = vec![0; tree.leaves.len()];
@@ -104,39 +96,30 @@ impl Layout {
 pub fn tree_loss(tree: &Tree) -> Result<Loss> {
     let k = tree.leaves.len();
     limits::TREE_LEAVES.check(k)?;
-    let lengths = tree.nodes.iter().map(|node| node.length.clone()).collect_vec();
-    let (mut heights, denominator) = integer::clear_denominators(&lengths)?;
-    let mut bits = 0;
-    for &node in &tree.preorder {
-        heights[node] = match tree.nodes[node].parent {
-            Some(parent) => &heights[parent] + &heights[node],
-            None => integer::ZERO,
-        };
-        bits += integer::bits(&heights[node]);
-        limits::TREE_BITS.check(bits)?;
-    }
+    let paths = Paths::new(tree)?;
+    let mut heights = vec![integer::ZERO; tree.nodes.len()];
+    tree.preorder.iter().zip(&paths.heights).for_each(|(&node, own)| heights[node] = own.clone());
     let longest = heights.iter().map(integer::bits).max().unwrap_or(0);
     limits::MATRIX_BITS.check_product([k, k, longest as usize])?;
 
     let layout = Layout::new(tree)?;
     let distances = tree.leaves.iter().flat_map(|&leaf| layout.distances(tree, &heights, leaf));
-    let matrix = Matrix::try_from_integers(IntMatrix::collect(k, k, distances)?, denominator)?;
+    let matrix =
+        Matrix::try_from_integers(IntMatrix::collect(k, k, distances)?, paths.unit.denom())?;
     let names = Names::Listed(tree.leaf_names().into_iter().map(String::from).collect());
     let swaps = layout
         .twins
         .iter()
         .map(|&(a, b)| Permutation::swapping(layout.rows_under(a).zip(layout.rows_under(b))));
-    Ok(Loss::family(matrix, names.clone(), names, swaps.map(Symmetry::of_both)))
+    let mut loss = Loss::family(matrix, names.clone(), names, swaps.map(Symmetry::of_both));
+    loss.paths = Some(Arc::new(paths));
+    Ok(loss)
 }
 
 /// Scores that are constant on each block: the leaves under one node at `depth`. A leaf above
 /// that depth is a block of its own.
 pub fn tree_scores(tree: &Tree, depth: usize) -> Result<Matrix> {
-    require!(
-        depth <= tree.depth(),
-        "the tree has depth {}, so no scores at depth {depth}",
-        tree.depth()
-    );
+    tree.check_depth(depth)?;
     limits::TREE_LEAVES.check(tree.leaves.len())?;
     let mut block_of = Vec::from_iter(0..tree.nodes.len());
     for &node in tree.preorder.iter().filter(|&&node| tree.nodes[node].depth > depth) {

@@ -6,6 +6,7 @@
 mod complementarity;
 mod constraints;
 mod dictionary;
+mod guided;
 mod linear;
 mod outcome;
 mod polyhedron;
@@ -14,6 +15,7 @@ mod simplex;
 
 pub(crate) use complementarity::{Complementarity, lemke};
 pub use constraints::{Constraints, Domain, Relation};
+pub(crate) use guided::GuidedSimplex;
 pub use linear::LinearProgram;
 pub use outcome::Outcome;
 pub(crate) use polyhedron::{HalfSpace, LinearForm, Polyhedron};

@@ -13,7 +13,7 @@ use crate::{Rational, Result};
 const PATIENCE: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Free,
     NonNegative,
     /// The slack of an equation.
@@ -25,12 +25,12 @@ enum Kind {
 /// The dictionary holds the program's variables times `unit`, and then a slack for each row.
 #[derive(Clone, Debug)]
 pub(crate) struct Simplex {
-    constraints: Constraints,
-    dictionary: Dictionary,
-    kinds: Vec<Kind>,
+    pub(super) constraints: Constraints,
+    pub(super) dictionary: Dictionary,
+    pub(super) kinds: Vec<Kind>,
     /// What each constraint was multiplied by, to make it an integer `≥` or `=` row.
-    row_factors: Vec<Rational>,
-    unit: Rational,
+    pub(super) row_factors: Vec<Rational>,
+    pub(super) unit: Rational,
     /// A row of the dictionary that no values of the variables satisfy.
     contradiction: Option<usize>,
 }
@@ -83,6 +83,30 @@ impl Simplex {
             None => self.minimize_feasible(cost)?,
         };
         outcome.checked(None, cost, &self.constraints)
+    }
+
+    /// Makes these variables basic, unless that is not feasible.
+    pub(super) fn move_to(&mut self, basic: &[usize]) -> Result<()> {
+        if self.contradiction.is_some() || self.dictionary.is_torn {
+            return Ok(());
+        }
+        let mut table = self.dictionary.clone();
+        let is_restricted = |variable: usize| self.kinds[variable] == Kind::NonNegative;
+        for &entering in basic.iter().filter(|&&variable| is_restricted(variable)) {
+            let Place::Column(col) = table.places[entering] else { continue };
+            let may_leave = |&row: &usize| {
+                let leaving = table.basic[row];
+                table.rows[row][col] != 0 && is_restricted(leaving) && !basic.contains(&leaving)
+            };
+            if let Some(row) = (0..table.basic.len()).find(may_leave) {
+                table.pivot(row, col)?;
+            }
+        }
+        let holds = |row: usize| !is_restricted(table.basic[row]) || *table.constant(row) >= 0;
+        if (0..table.basic.len()).all(holds) {
+            self.dictionary = table;
+        }
+        Ok(())
     }
 
     fn rows_of(&self, kind: Kind) -> impl Iterator<Item = usize> + '_ {

@@ -136,13 +136,31 @@ impl Frontier {
     }
 
     fn add(&mut self, pair: Pair, f: &[Rational], ends: [&Sample; 2]) {
-        self.least = self.least.min(&chord(&ends[0].point, &ends[1].point));
-        self.segments.push(Segment {
-            pair,
-            f: f.to_vec(),
-            q: ends.map(|end| end.q.clone()),
-            ends: ends.map(|end| end.point.clone()),
-        });
+        self.add_segment(pair, f, ends.map(|end| end.q.clone()), ends.map(|end| end.point.clone()));
+    }
+
+    /// Lowers it to the chord between two distributions, on which f has no higher excess.
+    pub(super) fn add_segment(
+        &mut self,
+        pair: Pair,
+        f: &[Rational],
+        q: [Vec<Rational>; 2],
+        ends: [Excesses; 2],
+    ) {
+        self.least = self.least.min(&chord(&ends[0], &ends[1]));
+        self.segments.push(Segment { pair, f: f.to_vec(), q, ends });
+    }
+
+    /// A copy to lower apart, and then to [`absorb`](Self::absorb).
+    pub(super) fn without_segments(&self) -> Self {
+        Self { least: self.least.clone(), segments: Vec::new() }
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        if !other.segments.is_empty() {
+            self.least = self.least.min(&other.least);
+            self.segments.extend(other.segments);
+        }
     }
 }
 

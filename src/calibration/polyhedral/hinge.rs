@@ -10,12 +10,18 @@ use crate::optimize::{LinearForm, Polyhedron};
 use crate::polyhedral::{Optimum, Patchwork, Polyhedral, check_distribution};
 use crate::{Error, Extended, Limit, Matrix, Rational, Result};
 
-pub(super) const LABELS: Limit = Limit::new("the labels of a hinge's calibration", 16);
-const CRAMMER_SINGER: Limit = Limit::new("labels × score dimensions for crammer_singer", 64);
-const WESTON_WATKINS: Limit = Limit::new("labels × score dimensions for weston_watkins", 24);
-const WESTON_WATKINS_ON_FEW_VALUES: Limit =
-    Limit::new("labels × score dimensions for weston_watkins on a loss with few values", 30);
-const LEE_LIN_WAHBA: Limit = Limit::new("labels × score dimensions for lee_lin_wahba", 132);
+pub(super) const LABELS: Limit =
+    Limit::new("the labels of a hinge, by cells or in a certificate", 16);
+const CRAMMER_SINGER: Limit =
+    Limit::new("labels × score dimensions for crammer_singer, by cells or in a certificate", 64);
+const WESTON_WATKINS: Limit =
+    Limit::new("labels × score dimensions for weston_watkins, by cells or in a certificate", 24);
+const WESTON_WATKINS_ON_FEW_VALUES: Limit = Limit::new(
+    "labels × score dimensions for weston_watkins on a loss with few values, by cells or in a certificate",
+    30,
+);
+const LEE_LIN_WAHBA: Limit =
+    Limit::new("labels × score dimensions for lee_lin_wahba, by cells or in a certificate", 132);
 const WORK: Limit = Limit::new(
     "vertices × entries of linear programs for a piecewise linear formula",
     1_000_000_000,

@@ -6,8 +6,11 @@
 //! cell, and is least over the part with a gap of ε or more at one of that part's corners: a vertex
 //! of the cell, or a point on one of its edges. H is the lower boundary of what the vertices and
 //! edges trace in the plane of gap and excess. A noise condition only cuts the cells.
+//!
+//! Where a named hinge has too many cells to list, `branching` finds the same boundary.
 
 mod best_link;
+mod branching;
 mod embedding;
 mod evidence;
 mod frontier;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::{Itertools, zip_eq};
 use rayon::prelude::*;
 
+use super::branching::{self, Model};
 use super::evidence::HingeEvidence;
 use super::frontier::{Frontier, Tracer, gap};
 use super::hinge::losses_of;
@@ -19,7 +20,7 @@ use crate::calibration::surrogate::Surrogate;
 use crate::error::require;
 use crate::optimize::{LinearForm, Polyhedron};
 use crate::polyhedral::{Minimizer, Patchwork, Subdivision};
-use crate::{Extended, Rational, Result, control};
+use crate::{Error, Extended, Rational, Result, control};
 
 pub(in crate::calibration) struct PolyhedralSolver {
     named: Surrogate,
@@ -33,6 +34,13 @@ struct OfMatrices {
     surrogate: OnceLock<Patchwork>,
     /// Of the whole simplex.
     subdivision: OnceLock<Subdivision>,
+    model: OnceLock<Model>,
+}
+
+enum Method<'a> {
+    Cells(&'a Patchwork),
+    /// For a named hinge that is past a limit on the cells.
+    Branching(&'a Model),
 }
 
 struct Search {
@@ -127,15 +135,32 @@ impl PolyhedralSolver {
         })
     }
 
+    fn method(&self, problem: &Problem) -> Result<Method<'_>> {
+        let model = &self.of_matrices.model;
+        if let Some(model) = model.get().filter(|_| *problem.link() == Link::Argmax) {
+            return Ok(Method::Branching(model));
+        }
+        match self.surrogate(problem) {
+            Err(refusal @ Error::Limit(_)) if *problem.link() == Link::Argmax => {
+                let new = || Model::new(&self.named, problem)?.ok_or(refusal);
+                cached(model, new).map(Method::Branching)
+            }
+            listed => listed.map(Method::Cells),
+        }
+    }
+
     fn search(&self, problem: &Problem) -> Result<&Search> {
         cached(&self.search, || {
             let admitted = self.admitted(problem)?;
-            Ok(Search { frontier: self.frontier(&admitted)?, admitted })
+            let frontier = match self.method(problem)? {
+                Method::Cells(surrogate) => self.frontier(&admitted, surrogate)?,
+                Method::Branching(model) => branching::frontier(model, &admitted)?,
+            };
+            Ok(Search { frontier, admitted })
         })
     }
 
-    fn frontier(&self, problem: &Problem) -> Result<Frontier> {
-        let surrogate = self.surrogate(problem)?;
+    fn frontier(&self, problem: &Problem, surrogate: &Patchwork) -> Result<Frontier> {
         let mut overall = Minimizer::new(surrogate)?;
         overall.find_floors()?;
 
@@ -192,13 +217,33 @@ impl PolyhedralSolver {
 
     /// Replaces scores on the edge of a region by scores inside it, if any are as good.
     fn move_inside(&self, admitted: &Problem, case: &mut WorstCase) -> Result<()> {
-        let surrogate = self.surrogate(admitted)?;
+        let Method::Cells(surrogate) = self.method(admitted)? else { return Ok(()) };
         let regions = picking(admitted, surrogate, case.pair.chosen)?;
         let is_inside = regions.iter().any(|region| region.contains(&case.f) == Ok(true));
         if !is_inside || !surrogate.is_convex() {
             case.f = Minimizer::within(surrogate, &regions)?.optimum(&case.q)?.f;
         }
         Ok(())
+    }
+
+    /// Whether the scores pick the chosen prediction with this excess, or are the limit of such.
+    fn has_excess(
+        &self,
+        admitted: &Problem,
+        surrogate: &Patchwork,
+        WorstCase { pair, q, f }: &WorstCase,
+        excess: &Rational,
+    ) -> Result<bool> {
+        let risk = surrogate.optimum(q)?.risk + excess;
+        let mut is_picked = false;
+        for region in picking(admitted, surrogate, pair.chosen)? {
+            is_picked = is_picked || surrogate.approaches(&region, f, q, &risk)?;
+        }
+        let follows_formula = match &self.named {
+            Surrogate::Formula(formula) => losses_of(formula, f)? == surrogate.losses(f)?,
+            _ => true,
+        };
+        Ok(is_picked && follows_formula)
     }
 
     /// Checks a worst case against the definitions, with an optimal risk computed afresh.
@@ -210,24 +255,20 @@ impl PolyhedralSolver {
         value: &Rational,
     ) -> Result<()> {
         let Search { admitted, frontier } = search;
-        let surrogate = self.surrogate(admitted)?;
         let WorstCase { pair, q, f } = case;
-        let risk = surrogate.optimum(q)?.risk + value;
-        let mut is_picked = false;
-        for region in picking(admitted, surrogate, pair.chosen)? {
-            is_picked = is_picked || surrogate.approaches(&region, f, q, &risk)?;
-        }
+        let has_excess = match self.method(admitted)? {
+            Method::Cells(surrogate) => self.has_excess(admitted, surrogate, case, value)?,
+            Method::Branching(model) => {
+                f.iter().all(|score| *score <= f[pair.chosen])
+                    && branching::excess(model, admitted, case)?.as_ref() == Some(value)
+            }
+        };
         let mut counts = false;
         for polytope in admitted.distributions(pair.better)? {
             counts = counts || polytope.closure().contains(q)?;
         }
-        let follows_formula = match &self.named {
-            Surrogate::Formula(formula) => losses_of(formula, f)? == surrogate.losses(f)?,
-            _ => true,
-        };
-        let holds = is_picked
+        let holds = has_excess
             && counts
-            && follows_formula
             && frontier.least.at(eps).finite() == Some(value)
             && gap(&admitted.loss().apply(q)?, *pair) >= *eps;
         require!(holds, Bug: "the worst case at ε = {eps} failed its check");
@@ -260,8 +301,12 @@ impl Solver for PolyhedralSolver {
     }
 
     fn admitted(&self, problem: &Problem) -> Result<Problem> {
-        let surrogate = self.surrogate(problem)?;
-        problem.narrowed(&surrogate.basis, |symmetry| surrogate.is_preserved_by(symmetry))
+        match self.method(problem)? {
+            Method::Cells(surrogate) => {
+                problem.narrowed(&surrogate.basis, |symmetry| surrogate.is_preserved_by(symmetry))
+            }
+            Method::Branching(model) => branching::admitted(model, problem),
+        }
     }
 
     fn for_another_contest(&self) -> Arc<dyn Solver> {
@@ -272,8 +317,51 @@ impl Solver for PolyhedralSolver {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::calibration::conventions::Baseline;
+    use crate::calibration::noise::Noise;
     use crate::loss::zero_one_loss;
     use crate::{Error, Matrix};
+
+    #[test]
+    fn branching_finds_the_curve_that_the_cells_give() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let hinges = [Surrogate::CrammerSinger, Surrogate::WestonWatkins, Surrogate::LeeLinWahba];
+        for (round, hinge) in (0..120).cartesian_product(hinges) {
+            let side = 2 + round % 3 + usize::from(round % 12 == 2);
+            let noise = (0..side * side).map(|_| random.usize(1..side.max(3))).collect_vec();
+            let entry = |row: usize, col: usize| match round / 3 % 5 {
+                0 => usize::from(row != col),
+                1 => row.abs_diff(col),
+                2 => usize::from(row != col) + usize::from(row / 2 != col / 2),
+                3 => noise[row * side + col] * usize::from(row != col),
+                _ => noise[row * side + col] - 1,
+            };
+            let loss =
+                Matrix::from_fn(side, side, |row, col| Rational::new(entry(row, col) as i64, 3));
+            let blocks = if random.u8(..4) == 0 { side - 1 } else { side };
+            let scores = Matrix::from_fn(side, blocks, |row, col| {
+                u8::from(row.min(blocks - 1) == col).into()
+            });
+            let problem = Problem::new(loss.unwrap().into(), &scores.unwrap()).unwrap();
+            let ties = if random.bool() { Ties::First } else { Ties::Worst };
+            let baseline = if random.bool() { Baseline::All } else { Baseline::Scores };
+            let margin = Rational::new(i64::from(random.u8(..4) == 0), 20);
+            let problem = problem.with_conventions(ties, baseline);
+            let problem = problem.with_noise(Noise { margin, given: None }).unwrap();
+
+            let branching = PolyhedralSolver::new(hinge.clone());
+            let Some(model) = Model::new(&hinge, &problem).unwrap() else { continue };
+            assert!(branching.of_matrices.model.set(model).is_ok());
+            let cells = PolyhedralSolver::new(hinge.clone());
+            let curve = cells.curve(&problem).unwrap();
+            assert_eq!(branching.curve(&problem).unwrap(), curve, "{hinge} in round {round}");
+            let eps = curve.end() * Rational::new(5, 7);
+            assert_eq!(
+                branching.calibration(&problem, &eps).unwrap().value,
+                curve.at(&eps).unwrap()
+            );
+        }
+    }
 
     #[test]
     fn a_worst_case_that_fails_its_check_is_a_bug() {

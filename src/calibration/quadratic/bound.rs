@@ -13,7 +13,7 @@ use crate::calibration::curve::Curve;
 use crate::calibration::outcome::Pair;
 use crate::calibration::piecewise::Piecewise;
 use crate::calibration::problem::Problem;
-use crate::number::Rationals;
+use crate::number::{Integer, Rationals};
 use crate::{Extended, Rational, Result, control};
 
 /// Pairs are taken in batches of this size, whatever the number of threads.
@@ -107,6 +107,40 @@ impl TheoremTerms<'_> {
         widest.into_iter().min().map_or(Ok(Rational::ZERO), |(_, pair)| self.term(pair).xi(v))
     }
 
+    /// With free scores, each term is ε²/4k as far as its two rows differ on some label. This is then
+    /// the first pair that reaches ε, or with no ε the first that reaches furthest.
+    fn decisive_pair(&self, eps: Option<&Rational>) -> Result<Option<Pair>> {
+        let loss = self.0.loss();
+        if !self.0.has_free_scores() || loss.rows() < 2 {
+            return Ok(None);
+        }
+        let row = |row: usize| control::poll().map(|()| loss.numerators().row(row));
+        let mut ends = [row(0)?, row(0)?];
+        for other in 1..loss.rows() {
+            for (label, entry) in row(other)?.into_iter().enumerate() {
+                ends[0][label] = (&entry).min(&ends[0][label]).clone();
+                ends[1][label] = entry.max(std::mem::take(&mut ends[1][label]));
+            }
+        }
+        let apart = |a: &[Integer], b: &[Integer]| {
+            let largest = a.iter().zip(b).map(|(a, b)| a.max(b) - a.min(b)).max();
+            Rational::ratio(largest.unwrap_or_default(), loss.denominator().clone())
+        };
+        let eps = eps.cloned().unwrap_or_else(|| apart(&ends[0], &ends[1]));
+        for chosen in 0..loss.rows() {
+            let own = row(chosen)?;
+            if ends.iter().all(|end| apart(&own, end) < eps) {
+                continue;
+            }
+            for better in (0..loss.rows()).filter(|&better| better != chosen) {
+                if apart(&own, &row(better)?) >= eps {
+                    return Ok(Some(Pair { better, chosen }));
+                }
+            }
+        }
+        Ok(Some(Pair { better: 1, chosen: 0 }))
+    }
+
     /// The first pair whose term is least.
     pub(in crate::calibration) fn least(
         &self,
@@ -114,6 +148,11 @@ impl TheoremTerms<'_> {
         v: Option<&Rational>,
     ) -> Result<Bound> {
         theorem::check_arguments(&Rationals, eps, v)?;
+        if v.is_none()
+            && let Some(pair) = self.decisive_pair(Some(eps))?
+        {
+            return self.term(pair).bound(eps, None);
+        }
         let pairs = self.0.all_pairs()?;
         let mut least = Bound::without_pairs(eps)?;
         // The first pair goes alone, so that there is a term to rule others out by.
@@ -138,7 +177,8 @@ impl TheoremTerms<'_> {
     }
 
     pub(in crate::calibration) fn curve(&self) -> Result<Curve> {
-        let pairs = self.0.all_pairs()?;
+        let decisive = self.decisive_pair(None)?.map(|pair| [pair]);
+        let pairs = decisive.as_ref().map_or_else(|| self.0.all_pairs(), |pair| Ok(pair))?;
         let mut least = Piecewise::default();
         for (done, batch) in (0..).step_by(BATCH).zip(pairs.chunks(BATCH)) {
             self.0.report(done, pairs.len())?;

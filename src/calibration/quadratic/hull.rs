@@ -116,7 +116,7 @@ impl Hull {
     }
 
     /// The value at `x` and the least slope that supports it there, unless it is infinite.
-    fn at(&self, x: &Rational) -> Option<(Rational, Rational)> {
+    pub(super) fn at(&self, x: &Rational) -> Option<(Rational, Rational)> {
         let (_, intercept, slope) = self.lines().find(|(end, ..)| x <= *end)?;
         Some((intercept + &slope * x, slope))
     }

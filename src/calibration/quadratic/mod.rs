@@ -2,6 +2,7 @@
 
 mod bound;
 mod curve_evidence;
+mod dominance;
 mod dual;
 mod evidence;
 mod general;
@@ -14,6 +15,7 @@ mod solver;
 mod symbolic;
 mod theorem;
 mod trace;
+mod tree;
 
 pub use bound::Bound;
 pub(super) use bound::TheoremTerms;
@@ -23,3 +25,6 @@ pub(crate) use pair_problem::DualBound;
 pub(super) use solver::QuadraticSolver;
 #[cfg(feature = "lang")]
 pub(crate) use symbolic::SymbolicSetting;
+#[cfg(feature = "files")]
+pub(crate) use tree::Blocks;
+pub use tree::tree_level;

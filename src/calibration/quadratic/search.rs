@@ -87,7 +87,17 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(problem: &'a Problem, sketch: &'a Sketch, goal: Goal) -> Result<Self> {
-        Ok(Self { problem, sketch, pairs: problem.pairs()?, goal })
+        Ok(Self::among(problem, sketch, problem.pairs()?, goal))
+    }
+
+    /// Over some of the problem's pairs.
+    pub(super) fn among(
+        problem: &'a Problem,
+        sketch: &'a Sketch,
+        pairs: &'a [Pair],
+        goal: Goal,
+    ) -> Self {
+        Self { problem, sketch, pairs, goal }
     }
 
     fn guess(&self, pair: Pair) -> PairGuess<'a> {

@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use super::curve_evidence::CurveEvidence;
+use super::dominance::contenders;
 use super::evidence::Evidence;
 use super::general::{Cases, Form, QuadraticFormula};
 use super::guess::Sketch;
 use super::pair_problem::Goal;
 use super::search::Search;
 use super::trace;
+use super::tree::FreeScores;
 use crate::calibration::curve::Curve;
 use crate::calibration::link::Link;
 use crate::calibration::outcome::Attained;
@@ -23,6 +25,7 @@ pub(in crate::calibration) struct QuadraticSolver {
     /// `None` for the built-in surrogate.
     formula: Option<Arc<QuadraticFormula>>,
     sketch: Arc<OnceLock<Sketch>>,
+    on_tree: OnceLock<FreeScores>,
     /// What stands in for a problem with Bayes decoding.
     by_argmax: OnceLock<Problem>,
     cases: OnceLock<Cases>,
@@ -31,6 +34,8 @@ pub(in crate::calibration) struct QuadraticSolver {
 enum Method<'a> {
     /// For the built-in surrogate with argmax, where every distribution counts.
     Plain(&'a Problem),
+    /// The same with free scores on a large tree.
+    OnTree(&'a FreeScores),
     General(&'a Cases),
 }
 
@@ -71,6 +76,10 @@ impl QuadraticSolver {
             Link::Bayes => cached(&self.by_argmax, || bayes_as_argmax(problem))?,
             _ => problem,
         };
+        if let Some(paths) = problem.large_free_tree().filter(|_| problem.is_plain()) {
+            return cached(&self.on_tree, || FreeScores::new(problem.loss(), paths))
+                .map(Method::OnTree);
+        }
         if problem.is_plain() {
             return Ok(Method::Plain(problem));
         }
@@ -126,13 +135,22 @@ impl Solver for QuadraticSolver {
         match self.method(problem)? {
             _ if eps.is_zero() => Ok(Attained::AT_ZERO),
             Method::Plain(problem) => Ok(self.search(problem, Goal::Excess(eps.clone()))?.run()?.0),
+            Method::OnTree(tree) => tree.calibration(eps),
             Method::General(cases) => cases.calibration(problem, eps),
         }
     }
 
     fn level(&self, problem: &Problem) -> Result<Attained<Rational>> {
         match self.method(problem)? {
-            Method::Plain(problem) => Ok(as_level(self.search(problem, Goal::Level)?.run()?.0)),
+            Method::Plain(problem) if !problem.has_free_scores() => {
+                let pairs = contenders(problem)?;
+                let search = Search::among(problem, self.sketch(problem)?, &pairs, Goal::Level);
+                Ok(as_level(search.run()?.0))
+            }
+            // The optimal scores are minus the risks.
+            Method::Plain(_) | Method::OnTree(_) => {
+                Ok(Attained { value: Rational::ZERO, worst_case: None })
+            }
             Method::General(cases) => cases.level(problem),
         }
     }
@@ -140,6 +158,7 @@ impl Solver for QuadraticSolver {
     fn curve(&self, problem: &Problem) -> Result<Curve> {
         match self.method(problem)? {
             Method::Plain(problem) => trace::curve(problem, self.sketch(problem)?),
+            Method::OnTree(tree) => tree.curve(),
             Method::General(cases) => cases.curve(problem),
         }
     }

@@ -11,6 +11,7 @@ mod recognition;
 mod search;
 mod solver;
 mod sums;
+mod tree;
 
 pub use margin::MarginLoss;
 pub(super) use solver::SmoothSolver;

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::convex::{Kernel, Model, Softmax, power_of, shortened};
 use super::kind::Kind;
-use super::named;
 use super::recognition::recognize;
 use super::search::Search;
+use super::{named, tree};
 use crate::calibration::curve::Curve;
 use crate::calibration::link::Link;
 use crate::calibration::outcome::{Attained, Enclosed};
@@ -17,6 +17,7 @@ use crate::calibration::solver::{Question, Solver};
 use crate::calibration::surrogate::Surrogate;
 use crate::error::require;
 use crate::linalg::norm_inf;
+use crate::loss::Paths;
 use crate::{Error, Extended, Rational, Result};
 
 /// Enough to tell whether a value is exact.
@@ -162,6 +163,39 @@ impl SmoothSolver {
         Ok(cached(&self.knowledge, find)?.as_ref())
     }
 
+    /// The paths of a tree that answer for cross-entropy: every question under Bayes decoding, and
+    /// the level under argmax.
+    fn tree<'a>(&self, problem: &'a Problem) -> Option<&'a Paths> {
+        let applies = |paths: &&Paths| match problem.link() {
+            Link::Argmax => true,
+            Link::Bayes => paths.distinct_leaves() == paths.leaves.len(),
+            Link::Function(_) => false,
+        };
+        problem
+            .large_free_tree()
+            .filter(|_| self.surrogate == Surrogate::CrossEntropy)
+            .filter(applies)
+    }
+
+    /// `None` if the question is left to the general search.
+    fn answer(
+        &self,
+        problem: &Problem,
+        question: &Question,
+        bits: u32,
+    ) -> Result<Option<Enclosed>> {
+        match (self.tree(problem), problem.link(), question) {
+            (Some(paths), Link::Bayes, _) => {
+                let solver = Self::new(Surrogate::CrossEntropy);
+                tree::by_farthest_leaves(paths, |two| solver.enclose(two, question, bits)).map(Some)
+            }
+            (Some(paths), _, Question::Level) => Ok(Some(tree::level(paths)?.into())),
+            _ => self
+                .knowledge(problem)?
+                .map_or(Ok(None), |known| known.answer(problem, question, bits)),
+        }
+    }
+
     /// The method of last resort.
     fn search(&self, problem: &Problem) -> Result<&Search> {
         cached(&self.search, || {
@@ -213,10 +247,7 @@ impl SmoothSolver {
 
 impl Solver for SmoothSolver {
     fn enclose(&self, problem: &Problem, question: &Question, bits: u32) -> Result<Enclosed> {
-        let knowledge = self.knowledge(problem)?;
-        if let Some(knowledge) = knowledge
-            && let Some(enclosed) = knowledge.answer(problem, question, bits)?
-        {
+        if let Some(enclosed) = self.answer(problem, question, bits)? {
             return Ok(enclosed);
         }
         match question {
@@ -239,9 +270,7 @@ impl Solver for SmoothSolver {
 
     fn level(&self, problem: &Problem) -> Result<Attained<Rational>> {
         // A search is left out: its bounds seldom meet, and it needs every prediction in the contest.
-        let answer =
-            |knowledge: &Knowledge| knowledge.answer(problem, &Question::Level, FIRST_BITS);
-        let enclosed = self.knowledge(problem)?.map(answer).transpose()?.flatten();
+        let enclosed = self.answer(problem, &Question::Level, FIRST_BITS)?;
         let enclosed = enclosed.ok_or_else(|| self.not_exact("the level", "enclose_level"))?;
         let value = enclosed.exact().and_then(Extended::finite);
         let value = value.ok_or_else(|| self.not_exact("the level", "enclose_level"))?;
@@ -254,6 +283,9 @@ impl Solver for SmoothSolver {
 
     #[cfg(feature = "files")]
     fn searched(&self, problem: &Problem) -> Result<Searched> {
+        if self.tree(problem).is_some() {
+            return Ok(Searched::Nothing);
+        }
         Ok(match self.knowledge(problem)? {
             Some(Knowledge { kind: Kind::Convex(_), model: Some(_), .. }) => Searched::Nothing,
             Some(Knowledge { model: Some(_), .. }) => Searched::Values,

@@ -14,7 +14,7 @@ use crate::lang::value::{FromValue, Value};
 use crate::loss::{self, ClosedForms, Tree};
 use crate::number::{Field, Order, Rationals};
 use crate::poly::RationalFunction;
-use crate::{Rational, Result};
+use crate::{Rational, Result, calibration};
 
 pub(super) const TABLE: &[Builtin] = &[
     builtin(
@@ -39,6 +39,13 @@ pub(super) const TABLE: &[Builtin] = &[
             that depth.",
         "tree_scores([2, 2], 1) == [[1, 0], [1, 0], [0, 1], [0, 1]]",
         tree_scores,
+    ),
+    builtin(
+        "tree_level(tree, depth, ties?, baseline?)",
+        "The `level` of the quadratic surrogate for `tree_loss(tree)` and `tree_scores(tree, \
+            depth)`. It lists neither, so it is quick on thousands of leaves.",
+        "tree_level(regular_tree([2, 2], [2/3, 1/3]), 1) == 1/3",
+        tree_level,
     ),
     builtin(
         "tree_blocks(d, s0)",
@@ -92,6 +99,13 @@ fn regular_tree(call: &Call) -> Result<Tree> {
 /// The tree in a call of `tree_loss`.
 fn tree_argument(call: &Call) -> Result<Arc<Tree>> {
     call.optional("tree")?.map_or_else(|| regular_tree(call).map(Arc::new), Ok)
+}
+
+fn tree_level(call: &Call) -> Result<Value> {
+    let tree: Arc<Tree> = call.get("tree")?;
+    let ties = call.parsed("ties")?.unwrap_or_default();
+    let baseline = call.parsed("baseline")?.unwrap_or_default();
+    Ok(calibration::tree_level(&tree, call.get("depth")?, ties, baseline)?.value.into())
 }
 
 fn tree_scores(call: &Call) -> Result<Value> {

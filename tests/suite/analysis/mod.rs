@@ -1,6 +1,7 @@
 //! `calibrex analyze` and `calibrex figures`.
 
 mod comparison;
+mod large_trees;
 mod library;
 mod misleading;
 mod options;

@@ -57,6 +57,8 @@ fn every_field_of_the_json_is_still_written() {
     let folder = tempfile::tempdir().unwrap();
     each("files", |name, lines| fs::write(folder.path().join(name), lines.join("\n")).unwrap());
     each("json", |command, expected| {
+        // This one records the nulls of a refusal, and 20 classes are now in reach.
+        let command = command.replace("zero_one_loss(20)", "zero_one_loss(200)");
         let mut fields = BTreeSet::new();
         add_fields(
             &calibrex_in(folder.path(), &command.split(' ').collect::<Vec<_>>()).json(),

@@ -6,5 +6,5 @@ mod pair;
 mod sketch;
 mod tableau;
 
-pub(super) use pair::{Direction, Estimate, Hints, PairGuess};
+pub(super) use pair::{Direction, Estimate, Hints, PairGuess, highest_intercept};
 pub(super) use sketch::Sketch;

@@ -336,7 +336,7 @@ fn newcomers(slacks: impl Iterator<Item = (f64, Variable)>, members: &[Member]) 
 
 /// The largest min (y − slope · x) over slopes ≥ 0, and that slope, given the lowest point and the
 /// rightmost. It stops early once the largest is known to be below `needed`.
-fn highest_intercept(
+pub(in crate::calibration::quadratic) fn highest_intercept(
     points: impl Iterator<Item = (f64, f64)> + Clone,
     [mut left, mut right]: [(f64, f64); 2],
     needed: f64,
