@@ -60,20 +60,6 @@ def growth(calibrex: str) -> None:
         row(f"r = {r}", *(f"{one}, {one.answer} pieces" for one in runs))
 
 
-def tree(calibrex: str, path: str) -> None:
-    header("Depth of the scores", "`level`", "Its value", "`lower_bound` at the level + 1")
-    for depth in range(1, sys.maxsize):
-        loaded = f'let tree = load_tree("{path}") in'
-        setting = f"tree_loss(tree), tree_scores(tree, {depth})"
-        level = run([calibrex, "eval", f"{loaded} level({setting})"], 2)
-        bound = run([calibrex, "eval", f"{loaded} lower_bound({setting}, {level.answer} + 1)"], 2)
-        row(depth, level, level.answer, bound)
-        if level.answer == "0":
-            break
-
-
 def tables(bench: Bench) -> None:
     ratios(bench)
     growth(bench.calibrex)
-    for path in bench.trees:
-        tree(bench.calibrex, str(path))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from timing import Bench
 
-SECTIONS = ["paper"]
+SECTIONS = ["paper", "functions", "matrices", "spectra", "losses"]
 
 
 def main() -> None:

@@ -7,6 +7,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 @dataclass
 class Bench:
@@ -19,6 +22,12 @@ class Bench:
     folder: Path
     trees: list[Path]
 
+    def save(self, prefix: str, arrays: list[NDArray[np.floating]]) -> list[str]:
+        paths = [str(self.folder / f"{prefix}-{at}.npy") for at in range(len(arrays))]
+        for path, array in zip(paths, arrays, strict=True):
+            np.save(path, np.ascontiguousarray(array))
+        return paths
+
 
 @dataclass
 class Run:
@@ -30,7 +39,7 @@ class Run:
         return f"{self.seconds:.3g} s, {self.megabytes} MB"
 
 
-def run(command: list[str], threads: int) -> Run:
+def run(command: list[str], threads: int, may_fail: bool = False) -> Run:
     """The wall time, the peak resident memory and the output of a process."""
     limits = {"RAYON_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": "1"}
     start = time.perf_counter()
@@ -42,7 +51,7 @@ def run(command: list[str], threads: int) -> Run:
         text=True,
         check=False,
     )
-    if done.returncode != 0:
+    if done.returncode != 0 and not may_fail:
         sys.exit(f"{command} failed:\n{done.stderr}")
     kilobytes = int(done.stderr.split()[-1])
     return Run(time.perf_counter() - start, round(kilobytes / 1024), done.stdout.strip())
@@ -57,6 +66,14 @@ def fastest(command: list[str], threads: int) -> Run:
         seconds, answer = whole.answer.splitlines()
         runs.append(Run(float(seconds), whole.megabytes, answer))
     return min(runs, key=lambda one: one.seconds)
+
+
+def on_each_thread_count(command: list[str]) -> list[Run]:
+    """The fastest of five whole runs on one thread, and on two."""
+    runs = [min((run(command, n) for _ in range(5)), key=lambda one: one.seconds) for n in (1, 2)]
+    if runs[0].answer != runs[1].answer:
+        sys.exit(f"the answers of {command} depend on the threads")
+    return runs
 
 
 def row(*cells: object) -> None:
