@@ -186,10 +186,11 @@ impl Quotient {
             return Err(stalls());
         }
         let places = STEP_BITS - 1 - largest.log2().floor() as i32;
-        let shift = u64::try_from(i64::from(places) - exponent).map_err(|_| stalls())?;
+        let shift = i64::from(places) - exponent;
+        let [of_old, of_new] = [shift.max(0), shift.min(0)].map(i64::unsigned_abs);
         let step = whole(step, places);
         let added = |old: &[Integer], new: &[Integer]| {
-            zip_eq(old, new).map(|(old, new)| (old << shift) + new).collect()
+            zip_eq(old, new).map(|(old, new)| (old << of_old) + (new << of_new)).collect()
         };
         let image = added(&self.image, &Self::image(guess, &step)?);
         Ok(Self::of(self.place, added(&self.vector, &step), image))

@@ -195,6 +195,18 @@ mod tests {
     }
 
     #[test]
+    fn a_matrix_with_graded_columns_is_separated() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let entry = |at: usize| Integer::from(random.i64(-999_999..1_000_000)) << (at % 60 / 2);
+        let factor = IntMatrix::new(60, 60, (0..3600).map(entry).collect());
+        let gram = factor.times_transposed(&factor).unwrap();
+        let found = separated(&gram, Some(&factor), &Rational::ONE).unwrap().unwrap();
+        let product = found.into_iter().map(|(value, _)| value).reduce(|a, b| a * b).unwrap();
+        let determinant = Real::from(Matrix::from(gram).det().unwrap());
+        assert_eq!(product.to_decimal(40), determinant.to_decimal(40));
+    }
+
+    #[test]
     fn quadratic_and_repeated_irrationals_are_left_to_the_polynomial() {
         let twice = [[1, 1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 1], [0, 0, 1, 0]];
         for matrix in [Matrix::from_rows([[1, 1], [1, 0]]), Matrix::from_rows(twice)] {
