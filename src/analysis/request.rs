@@ -162,7 +162,7 @@ impl Request {
     }
 
     /// The numbers of predictions and of labels.
-    #[cfg(feature = "lang")]
+    #[cfg(feature = "cli")]
     pub(crate) fn sides(&self) -> [usize; 2] {
         match &self.subject {
             Subject::Loss(loss) => [loss.rows(), loss.cols()],
@@ -171,7 +171,7 @@ impl Request {
     }
 
     /// The number of scores, if a matrix of them was given.
-    #[cfg(feature = "lang")]
+    #[cfg(feature = "cli")]
     pub(crate) fn given_scores(&self) -> Option<usize> {
         if let Scores::Given(scores) = &self.scores { Some(scores.rows()) } else { None }
     }

@@ -26,6 +26,5 @@ pub use curve::curve;
 pub use pairs::{calibration, level};
 pub use span::{project, projector, rank};
 pub use text::Certificate;
-#[cfg(feature = "lang")]
 #[doc(hidden)]
 pub use text::check_under_control;

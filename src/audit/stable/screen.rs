@@ -86,7 +86,7 @@ impl Screen {
         Some(Self {
             function,
             precision,
-            sound: Allowance::new(precision, 1).sound.approximate(),
+            sound: Allowance::new(precision, 1).sound.to_f64().ok()?,
             epsilon: precision.epsilon().to_f64(),
             limits: tolerance.map_or(Some(None), |tolerance| limits_of(tolerance).map(Some))?,
         })

@@ -188,6 +188,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// The number of blocks.
+    #[cfg(feature = "files")]
     pub(crate) fn count(&self) -> usize {
         self.tops.len()
     }

@@ -12,6 +12,7 @@ pub(super) struct Kind {
     pub(super) profile: usize,
     pub(super) leaves: Vec<usize>,
     /// The largest of their rough heights.
+    #[cfg_attr(not(any(test, feature = "files")), expect(dead_code))]
     pub(super) height: f64,
 }
 

@@ -1,6 +1,5 @@
-//! The level with block scores, in the order of the leaves and in any other.
+//! The level with block scores, in the order of the leaves.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
 
 use itertools::Itertools;
@@ -9,7 +8,6 @@ use super::blocks::Blocks;
 use super::kinds::Group;
 use crate::calibration::conventions::{Baseline, Ties};
 use crate::calibration::outcome::{Attained, Pair, WorstCase};
-use crate::calibration::picks::{Allowance, Picks};
 use crate::error::require;
 use crate::loss::{Paths, Tree};
 use crate::{Rational, Result, limits};
@@ -84,7 +82,7 @@ impl Blocks<'_> {
     }
 
     /// Where these leaves count. `everyone` is the group of all leaves.
-    fn search(
+    pub(super) fn search(
         &self,
         counting: &[usize],
         (baseline, everyone): (Baseline, &Group),
@@ -108,7 +106,11 @@ impl Blocks<'_> {
         Ok(best.case)
     }
 
-    fn attained(&self, counting: &[usize], baseline: Baseline) -> Result<Attained<Rational>> {
+    pub(super) fn attained(
+        &self,
+        counting: &[usize],
+        baseline: Baseline,
+    ) -> Result<Attained<Rational>> {
         let everyone = self.group(&self.paths.leaves);
         let Some(case) = self.search(counting, (baseline, &everyone), None)? else {
             return Ok(Attained { value: Rational::ZERO, worst_case: None });
@@ -119,7 +121,7 @@ impl Blocks<'_> {
         })
     }
 
-    fn risk(&self, leaf: usize, case: &Case) -> Rational {
+    pub(super) fn risk(&self, leaf: usize, case: &Case) -> Rational {
         let term = |(label, mass): &(usize, Rational)| {
             mass * Rational::integer(self.paths.distance(leaf, *label))
         };
@@ -158,72 +160,5 @@ impl Blocks<'_> {
                 self.attained(&firsts.collect_vec(), baseline)
             }
         }
-    }
-
-    /// The level under [`Ties::First`] in the order that makes it highest.
-    pub(crate) fn level_in_any_order(&self, baseline: Baseline) -> Result<Attained<Rational>> {
-        self.attained(&self.paths.leaves, baseline)
-    }
-
-    /// Whether some order gives a level below that.
-    pub(crate) fn can_be_below(
-        &self,
-        highest: &Attained<Rational>,
-        baseline: Baseline,
-        allowance: Allowance,
-    ) -> Result<bool> {
-        let rows =
-            |&top: &usize| self.leaves_under(top).map(|leaf| self.row(leaf)).sorted().collect();
-        let corners = self.tops.iter().map(rows).collect_vec();
-        let orders = Orders {
-            blocks: self,
-            baseline,
-            everyone: self.group(&self.paths.leaves),
-            recent: RefCell::default(),
-        };
-        orders.can_be_below(&corners, baseline, highest, allowance)
-    }
-}
-
-struct Orders<'a> {
-    blocks: &'a Blocks<'a>,
-    baseline: Baseline,
-    everyone: Group,
-    /// A distribution that defeats one pick of a block often defeats the others.
-    recent: RefCell<Vec<Case>>,
-}
-
-impl Picks for Orders<'_> {
-    fn reaching(&self, picks: &[usize], ceiling: &Rational) -> Result<Option<Pair>> {
-        const REMEMBERED: usize = 8;
-        let Self { blocks, baseline, everyone, .. } = self;
-        let counting = picks.iter().map(|&row| blocks.paths.leaves[row]).collect_vec();
-        let goal = ceiling / &blocks.paths.unit;
-        let pair = |chosen, case: &Case| Pair {
-            better: blocks.row(case.better),
-            chosen: blocks.row(chosen),
-        };
-        let mut recent = self.recent.borrow_mut();
-        if let ([pick], Baseline::All) = (&counting[..], baseline) {
-            let defeats = |case: &&Case| {
-                blocks.top_of[case.chosen] == blocks.top_of[*pick]
-                    && blocks.risk(*pick, case) - blocks.risk(case.better, case) >= goal
-            };
-            if let Some(case) = recent.iter().find(defeats) {
-                return Ok(Some(pair(*pick, case)));
-            }
-        }
-        let Some(case) = blocks.search(&counting, (*baseline, everyone), Some(goal))? else {
-            return Ok(None);
-        };
-        let found = pair(case.chosen, &case);
-        recent.insert(0, case);
-        recent.truncate(REMEMBERED);
-        Ok(Some(found))
-    }
-
-    fn candidates(&self, corner: &[usize], _: &[usize]) -> Result<Vec<usize>> {
-        let paths = self.blocks.paths;
-        Ok(corner.iter().copied().unique_by(|&row| paths.orbits[paths.leaves[row]]).collect())
     }
 }

@@ -10,6 +10,8 @@ mod blocks;
 mod free;
 mod kinds;
 mod level;
+#[cfg(any(test, feature = "files"))]
+mod orders;
 mod scan;
 #[cfg(test)]
 mod tests;
